@@ -1,0 +1,1 @@
+"""Checks mathematical derivations step by step."""

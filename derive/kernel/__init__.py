@@ -1,0 +1,1 @@
+"""The only source of `proved`: goals, the rules that reduce them, and the replay of a plan."""

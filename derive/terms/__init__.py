@@ -1,0 +1,5 @@
+"""Immutable terms, as written and as meant."""
+
+from derive.terms.term import Term
+
+__all__ = ["Term"]
