@@ -1,0 +1,7 @@
+"""One claim to one verdict, in worker processes that a time limit really stops."""
+
+from derive.judge.claim import Citation, Claim, Task
+from derive.judge.judge import DEFAULT_TIMEOUT, Judge
+from derive.judge.verdict import Cause, Status, Verdict
+
+__all__ = ["DEFAULT_TIMEOUT", "Cause", "Citation", "Claim", "Judge", "Status", "Task", "Verdict"]

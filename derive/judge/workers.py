@@ -1,0 +1,129 @@
+"""The judge's side of a worker process: start it, put a question, and kill it at the limit."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum, auto
+from queue import Empty, SimpleQueue
+from typing import Any
+
+STARTUP_SECONDS = 120.0
+_GRACE_SECONDS = 0.5
+"""A worker stops itself at the limit when it can, which saves starting another."""
+
+# The parent's search path comes first, so that the worker runs the same code wherever that was found.
+_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from derive.judge.serving import serve; serve()"
+
+
+class Ending(Enum):
+    FINISHED = auto()
+    TIMED_OUT = auto()
+    DIED = auto()
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The last finding that a worker sent, and how its work ended."""
+
+    finding: dict[str, Any] | None
+    ending: Ending
+
+
+class Worker:
+    """One process that speaks JSON lines. It starts on first use, and again after it was killed."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lines: SimpleQueue[bytes] = SimpleQueue()
+        self._ready = False
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def start(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("this judge is closed")
+            if self._process is None:
+                # A fixed hash seed keeps the order of sets, and so the search, the same in every run.
+                environment = {**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", _BOOT, *_search_path()],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=None if os.environ.get("DERIVE_DEBUG") else subprocess.DEVNULL,
+                    env=environment,
+                )
+                self._lines, self._ready = SimpleQueue(), False
+                threading.Thread(target=_forward, args=(self._process, self._lines), daemon=True).start()
+            return self._process
+
+    def ask(self, request: dict[str, Any], timeout: float) -> Reply:
+        if self._process is not None and self._process.poll() is not None:
+            self.stop()
+        finding = None
+        try:
+            pipe = self.start().stdin
+            if not self._ready:
+                self._receive(time.monotonic() + STARTUP_SECONDS)
+                self._ready = True
+            if pipe is not None:
+                pipe.write(json.dumps(request).encode() + b"\n")
+                pipe.flush()
+            deadline = time.monotonic() + timeout + _GRACE_SECONDS
+            while True:
+                message = self._receive(deadline)
+                finding = message["finding"] or finding
+                if message["last"]:
+                    return Reply(finding, Ending.TIMED_OUT if message["late"] else Ending.FINISHED)
+        except Empty:
+            self.stop()
+            return Reply(finding, Ending.TIMED_OUT)
+        except (EOFError, OSError):
+            self.stop()
+            return Reply(finding, Ending.DIED)
+        except BaseException:
+            # After Ctrl-C the process is still at work, and its answer must not reach the next question.
+            self.stop()
+            raise
+
+    def _receive(self, deadline: float) -> dict[str, Any]:
+        line = self._lines.get(timeout=max(0.0, deadline - time.monotonic()))
+        if not line.endswith(b"\n"):
+            raise EOFError
+        return json.loads(line)
+
+    def stop(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process is not None:
+            process.kill()
+            process.wait()
+            if process.stdin is not None:
+                with suppress(OSError):
+                    process.stdin.close()
+
+    def close(self) -> None:
+        self._closed = True
+        self.stop()
+
+
+def _search_path() -> list[str]:
+    """This package's folder last, and never the working directory: a homework folder may hold a `json.py`."""
+    home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    here = os.getcwd()
+    return [*(entry for entry in sys.path if os.path.abspath(entry) != here), home]
+
+
+def _forward(process: subprocess.Popen[bytes], lines: SimpleQueue[bytes]) -> None:
+    if process.stdout is not None:
+        with process.stdout:
+            for line in process.stdout:
+                lines.put(line)
+    lines.put(b"")
