@@ -1,0 +1,2 @@
+def rational_value(term, scope):
+    return None

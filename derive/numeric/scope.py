@@ -1,0 +1,49 @@
+"""What an evaluation knows: the values of the unknowns, and how much work it may do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from derive.numeric.values import Undefined, Value
+from derive.terms.term import Term
+
+Point = Mapping[Term, Fraction | Term]
+"""Values of letters and of entries such as a_1 or f(0). A value is a rational or a term without letters."""
+
+DEFAULT_WORK = 400_000
+
+
+class OutOfWork(Undefined):
+    """The evaluation would take too long."""
+
+
+@dataclass(slots=True)
+class Meter:
+    """Work left, roughly in operations on numbers."""
+
+    left: int = DEFAULT_WORK
+
+    def spend(self, amount: int) -> None:
+        if amount > self.left:
+            raise OutOfWork
+        self.left -= amount
+
+
+@dataclass(slots=True)
+class Scope:
+    values: dict[Term, Value]
+    closed: Mapping[Term, Term] | None = None
+    """Exact forms of the values that are balls. With them, ties are settled by algebra where possible."""
+    estimate: bool = False
+    """Whether a ball may be a good guess, where no rigorous one is found."""
+    meter: Meter = field(default_factory=Meter)
+
+    def binding(self, letter: Term, value: Value) -> Scope:
+        closed = self.closed and {other: form for other, form in self.closed.items() if other is not letter}
+        return Scope({**self.values, letter: value}, closed, self.estimate, self.meter)
+
+
+Evaluator = Callable[[Scope], Value]
+Test = Callable[[Scope], bool]
