@@ -29,6 +29,16 @@ expect(w, body)                      the mean over outcomes w. A random variable
                                      argument is the outcome
 forall, exists (x, formula)          over the reals
 almost(w, formula)                   the formula holds for almost every outcome w
+conditional(w, body, list(...), v)   the mean of the body given the listed variables, at the outcome v
+vector(j, entry, low, high)          all the entries as one object: an argument of a `call`, or an item of a list
+
+Declarations of random variables. An item of a `list` is a term in w, a `vector`, an inner `list` (its
+items taken together, as one), or family(k, item, low, high), which stands for one item for each k.
+independent(w, list(item, ...))      the items are mutually independent
+identical(w, list(item, ...))        the items all have the same distribution
+law(w, variable, parameter, ...)     the distribution named in `data`, as for `distributed` below
+An event A is the formula call["A"](w) = 1, for a variable that is almost surely 0 or 1. X_i is
+call["X_"](i, w). defined(expect(w, u)) says that u is almost surely defined and that E|u| is finite.
 
 Formulas: true, false, lt, le, eq, ne, integer(x), not, and, or, iff, implies, and `defined(u)`.
 `and`, `or` and `implies` read from left to right, so a later part need only be defined where it matters.
@@ -66,12 +76,13 @@ FUNCTIONS = frozenset(
     {"exp", "log", "abs", "sign", "floor", "ceiling", "factorial", "gamma", "erf"}
     | {"sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"}
 )
-RANGED = frozenset({"sum", "product", "maximum", "minimum", "union", "intersection", "family"})
+RANGED = frozenset({"sum", "product", "maximum", "minimum", "union", "intersection", "family", "vector"})
 
 SCOPE: dict[str, int] = {
     **dict.fromkeys(RANGED, 2),
     **dict.fromkeys(("integral", "limit", "derivative", "expect", "forall", "exists", "almost"), 2),
-    **dict.fromkeys(("sup", "inf"), 3),
+    **dict.fromkeys(("independent", "identical", "law"), 2),
+    **dict.fromkeys(("sup", "inf", "conditional"), 3),
 }
 """For each binder, how many leading arguments lie in the scope of its letter, the letter included."""
 
