@@ -2,45 +2,167 @@
 
 from __future__ import annotations
 
+import json
 import math
 import os
 import threading
 import weakref
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, as_completed
+from dataclasses import replace
 from queue import LifoQueue
-from typing import Self
+from typing import Self, TypeVar
 
+from derive.judge.cache import Cache, cache_directory
 from derive.judge.claim import Claim
-from derive.judge.verdict import Status, Verdict
-from derive.judge.workers import Worker
+from derive.judge.finding import Finding, verdict_of
+from derive.judge.verdict import Cause, Status, Verdict
+from derive.judge.workers import Ending, Worker
 
 DEFAULT_TIMEOUT = 3.0
+LARGEST_CLAIM = 100_000
+"""Operators, letters and numbers in a claim and its givens."""
 _MOST_DEFAULT_JOBS = 8
+_UNREPEATABLE = (Cause.TIME, Cause.LIMIT, Cause.INTERNAL)
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Progress = Callable[[int, int], None]
 
 
 class Judge:
-    """Decides claims in up to `jobs` processes, each claim within `timeout` seconds. Safe to share between threads."""
+    """Decides claims in up to `jobs` processes, each claim within `timeout` seconds. Threads may share it."""
 
     def __init__(self, timeout: float = DEFAULT_TIMEOUT, jobs: int | None = None, cache: bool = True) -> None:
-        self.timeout = timeout
+        self.timeout = _checked(timeout)
         self.jobs = jobs or min(_usable_cores(), _MOST_DEFAULT_JOBS)
+        self._cache = Cache(cache_directory()) if cache else None
+        self._workers = [Worker() for _ in range(self.jobs)]
+        # Last in, first out: a second process starts only when two claims wait at once.
+        self._idle: LifoQueue[Worker] = LifoQueue()
+        for worker in reversed(self._workers):
+            self._idle.put(worker)
+        self._asked: dict[Claim, Future[Verdict]] = {}
+        self._lock = threading.Lock()
+        self._interrupted = False
+        self._finalizer = weakref.finalize(self, _release, self._workers, self._cache)
+
+    def warm_up(self, jobs: int = 1) -> None:
+        """Start workers now, so that they load while the caller reads its input."""
+        for worker in self._workers[:jobs]:
+            worker.start()
 
     def decide(self, claim: Claim) -> Verdict:
-        return Verdict(Status.UNKNOWN, statement=claim.statement, given_terms=claim.given, reason="not decided")
+        """The verdict. This judge decides equal claims once."""
+        own: Future[Verdict] = Future()
+        with self._lock:
+            future = self._asked.setdefault(claim, own)
+        if future is own:
+            try:
+                own.set_result(self.decide_afresh(claim, self.timeout))
+            except BaseException as error:
+                del self._asked[claim]
+                own.set_exception(error)
+        return future.result()
 
-    def decide_all(self, claims: Iterable[Claim], progress: Callable[[int, int], None] | None = None) -> list[Verdict]:
-        """The verdicts in the order of the claims. `progress` gets the number judged and the number to judge."""
-        return list(map(self.decide, claims))
+    def decide_afresh(self, claim: Claim, timeout: float) -> Verdict:
+        """The verdict under a time limit of its own. It is not kept in memory."""
+        if sum(term.size for term in (claim.statement, *claim.given)) > LARGEST_CLAIM:
+            reason = f"the claim and its givens have more than {LARGEST_CLAIM:,} symbols"
+            return Verdict(Status.UNKNOWN, reason=reason, cause=Cause.LIMIT)
+        return verdict_of(claim, self._find(claim, _checked(timeout)))
+
+    def decide_all(self, claims: Iterable[Claim], progress: Progress | None = None) -> list[Verdict]:
+        claims = list(claims)
+        distinct = list(dict.fromkeys(claims))
+        verdicts = dict(zip(distinct, self.map(self.decide, distinct, progress), strict=True))
+        return [verdicts[claim] for claim in claims]
+
+    def map(
+        self, function: Callable[[Item], Result], items: Iterable[Item], progress: Progress | None = None
+    ) -> list[Result]:
+        """Run a function that calls `decide` on each item, in enough threads to keep the workers busy.
+
+        The results are in the order of the items. `progress` gets the number done and the total.
+        """
+        threads = ThreadPoolExecutor(2 * self.jobs - 1)
+        try:
+            futures = [threads.submit(function, item) for item in items]
+            for done, future in enumerate(as_completed(futures), 1):
+                future.result()
+                if progress:
+                    progress(done, len(futures))
+            return [future.result() for future in futures]
+        except KeyboardInterrupt:
+            self._interrupted = True
+            for worker in self._workers:
+                worker.kill()
+            threads.shutdown(cancel_futures=True)
+            self._interrupted = False
+            raise
+        finally:
+            threads.shutdown(cancel_futures=True)
 
     def close(self) -> None:
-        pass
+        self._finalizer()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _find(self, claim: Claim, timeout: float) -> Finding:
+        budget = timeout * claim.effort
+        encoded = replace(claim, effort=1.0).to_json()
+        question = json.dumps(encoded)
+        stored = self._cache.get(question) if self._cache else None
+        if stored is not None:
+            earlier = Finding.from_json(stored)
+            if earlier.status is Status.CONDITIONAL and earlier.budget < budget:
+                stored = None
+            elif not earlier.has_evidence and earlier.budget >= budget:
+                return earlier
+        finding = self._ask({"claim": encoded, "budget": budget, "stored": stored}, timeout)
+        kept = replace(finding, steps=None).to_json()
+        if self._cache and finding.cause not in _UNREPEATABLE and kept != stored:
+            self._cache.put(question, kept)
+        return finding
+
+    def _ask(self, request: dict[str, object], timeout: float) -> Finding:
+        worker = self._idle.get()
+        try:
+            self._stop_if_interrupted()
+            reply = worker.ask(request, timeout)
+            self._stop_if_interrupted()
+            if reply.ending is Ending.TIMED_OUT:
+                worker.start()
+        finally:
+            self._idle.put(worker)
+        finding = Finding.from_json(reply.finding) if reply.finding else Finding(Status.UNKNOWN)
+        if reply.ending is Ending.FINISHED:
+            return finding
+        cause, reason = Cause.TIME, f"no proof or counterexample was found in {timeout:g} s"
+        if reply.ending is Ending.DIED:
+            cause, reason = Cause.LIMIT, "the worker stopped, probably because a number was too large for its memory"
+        return replace(finding, cause=cause, reason=finding.reason if finding.has_evidence else reason)
+
+    def _stop_if_interrupted(self) -> None:
+        if self._interrupted:
+            raise CancelledError
+
+
+def _checked(timeout: float) -> float:
+    if not 0 < timeout < math.inf:
+        raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    return timeout
+
+
+def _release(workers: list[Worker], cache: Cache | None) -> None:
+    for worker in workers:
+        worker.close()
+    if cache:
+        cache.close()
 
 
 def _usable_cores() -> int:

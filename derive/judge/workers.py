@@ -11,12 +11,11 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
 STARTUP_SECONDS = 120.0
-_GRACE_SECONDS = 0.5
-"""A worker stops itself at the limit when it can, which saves starting another."""
 
 # The parent's search path comes first, so that the worker runs the same code wherever that was found.
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from derive.judge.serving import serve; serve()"
@@ -74,18 +73,18 @@ class Worker:
                 self._receive(time.monotonic() + STARTUP_SECONDS)
                 self._ready = True
             if pipe is not None:
-                pipe.write(json.dumps(request).encode() + b"\n")
+                pipe.write(json.dumps({**request, "timeout": timeout}).encode() + b"\n")
                 pipe.flush()
-            deadline = time.monotonic() + timeout + _GRACE_SECONDS
+            deadline = time.monotonic() + timeout
             while True:
                 message = self._receive(deadline)
                 finding = message["finding"] or finding
                 if message["last"]:
-                    return Reply(finding, Ending.TIMED_OUT if message["late"] else Ending.FINISHED)
+                    return Reply(finding, Ending.FINISHED)
         except Empty:
             self.stop()
             return Reply(finding, Ending.TIMED_OUT)
-        except (EOFError, OSError):
+        except (EOFError, OSError, ValueError):
             self.stop()
             return Reply(finding, Ending.DIED)
         except BaseException:
@@ -94,10 +93,15 @@ class Worker:
             raise
 
     def _receive(self, deadline: float) -> dict[str, Any]:
-        line = self._lines.get(timeout=max(0.0, deadline - time.monotonic()))
+        line = self._lines.get(timeout=min(max(0.0, deadline - time.monotonic()), threading.TIMEOUT_MAX))
         if not line.endswith(b"\n"):
             raise EOFError
         return json.loads(line)
+
+    def kill(self) -> None:
+        """End the work in hand from another thread."""
+        if process := self._process:
+            process.kill()
 
     def stop(self) -> None:
         with self._lock:
@@ -115,10 +119,9 @@ class Worker:
 
 
 def _search_path() -> list[str]:
-    """This package's folder last, and never the working directory: a homework folder may hold a `json.py`."""
-    home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-    here = os.getcwd()
-    return [*(entry for entry in sys.path if os.path.abspath(entry) != here), home]
+    """Without the working directory, where a folder of homework may hold a `json.py`."""
+    home = Path(__file__).resolve().parents[2]
+    return [*(entry for entry in sys.path if os.path.abspath(entry) != os.getcwd()), str(home)]
 
 
 def _forward(process: subprocess.Popen[bytes], lines: SimpleQueue[bytes]) -> None:

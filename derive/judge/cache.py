@@ -1,0 +1,92 @@
+"""Findings kept between runs. Any failure of the store only makes it look empty."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import sqlite3
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_KEPT_SECONDS = 60 * 24 * 3600
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS findings (key TEXT PRIMARY KEY, finding TEXT, checksum TEXT, stored REAL);
+CREATE INDEX IF NOT EXISTS by_age ON findings (stored);
+"""
+
+
+def cache_directory() -> Path:
+    if chosen := os.environ.get("DERIVE_CACHE_DIR"):
+        return Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("derive", appauthor=False)
+
+
+@cache
+def code_version() -> str:
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()
+
+
+class Cache:
+    """Maps a question, as text, to what this version of the code found."""
+
+    def __init__(self, directory: Path) -> None:
+        self._path = directory / "findings.sqlite"
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.Lock()
+
+    def get(self, question: str) -> dict[str, Any] | None:
+        key = _digest(code_version(), question)
+        for finding, checksum in self._execute("SELECT finding, checksum FROM findings WHERE key = ?", key):
+            if isinstance(finding, str) and checksum == _digest(key, finding):
+                return json.loads(finding)
+        return None
+
+    def put(self, question: str, finding: dict[str, Any]) -> None:
+        key, text = _digest(code_version(), question), json.dumps(finding)
+        self._execute("REPLACE INTO findings VALUES (?, ?, ?, ?)", key, text, _digest(key, text), time.time())
+
+    def close(self) -> None:
+        with self._lock:
+            self._disconnect()
+
+    def _execute(self, statement: str, *values: object) -> list[Any]:
+        with self._lock:
+            try:
+                return self._connect().execute(statement, values).fetchall()
+            except (sqlite3.OperationalError, OSError):
+                self._disconnect()
+            except sqlite3.DatabaseError:
+                # The file is corrupt: start a new one.
+                self._disconnect()
+                with suppress(OSError):
+                    self._path.unlink()
+            return []
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(self._path, timeout=0.1, isolation_level=None, check_same_thread=False)
+            self._connection.executescript(_SCHEMA)
+            self._connection.execute("DELETE FROM findings WHERE stored < ?", (time.time() - _KEPT_SECONDS,))
+        return self._connection
+
+    def _disconnect(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
