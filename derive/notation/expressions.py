@@ -1,0 +1,412 @@
+"""Sums, products, powers and brackets, by precedence climbing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from derive.notation import calculus, ellipsis, formulas, functions, names, probability, ranges
+from derive.notation.cursor import Context, Cursor
+from derive.notation.forms import DOTS, is_formula, joined, node
+from derive.notation.symbols import OPENERS
+from derive.notation.tokens import Token
+from derive.notation.vocabulary import Vocabulary
+from derive.terms import Term
+from derive.terms.build import INFINITY, num
+
+_BARS = {"|": "|", "‖": "‖", "lvert": "rvert", "lVert": "rVert"}
+_WRAPPERS = {"⌊": "floor", "⌈": "ceiling"}
+_BINDERS = ("sum", "product", "max", "min", "sup", "inf", "integral", "lim", "union", "intersection")
+
+
+class Reader(Cursor):
+    def __init__(self, text: str, plain: bool, vocabulary: Vocabulary) -> None:
+        super().__init__(text, plain, vocabulary)
+        self.differentials: list[Term] = []
+        """Letters of the `du` that were met in a numerator, for the integral around them."""
+        self.integration_letter: Term | None = None
+        self._terms: dict[tuple[int, Context], tuple[Term, int, dict]] = {}
+
+    def value(self, term: Term, token: Token | None = None) -> Term:
+        if is_formula(term):
+            raise self.error("expected a number here, found a statement", token or self.peek(-1))
+        if term is DOTS:
+            raise self.error("an ellipsis needs terms around it", token or self.peek(-1))
+        return term
+
+    def number(self) -> Term:
+        """An expression that is not a statement."""
+        first = self.token
+        return self.value(formulas.lattice(self), first)
+
+    def enclosed(self, **changes: object) -> AbstractContextManager[None]:
+        """Inside a bracket, nothing that was open outside it can close."""
+        return self.within(**{"bar": "", "conditioning": False, "angle": False, **changes})
+
+    def sum(self) -> Term:
+        first = self.token
+        terms = [self.signed_term()]
+        while self.at("+", "-") or self.at("dots") or (terms[-1] is DOTS and self.starts_factor()):
+            if self.at("+", "-") and self.at("}", offset=1):
+                break
+            terms.append(self.signed_term())
+        if calculus.at_evaluation_bar(self):
+            terms = calculus.evaluate_terms(self, terms)
+            while self.at("+", "-"):
+                terms.append(self.signed_term())
+                if calculus.at_evaluation_bar(self):
+                    terms[-1:] = calculus.evaluate_terms(self, terms[-1:])
+        if len(terms) == 1:
+            return terms[0]
+        if DOTS in terms:
+            return ellipsis.fill(self, "sum", terms, first)
+        return Term("add", tuple(self.value(term, first) for term in terms))
+
+    def signed_term(self) -> Term:
+        signs = []
+        while sign := self.accept("+", "-"):
+            signs.append(sign.value)
+        if len(signs) > 3:
+            raise self.error("too many signs in a row")
+        term = self.term()
+        for _ in range(signs.count("-") if term is not DOTS else 0):
+            term = node("neg", self.value(term))
+        return term
+
+    def term(self) -> Term:
+        """A product. Sums look ahead to find their reach, so each product is read once and remembered."""
+        key = (self.index, self.context)
+        if key not in self._terms or self.context.integrand:
+            known = set(self.guesses)
+            term = self.product()
+            self._terms[key] = (term, self.index, {guess: None for guess in self.guesses if guess not in known})
+        term, self.index, guesses = self._terms[key]
+        self.guesses.update(guesses)
+        return term
+
+    def product(self, ends: Callable[[], bool] = lambda: False) -> Term:
+        """Factors up to the next sign of addition, or until `ends` says so."""
+        first = self.token
+        if self.accept("dots"):
+            return DOTS
+        factors = [self.factor()]
+        while not ends():
+            if self.at("dots"):
+                if not (self.at("*", offset=1) or self.starts_factor(1) or self.at("*", offset=-1)):
+                    break
+                self.advance()
+                factors.append(DOTS)
+            elif self.accept("*"):
+                if not self.at("dots") and not calculus.at_differential(self):
+                    factors.append(self.signed_factor())
+            elif self.at("/"):
+                factors = self.quotient(factors, first)
+            elif self.starts_factor() and self.bar_opens(factors):
+                self.check_juxtaposition(factors[-1])
+                factors.append(self.factor())
+            else:
+                break
+        return self.multiplied(factors, first)
+
+    def multiplied(self, factors: list[Term], first: Token) -> Term:
+        if DOTS in factors:
+            return ellipsis.fill(self, "product", factors, first)
+        if len(factors) == 1:
+            return factors[0]
+        return joined("mul", self.pair_transposes([self.value(factor, first) for factor in factors], first))
+
+    def pair_transposes(self, factors: list[Term], first: Token) -> list[Term]:
+        paired: list[Term] = []
+        for position, factor in enumerate(factors):
+            if paired and paired[-1].op == "transpose":
+                rest = factors[position + 1 :]
+                if factor.op == "transpose" or (rest and rest[0].op != "transpose"):
+                    raise self.error("products with matrices are not read", first)
+                paired[-1] = node("inner", paired[-1].args[0], factor)
+            else:
+                paired.append(factor)
+        return paired
+
+    def check_juxtaposition(self, previous: Term) -> None:
+        before = self.peek(-1)
+        if before.kind != "number" or previous.op not in ("num", "decimal"):
+            return
+        if self.token.kind == "number":
+            raise self.error("two numbers stand side by side with no sign between them")
+        shape = [self.peek(offset) for offset in range(1, self.group_end(self.group_end(self.index + 1) + 1) + 1)]
+        parts = [token for token in shape if token.value not in "{}"][:2]
+        if self.at_operator("frac") and len(parts) == 2 and all(token.value.isdigit() for token in parts):
+            closed = self.at("}", offset=3) and self.at("}", offset=6) if self.at("{", offset=1) else True
+            if closed and int(parts[0].value) < int(parts[1].value) and not self.token.gap:
+                message = "this may be a mixed number or a product; write + or \\cdot before the fraction"
+                if not self.guess("mixed", before, True, message, doubtful=True):
+                    raise self.error(message, before)
+
+    def quotient(self, factors: list[Term], first: Token) -> list[Term]:
+        slash = self.advance()
+        if sum(factor.size for factor in factors) > 40 and _left_depth(factors[0]) > 12:
+            raise self.error("too many divisions in a row", slash)
+        top = self.multiplied(factors, first)
+        below = [self.signed_factor()]
+        follows = self.starts_factor() and not self.at_operator(*_BINDERS, "E", "P") and self.bar_opens(below)
+        set_apart = self.token.gap and (not self.plain or top.op == below[0].op == "num")
+        if follows and not set_apart:
+            message = "a/bc may mean a/(bc) or (a/b)c; add brackets"
+            if self.guess("slash", slash, not top.op == below[0].op == "num", message, doubtful=True):
+                while self.starts_factor() and self.bar_opens(below):
+                    below.append(self.factor())
+        return [node("div", self.value(top), self.value(self.multiplied(below, first)))]
+
+    def signed_factor(self) -> Term:
+        if sign := self.accept("-", "+"):
+            with self.within():
+                factor = self.value(self.signed_factor())
+            return node("neg", factor) if sign.value == "-" else factor
+        return self.factor()
+
+    def starts_factor(self, offset: int = 0) -> bool:
+        token = self.peek(offset)
+        if token.kind == "sign":
+            if token.value == "{":
+                return not (self.at("}", offset=offset + 1) or self.at(",", offset=offset + 1))
+            return token.value in OPENERS or token.value in ("|", "‖", "blank")
+        if offset == 0 and (calculus.at_differential(self) or self.peek().value == "lipschitz"):
+            return False
+        return token.kind in ("number", "letter", "operator", "accent")
+
+    def bar_opens(self, factors: list[Term]) -> bool:
+        """After a factor a bar may open a modulus, close one, evaluate, or begin a condition."""
+        if not self.at("|", "‖"):
+            return True
+        if calculus.at_evaluation_bar(self):
+            return False
+        start, sign = self.index, self.token.value
+        if sign == self.context.bar:
+            # In |2|x| - 1| the second bar opens: the rest would otherwise be |-1|.
+            later = sum(token.value == sign for token in self.level(start))
+            if later < 3 or not self.starts_factor(1) or self.at(sign, offset=1):
+                return False
+            opens = self.attempt(self.factor) is not None and self.at("+", "-", sign)
+            opens = opens and any(token.value == sign for token in self.level(self.index))
+        elif self.context.conditioning and sign == "|":
+            opens = sum(token.value == sign for token in self.level(start)) % 2 == 0
+        else:
+            return True
+        self.index = start
+        return opens
+
+    def factor(self) -> Term:
+        with self.within():
+            return self.postfix(self.primary())
+
+    def postfix(self, base: Term) -> Term:
+        raised = False
+        for _ in range(8):
+            if self.at("^"):
+                if raised:
+                    raise self.error("double superscript; add braces")
+                base, raised = self.raised(base), True
+            elif self.at("top"):
+                self.advance()
+                base = node("transpose", base)
+            elif bang := self.accept("!"):
+                if self.at("!"):
+                    raise self.error("the double factorial is not read; write (n!)! for a factorial of one", bang)
+                base, raised = node("factorial", self.value(base)), False
+            elif self.accept("%"):
+                base = node("div", self.value(base), num(100))
+            elif self.at("_") and (part := self.marker("+", "-")):
+                base = _part(self.value(base), part)
+            elif self.at("'") and base.free and self.peek(-1).value in (")", "]"):
+                base = calculus.primed(self, base)
+            else:
+                return base
+        raise self.error("too many signs after one term")
+
+    def marker(self, *values: str) -> str | None:
+        """Consume a script that holds one of these marks and nothing else."""
+        braced = self.at("{", offset=1) and self.at("}", offset=3)
+        mark = self.peek(2 if braced else 1)
+        if mark.value not in values or (self.plain and mark.value in "+-" and not braced and self.starts_factor(2)):
+            return None
+        self.index += 4 if braced else 2
+        return mark.value
+
+    def raised(self, base: Term) -> Term:
+        if is_formula(base):
+            if not self.marker("c", "C", "complement"):
+                raise self.error("a statement has no power")
+            return node("not", base)
+        if self.marker("top"):
+            return node("transpose", base)
+        if part := self.marker("+", "-"):
+            return _part(base, part)
+        if self.marker("circ"):
+            return node("div", node("mul", base, Term("pi")), num(180))
+        if self.marker("complement"):
+            return node("not", formulas.as_event(self, base))
+        sign = self.token
+        if base.free and self.marker("T"):
+            message = "^T may be a transpose or a power; write ^\\top for a transpose"
+            if self.starts_factor() and self.guess("transpose", sign, True, message):
+                return node("transpose", base)
+            return node("pow", base, Term("sym", (), "T"))
+        self.advance()
+        return node("pow", base, self.exponent(sign))
+
+    def exponent(self, sign: Token) -> Term:
+        """What follows ^ or **. Plain text takes a whole signed power; TeX takes one token."""
+        if self.at("{") or not (self.plain or self.written(sign) == "**"):
+            if self.at("(") and not self.plain:
+                return self.value(self.primary())
+            return self.argument()
+        with self.within():
+            minus = self.accept("-", "+")
+            exponent = self.value(
+                self.postfix(names.read(self, may_call=False) if self.at_letter() else self.primary())
+            )
+        if minus and self.starts_factor() and not self.token.gap and self.bar_opens([exponent]):
+            message = "a^-bc may mean a^(-bc) or a^(-b) c; add brackets"
+            if self.guess("exponent", sign, True, message, doubtful=True):
+                exponent = node("mul", exponent, self.product())
+        return node("neg", exponent) if minus and minus.value == "-" else exponent
+
+    def at_letter(self) -> bool:
+        return self.token.kind == "letter" and self.token.value not in self.vocabulary.functions
+
+    def argument(self) -> Term:
+        """One argument of a TeX command: a group in braces, or a single token."""
+        token = self.token
+        if token.kind in ("letter", "accent"):
+            return names.single(self)
+        if token.kind in ("number", "operator") or self.at("{"):
+            with self.within():
+                return self.value(self.primary(), token)
+        raise self.unexpected("an argument")
+
+    def primary(self) -> Term:
+        token = self.token
+        if token.kind == "number":
+            if token.value == "1" and probability.at_indicator_argument(self, 1):
+                return probability.read(self, "indicator")
+            self.advance()
+            return num(int(token.value)) if token.value.isdigit() else Term("decimal", (), token.value)
+        if token.kind in ("letter", "accent"):
+            return calculus.slash_derivative(self) or names.read(self)
+        if token.kind == "operator":
+            return self.construction(token.value)
+        if self.at(*_BARS):
+            return self.modulus()
+        if self.at("⟨") or (self.plain and self.at("lt")):
+            return self.inner_product()
+        if self.at("blank"):
+            return calculus.evaluated_group(self)
+        if self.at(*OPENERS):
+            return self.group()
+        if token.kind == "prose":
+            raise self.error(f"cannot read the word '{self.written(token)}' here")
+        raise self.unexpected("a term")
+
+    def construction(self, name: str) -> Term:
+        if name == "infinity" or (name == "inf" and self.plain and not self.at("_", "(", offset=1)):
+            self.advance()
+            return INFINITY
+        if name in probability.OPERATORS:
+            return probability.read(self, name)
+        if name in ranges.OPERATORS:
+            return ranges.read(self, name)
+        if name in calculus.OPERATORS:
+            return calculus.read(self, name)
+        return functions.read(self, name)
+
+    def group(self) -> Term:
+        if self.at("{") and self.unwrap_name():
+            return self.primary()
+        opener = self.advance()
+        with self.enclosed():
+            inside = formulas.statements(self) if self.context.event else formulas.formula(self)
+            if opener.value == "{" and (infix := self.accept("over", "choose")):
+                inside = node("div" if infix.value == "over" else "binomial", self.value(inside), self.number())
+        if self.at(","):
+            raise self.error("a list in brackets has no value here")
+        self.expect(OPENERS[opener.value], opener)
+        if opener.value in _WRAPPERS:
+            return node(_WRAPPERS[opener.value], self.value(inside))
+        if opener.value in "[(" and calculus.at_limits(self):
+            return calculus.evaluate(self, self.value(inside))
+        return inside
+
+    def unwrap_name(self) -> bool:
+        """Drop the braces of `{c}_1` and `{\\rm Var}(X)`, which leave the name open to what follows."""
+        end = self.group_end(self.index)
+        inside = self.tokens[self.index + 1 : end]
+        kinds = [token.kind for token in inside if token.value not in "{}"]
+        is_argument = self.at("^", "_", "}", "]", offset=-1) or self.peek(-1).kind in ("operator", "number", "letter")
+        if kinds not in (["letter"], ["operator"], ["accent", "letter"]) or (is_argument and kinds != ["operator"]):
+            return False
+        if inside[0].value == "infinity" or self.tokens[end + 1].value == "{":
+            return False
+        self.tokens[self.index : end + 1] = inside
+        self._terms.clear()
+        return True
+
+    def modulus(self) -> Term:
+        opener = self.advance()
+        closer = _BARS[opener.value]
+        doubled = self.at(opener.value)
+        with self.enclosed(bar=closer, event=False):
+            inside = self.number()
+        if closer == "rvert" and self.at("|"):
+            closer = "|"
+        self.expect(closer, opener)
+        if closer in ("|", "rvert"):
+            if not (doubled and inside.op == "abs"):
+                return node("abs", inside)
+            inside = inside.args[0]
+        return node("norm", inside, data=self.norm_kind())
+
+    def norm_kind(self) -> str | None:
+        exponent = self.index
+        if self.at("^") and self.at("_", offset=self.group_end(self.index + 1) + 1 - self.index):
+            # Put the subscript first, so that the power is read as any other.
+            middle = self.group_end(self.index + 1) + 1
+            end = self.group_end(middle + 1) + 1
+            self.tokens[exponent:end] = self.tokens[middle:end] + self.tokens[exponent:middle]
+        if not self.at("_"):
+            return None
+        kind = self.marker("1", "2", "infinity", "inf")
+        if kind is None:
+            raise self.error("only the norms with subscript 1, 2 and \\infty are read")
+        return {"1": "1", "2": None}.get(kind, "inf")
+
+    def inner_product(self) -> Term:
+        opener = self.advance()
+        with self.enclosed(angle=True):
+            left = self.number()
+            self.expect(",")
+            right = self.number()
+        self.expect("⟩" if opener.value == "⟨" else "gt", opener)
+        return node("inner", left, right)
+
+    def arguments(self) -> list[Term]:
+        """A bracketed list of numbers, which may hold an ellipsis."""
+        if not self.at("(", "[", "\\{", "{"):
+            raise self.unexpected("(")
+        opener = self.advance()
+        with self.enclosed(event=False):
+            items = [formulas.lattice(self)]
+            while self.accept(",", ";"):
+                items.append(formulas.lattice(self))
+        self.expect(OPENERS[opener.value], opener)
+        return [item if item is DOTS else self.value(item, opener) for item in items]
+
+
+def _part(base: Term, sign: str) -> Term:
+    return node("positive_part", base if sign == "+" else node("neg", base))
+
+
+def _left_depth(term: Term) -> int:
+    depth = 0
+    while term.args:
+        term, depth = term.args[0], depth + 1
+    return depth

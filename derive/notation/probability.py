@@ -1,0 +1,155 @@
+"""Expectations, probabilities, variances and indicators."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from derive.notation import formulas
+from derive.notation.forms import is_formula, node
+from derive.notation.symbols import OPENERS, RELATION_SIGNS
+from derive.notation.tokens import Token
+from derive.terms import Term
+from derive.terms.build import TWO
+
+if TYPE_CHECKING:
+    from derive.notation.expressions import Reader
+
+OPERATORS = ("E", "P", "Var", "Cov", "indicator")
+_BRACKETS = ("(", "[", "\\{", "{")
+_EVENT_SIGNS = RELATION_SIGNS | {"in", "notin", "cup", "cap", "union", "intersection"}
+
+
+def _holds_event(reader: Reader, start: int) -> bool:
+    return any(token.value in _EVENT_SIGNS for token in reader.tokens[start : reader.group_end(start)])
+
+
+def _is_capital(token: Token) -> bool:
+    return token.kind == "letter" and token.value.isupper() and len(token.value) == 1
+
+
+def operator_of_letter(reader: Reader) -> str | None:
+    """The operator that an italic E, P, V or I stands for here, if any."""
+    name, following = reader.token.value, reader.peek()
+    bracket = reader.at(*_BRACKETS[:3], offset=1)
+    if name == "E" and (bracket or _is_capital(following) or following.value in ("exp", "sum", "product", "max")):
+        return "E"
+    if name == "E" and following.value in ("|", "lvert", "e") and not reader.context.bar:
+        return "E"
+    if name == "P" and bracket and (_holds_event(reader, reader.index + 1) or _is_capital(reader.peek(2))):
+        return "P"
+    if name in ("I", r"\chi", r"\mathbf{I}") and at_indicator_argument(reader, 1, named=False):
+        return "indicator"
+    return None
+
+
+def at_indicator_argument(reader: Reader, offset: int, *, named: bool = True) -> bool:
+    """Whether an event follows. With `named`, any subscript counts as one, as in 1_A."""
+    if reader.at("_", offset=offset):
+        return named or _holds_event(reader, reader.index + offset + 1)
+    return reader.at(*_BRACKETS, offset=offset) and _holds_event(reader, reader.index + offset)
+
+
+def read(reader: Reader, name: str) -> Term:
+    first = reader.advance()
+    if name == "indicator":
+        return node("indicator", _indicated(reader))
+    if reader.at("_"):
+        _drop_subscript(reader, first)
+    power = reader.exponent(reader.advance()) if reader.at("^") else None
+    if power is not None and power.op != "num":
+        raise reader.error(f"cannot read this superscript on {name}", first)
+    if name == "Cov":
+        arguments = reader.arguments()
+        if len(arguments) != 2:
+            raise reader.error("a covariance takes two arguments", first)
+        term = node("Cov", *map(reader.value, arguments))
+    else:
+        term = node("P", *_bracketed(reader, event=True)) if name == "P" else _moment(reader, name, first)
+    return term if power is None else node("pow", term, power)
+
+
+def _drop_subscript(reader: Reader, first: Token) -> None:
+    message = "a subscript on E or P may average over some variables only; leave it out, or condition with \\mid"
+    reader.index = reader.group_end(reader.index + 1)
+    if not reader.guess("average", first, True, message, doubtful=True):
+        raise reader.error(message, first)
+    reader.advance()
+
+
+def _indicated(reader: Reader) -> Term:
+    if reader.accept("_") and not reader.at(*_BRACKETS):
+        return formulas.as_event(reader, reader.argument())
+    first = reader.token
+    event, *conditions = _bracketed(reader, event=True)
+    if conditions:
+        raise reader.error("an indicator takes no condition", first)
+    return event
+
+
+def _bracketed(reader: Reader, *, event: bool) -> list[Term]:
+    """The argument in brackets, then its conditions."""
+    if not reader.at(*_BRACKETS):
+        raise reader.unexpected("a bracket")
+    opener = reader.advance()
+    if (
+        opener.value == "{"
+        and reader.at(*_BRACKETS)
+        and reader.group_end(reader.index) + 1 == reader.group_end(reader.index - 1)
+    ):
+        with reader.within():
+            parts = _bracketed(reader, event=event)
+    else:
+        with reader.enclosed(conditioning=True, event=event):
+            parts = [formulas.as_event(reader, formulas.statements(reader)) if event else reader.number()]
+        if reader.accept("|", "mid"):
+            with reader.enclosed():
+                while len(parts) == 1 or reader.accept(","):
+                    parts.append(formulas.formula(reader))
+            parts[1:] = formulas.fold_families(reader, parts[1:], opener)
+    reader.expect(OPENERS[opener.value], opener)
+    return parts
+
+
+def _moment(reader: Reader, name: str, first: Token) -> Term:
+    start, bracket = reader.index, reader.token.value
+    if reader.at(*_BRACKETS):
+        parts = _bracketed(reader, event=False)
+        if name == "Var" and len(parts) > 1:
+            mean = node("E", *parts)
+            square = node("pow", node("add", parts[0], node("neg", mean)), TWO)
+            return node("E", square, *parts[1:])
+        if name == "Var" or len(parts) > 1 or not _goes_on(reader, parts[0], bracket, first):
+            return node(name, *parts)
+        reader.index = start
+    body = reader.product(lambda: _at_next_moment(reader))
+    if is_formula(body):
+        raise reader.error("an expectation is taken of a number, not of a statement", first)
+    return node(name, body)
+
+
+def _goes_on(reader: Reader, inside: Term, bracket: str, first: Token) -> bool:
+    """Whether the bracket only begins the argument: E(X - a)^2 is a second moment, and E(X)^2 a squared mean."""
+    needs_bracket = inside.op in ("add", "sum", "div") or (inside.op == "mul" and inside.args[-1].op == "sum")
+    if reader.at("^"):
+        if inside.op in ("sym", "at") or (bracket == "[" and not needs_bracket):
+            return False
+        message = "the power may be inside or outside the expectation; add brackets"
+        if bracket == "(" and needs_bracket:
+            return reader.guess("power", first, True, message)
+        return reader.guess("power", first, False, message, doubtful=inside.op in ("add", "mul"))
+    if bracket == "(" and inside.op == "add" and reader.starts_factor() and not _at_next_moment(reader):
+        message = "the expectation may end at its bracket or cover the next factor"
+        return reader.bar_opens([inside]) and reader.guess("argument", first, True, message)
+    return False
+
+
+def _at_next_moment(reader: Reader) -> bool:
+    offset = 1 if reader.at("*", "/") else 0
+    token = reader.peek(offset)
+    if token.kind == "letter":
+        return token.value in ("E", "P") and token.value not in reader.vocabulary.letters
+    inside = reader.tokens[
+        reader.index + offset : reader.group_end(reader.index + offset + (token.value == "sqrt")) + 1
+    ]
+    is_moment = [part.kind == "operator" and part.value in OPERATORS[:4] for part in inside]
+    return is_moment[:1] == [True] or (any(is_moment[:3]) and token.value in ("(", "sqrt") and not reader.at("-"))

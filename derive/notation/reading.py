@@ -1,0 +1,192 @@
+"""The ways in: one formula, a chain, or a claim with its givens."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from derive.notation import formulas
+from derive.notation.errors import LimitError, ReadError
+from derive.notation.expressions import Reader
+from derive.notation.forms import is_formula
+from derive.notation.formulas import Chain
+from derive.notation.names import USUAL_FUNCTIONS
+from derive.notation.vocabulary import Guess, Vocabulary
+from derive.terms import Term
+from derive.terms.build import conjuncts
+from derive.terms.lowering import lower
+
+T = TypeVar("T")
+
+MAX_DEPTH = 80
+_MAX_SIZE = 20_000
+_LEFTOVERS = {
+    "dots": "an ellipsis needs terms around it",
+    "transpose": "a transpose is read only in a product of two vectors, as in x^\\top y",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A claim and its givens, read with one vocabulary."""
+
+    statement: Term
+    given: tuple[Term, ...]
+    vocabulary: Vocabulary
+    """With what the texts themselves showed about their names."""
+    guesses: tuple[Guess, ...]
+
+
+def syntax_of(text: str, syntax: str | None = None) -> str:
+    if syntax not in (None, "latex", "plain"):
+        raise ValueError(f"syntax must be 'latex' or 'plain', not {syntax!r}")
+    return syntax or ("latex" if any(mark in text for mark in "\\{}") else "plain")
+
+
+def read(
+    text: str, syntax: str | None = None, vocabulary: Vocabulary | None = None, guesses: list[Guess] | None = None
+) -> Term:
+    """An expression, a formula or a list of givens. What was guessed is appended to `guesses`."""
+    return _read_together([text], syntax, vocabulary, _statement, guesses)[0][0]
+
+
+def read_chain(
+    text: str, syntax: str | None = None, vocabulary: Vocabulary | None = None, guesses: list[Guess] | None = None
+) -> Chain:
+    """Members joined by relations; a lone expression is a chain of one member."""
+    return _read_together([text], syntax, vocabulary, _chain, guesses)[0][0]
+
+
+def read_claim(
+    claim: str, given: Sequence[str] = (), syntax: str | None = None, vocabulary: Vocabulary | None = None
+) -> Reading:
+    """Read a claim and its givens so that each name means the same in all of them."""
+    guesses: list[Guess] = []
+    texts = [claim, *given]
+    terms, learned = _read_together(texts, syntax, vocabulary, _statement, guesses)
+    constants = {name for formula in terms[1:] for name in _declared_constants(formula)}
+    if constants:
+        guesses.clear()
+        terms, learned = _read_together(texts, syntax, learned.knowing(letters=constants), _statement, guesses)
+    for text, term in zip(texts, terms, strict=True):
+        if not is_formula(term):
+            raise ReadError("this is an expression, not a statement: it has no relation such as = or <", 0, text)
+    return Reading(terms[0], tuple(terms[1:]), learned, tuple(guesses))
+
+
+def other_readings(claim: str, given: Sequence[str], syntax: str | None, reading: Reading) -> Iterator[Reading]:
+    """The readings in which one guess goes the other way."""
+    for guess in reading.guesses:
+        try:
+            yield read_claim(claim, given, syntax, reading.vocabulary.otherwise(guess))
+        except ReadError:
+            continue
+
+
+def readings_differ(text: str, vocabulary: Vocabulary | None = None) -> bool:
+    """Whether text with no backslash or brace means one thing as plain text and another as LaTeX, as x^23 does."""
+    if syntax_of(text) == "latex":
+        return False
+    try:
+        return lower(read(text, "plain", vocabulary)) is not lower(read(text, "latex", vocabulary))
+    except ReadError:
+        return False
+
+
+def learn(texts: Sequence[str], syntax: str | None = None, vocabulary: Vocabulary | None = None) -> Vocabulary:
+    """What some formulas show about their names. Those that cannot be read count as far as they were read."""
+    known = vocabulary or Vocabulary()
+    uses: set[tuple[str, str]] = set()
+    for text in texts:
+        reader = None
+        try:
+            reader = Reader(text, syntax_of(text, syntax) == "plain", replace(known, lenient=True))
+            _whole(reader, _statement)
+        except ReadError:
+            pass
+        uses.update(reader.uses.values() if reader else ())
+    return _informed(known, uses)
+
+
+def _informed(known: Vocabulary, uses: set[tuple[str, str]]) -> Vocabulary:
+    """A name that stands alone somewhere is a letter, and one that is only ever applied is a function."""
+    declared, called, bare = ({name for name, use in uses if use == kind} for kind in ("declared", "called", "bare"))
+    letters = bare - declared - (called & USUAL_FUNCTIONS) - {"e", r"\pi", *known.functions}
+    functions = (declared | (called - bare)) - {*known.letters}
+    return known.knowing(functions, letters)
+
+
+def _declared_constants(formula: Term) -> Iterator[str]:
+    """`e > 0` or `\\pi \\in [0, 1]` among the givens makes a letter of the constant."""
+    for part in conjuncts(formula):
+        if part.op in ("in", "declare", "distributed"):
+            subjects = part.args if part.op == "declare" else part.args[:1]
+        elif part.op in ("lt", "le", "gt", "ge", "eq", "ne") and any(side.op == "num" for side in part.args):
+            subjects = part.args
+        else:
+            continue
+        yield from ({"e": "e", "pi": r"\pi"}[subject.op] for subject in subjects if subject.op in ("e", "pi"))
+
+
+def _read_together(
+    texts: Sequence[str],
+    syntax: str | None,
+    vocabulary: Vocabulary | None,
+    parse: Callable[[Reader], T],
+    guesses: list[Guess] | None,
+) -> tuple[list[T], Vocabulary]:
+    known = vocabulary or Vocabulary()
+    learned = (
+        learn(texts, syntax, known) if any("(" in text or "E" in text or "（" in text for text in texts) else known
+    )
+    readers = [Reader(text, syntax_of(text, syntax) == "plain", learned) for text in texts]
+    results = [_whole(reader, parse) for reader in readers]
+    if guesses is not None:
+        found = [guess for reader in readers for guess in reader.guesses]
+        for name in sorted({*learned.functions} - {*known.functions} - _declared(readers)):
+            found.append(Guess("call", name, f"{name} before a bracket was read as a function"))
+        guesses.extend(dict.fromkeys(found))
+    return results, learned
+
+
+def _declared(readers: list[Reader]) -> set[str]:
+    return {name for reader in readers for name, use in reader.uses.values() if use == "declared"}
+
+
+def _whole(reader: Reader, parse: Callable[[Reader], T]) -> T:
+    if reader.token.kind == "end":
+        raise reader.error("there is no formula to read")
+    try:
+        result = parse(reader)
+    except RecursionError:
+        raise LimitError("the formula is nested too deeply", 0, reader.text) from None
+    while reader.accept(".", ",", ";"):
+        pass
+    if reader.token.kind != "end":
+        raise reader.unexpected()
+    return result
+
+
+def _statement(reader: Reader) -> Term:
+    return _checked(reader, formulas.statements(reader))
+
+
+def _chain(reader: Reader) -> Chain:
+    chain = formulas.chain(reader, formulas.lattice(reader), 0)
+    for member in chain.members:
+        _checked(reader, member)
+    return chain
+
+
+def _checked(reader: Reader, term: Term) -> Term:
+    level = {term}
+    for _ in range(MAX_DEPTH):
+        level = {arg for part in level for arg in part.args}
+    if level or term.size > _MAX_SIZE:
+        raise LimitError("the formula is too large or nested too deeply", 0, reader.text)
+    for op, message in _LEFTOVERS.items():
+        if op in term.ops:
+            place = next((token for token in reader.tokens if token.value in (op, "top", "T")), reader.tokens[0])
+            raise reader.error(message, place)
+    return term
