@@ -23,7 +23,7 @@ _BINDERS = {
 }
 """The module whose `evaluate` gives each binder its value. Each of them imports this one."""
 
-_ACCEPTED_SIGNS = {"lt": (1,), "le": (0, 1), "eq": (0,), "ne": (-1, 1)}
+ACCEPTED_SIGNS = {"lt": (1,), "le": (0, 1), "eq": (0,), "ne": (-1, 1)}
 _JUMPS = frozenset({"floor", "ceiling", "sign"})
 
 
@@ -39,9 +39,9 @@ def evaluator(term: Term) -> Evaluator:
         evaluate = import_module(f"derive.numeric.{_BINDERS[op]}").evaluate
         return lambda scope: evaluate(term, scope)
     if op == "cases":
-        return _cases(term.args)
+        return _cases(term)
     if op == "indicator":
-        return _cases((num(1), term.args[0], num(0), Term("true")))
+        return _cases(Term("cases", (num(1), term.args[0], num(0), Term("true"))))
     parts = [evaluator(arg) for arg in term.args]
     if op in FUNCTIONS:
         return _function(term, parts[0])
@@ -132,7 +132,8 @@ def _exact_value(term: Term, scope: Scope) -> fmpq | None:
     return None if scope.closed is None else import_module("derive.numeric.exact").rational_value(term, scope)
 
 
-def _cases(args: tuple[Term, ...]) -> Evaluator:
+def _cases(term: Term) -> Evaluator:
+    args = term.args
     branches = [(evaluator(value), test(condition)) for value, condition in zip(args[::2], args[1::2], strict=True)]
 
     def choose(scope: Scope) -> Value:
@@ -146,7 +147,7 @@ def _cases(args: tuple[Term, ...]) -> Evaluator:
             if holds and not possible:
                 return value(scope)
             if holds:
-                if any(type(known) is arb_series for known in scope.values.values()):
+                if scope.carries_jets(term.free):
                     raise NoValue
                 return reduce(hull, map(to_ball, possible), to_ball(value(scope)))
         raise NoValue if possible else Undefined
@@ -183,7 +184,7 @@ def test(formula: Term) -> Test:
 
 
 def _comparison(formula: Term) -> Test:
-    accepted = _ACCEPTED_SIGNS[formula.op]
+    accepted = ACCEPTED_SIGNS[formula.op]
     difference = Term("add", (formula.args[1], Term("mul", (num(-1), formula.args[0]))))
     left, right = map(evaluator, formula.args)
 

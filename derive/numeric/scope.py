@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+
+from flint import arb_series
 
 from derive.numeric.values import Undefined, Value
 from derive.terms.term import Term
@@ -30,6 +33,16 @@ class Meter:
             raise OutOfWork
         self.left -= amount
 
+    @contextmanager
+    def share(self) -> Iterator[None]:
+        """Hold half of the work back from a method that would use all that it is given."""
+        held = self.left // 2
+        self.left -= held
+        try:
+            yield
+        finally:
+            self.left += held
+
 
 @dataclass(slots=True)
 class Scope:
@@ -43,6 +56,10 @@ class Scope:
     def binding(self, letter: Term, value: Value) -> Scope:
         closed = self.closed and {other: form for other, form in self.closed.items() if other is not letter}
         return Scope({**self.values, letter: value}, closed, self.estimate, self.meter)
+
+    def carries_jets(self, names: frozenset[str]) -> bool:
+        """Whether a derivative is being taken in one of these letters."""
+        return any(type(value) is arb_series and unknown.free <= names for unknown, value in self.values.items())
 
 
 Evaluator = Callable[[Scope], Value]
