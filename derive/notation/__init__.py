@@ -1,6 +1,7 @@
 """Reading formulas from LaTeX and plain text, and printing them."""
 
 from derive.notation.errors import ReadError
+from derive.notation.printing import latex, latex_pieces, mathml, plain, width
 from derive.notation.reading import (
     Chain,
     Reading,

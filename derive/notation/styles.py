@@ -1,0 +1,342 @@
+"""How the pieces of a formula are spelled in LaTeX, plain text and MathML."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from derive.notation.symbols import ACCENTS, COMBINING, GREEK
+
+# For each sign: LaTeX, plain text, and the character for MathML.
+SIGNS = {
+    "+": ("+", "+", "+"),
+    "-": ("-", "-", "−"),
+    "*": (r"\cdot", "*", "⋅"),
+    "eq": ("=", "=", "="),
+    "lt": ("<", "<", "<"),
+    "gt": (">", ">", ">"),
+    "le": (r"\le", "<=", "≤"),
+    "ge": (r"\ge", ">=", "≥"),
+    "ne": (r"\ne", "!=", "≠"),
+    "approx": (r"\approx", "≈", "≈"),
+    "lesssim": (r"\lesssim", "≲", "≲"),
+    "defines": (":=", ":=", "≔"),
+    "implies": (r"\implies", "=>", "⟹"),
+    "iff": (r"\iff", "<=>", "⟺"),
+    "in": (r"\in", "in", "∈"),
+    "notin": (r"\notin", "∉", "∉"),
+    "sim": (r"\sim", "~", "∼"),
+    "to": (r"\to", "->", "→"),
+    "mid": (r"\mid", "∣", "∣"),
+    "cup": (r"\cup", "∪", "∪"),
+    "cap": (r"\cap", "∩", "∩"),
+    "not": (r"\neg", "not ", "¬"),
+    "forall": (r"\forall", "for all ", "∀"),
+    "exists": (r"\exists", "exists ", "∃"),
+    "dots": (r"\dots", "...", "…"),
+    "infinity": (r"\infty", "∞", "∞"),
+    "nabla": (r"\nabla", "∇", "∇"),
+    "sum": (r"\sum", "sum", "∑"),
+    "product": (r"\prod", "product", "∏"),
+    "integral": (r"\int", "integral", "∫"),
+    "union": (r"\bigcup", "⋃", "⋃"),
+    "intersection": (r"\bigcap", "⋂", "⋂"),
+    "E": (r"\mathbb{E}", "E", "𝔼"),
+    "P": (r"\mathbb{P}", "P", "ℙ"),
+    "R": (r"\mathbb{R}", "ℝ", "ℝ"),
+    "Z": (r"\mathbb{Z}", "ℤ", "ℤ"),
+    "N": (r"\mathbb{N}", "ℕ", "ℕ"),
+    "indicator": (r"\mathbf{1}", "1", "𝟏"),
+    "{": (r"\{", "(", "{"),
+    "}": (r"\}", ")", "}"),
+    "set{": (r"\{", "{", "{"),
+    "set}": (r"\}", "}", "}"),
+    "‖": (r"\|", "‖", "‖"),
+    "⟨": (r"\langle", "⟨", "⟨"),
+    "⟩": (r"\rangle", "⟩", "⟩"),
+    "⌊": (r"\lfloor", "floor(", "⌊"),
+    "⌋": (r"\rfloor", ")", "⌋"),
+    "⌈": (r"\lceil", "ceil(", "⌈"),
+    "⌉": (r"\rceil", ")", "⌉"),
+    "lvert": (r"\lvert", "abs(", "|"),
+    "rvert": (r"\rvert", ")", "|"),
+    "star": ("*", "*", "∗"),
+    "'": ("'", "'", "′"),
+    "": (".", "", ""),
+} | {sign: (sign, sign, sign) for sign in "()[]|,:!/"}
+_COMMANDS = frozenset(
+    "exp log sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan max min sup inf lim".split()
+)
+_MARKS = {"hat": "^", "bar": "¯", "tilde": "~", "vec": "→", "dot": "˙", "ddot": "¨", "check": "ˇ", "underline": "_"}
+_VARIANTS = {"mathbb": "double-struck", "mathbf": "bold", "mathcal": "script", "mathfrak": "fraktur"}
+
+
+@dataclass(frozen=True)
+class Box:
+    text: str
+    width: float = 1
+    """Roughly, in letters."""
+    tall: bool = False
+
+
+def _wrapping(text: str, *parts: Box, extra: float = 0, scale: float = 1) -> Box:
+    return Box(text, extra + scale * sum(part.width for part in parts), any(part.tall for part in parts))
+
+
+class Latex:
+    """The other two styles override the spelling and keep the rest."""
+
+    column = 0
+    linear = False
+
+    def sign(self, key: str) -> Box:
+        return Box(SIGNS[key][self.column])
+
+    def infix(self, key: str) -> Box:
+        return Box(f" {self.sign(key).text} ", 2.4)
+
+    def comma(self, key: str = ",") -> Box:
+        return Box(key + " ")
+
+    def space(self) -> Box:
+        return Box(r"\,", 0.3)
+
+    def number(self, digits: str) -> Box:
+        return Box(digits, len(digits))
+
+    def letter(self, letter: str) -> Box:
+        return Box(letter)
+
+    def word(self, word: str) -> Box:
+        return Box(rf"\mathrm{{{word}}}", len(word))
+
+    def function(self, name: str) -> Box:
+        return Box("\\" + name if name in _COMMANDS else rf"\operatorname{{{name}}}", len(name))
+
+    def text(self, words: str) -> Box:
+        return Box(rf"\text{{{words}}}", len(words) * 0.9)
+
+    def accent(self, accent: str, base: Box) -> Box:
+        return Box(rf"\{accent}{{{base.text}}}")
+
+    def font(self, font: str, letter: str) -> Box:
+        return Box(rf"\{'boldsymbol' if font == 'mathbf' and len(letter) > 1 else font}{{{letter}}}")
+
+    def row(self, *parts: Box) -> Box:
+        text = ""
+        for part in parts:
+            # Letters are kept apart, so that neither a command nor a word such as `ln` forms by accident.
+            touches = text[-1:].isalpha() and part.text[:1].isalnum()
+            text += " " * touches + part.text
+        return _wrapping(text, *parts)
+
+    def factors(self, left: Box, right: Box, *, dot: bool) -> Box:
+        if dot:
+            return self.row(left, self.infix("*"), right)
+        is_close = (
+            left.text[-1].isdigit() and not re.search("[_^]", left.text) or right.text.startswith(("(", "\\left("))
+        )
+        return self.row(left, right) if is_close else _wrapping(f"{left.text} {right.text}", left, right)
+
+    def applied(self, function: Box, argument: Box) -> Box:
+        return _wrapping(f"{function.text} {argument.text}", function, argument, extra=0.4)
+
+    def fence(self, left: str, inside: Box, right: str) -> Box:
+        opener, closer = self.sign(left), self.sign(right)
+        if inside.tall or not left:
+            opener, closer = Box(r"\left" + opener.text), Box(r"\right" + closer.text)
+        return self.row(opener, inside, closer)
+
+    def fraction(self, top: Box, bottom: Box) -> Box:
+        return Box(rf"\frac{{{top.text}}}{{{bottom.text}}}", max(top.width, bottom.width) + 0.5, True)
+
+    def binomial(self, top: Box, bottom: Box) -> Box:
+        return Box(rf"\binom{{{top.text}}}{{{bottom.text}}}", max(top.width, bottom.width) + 3, True)
+
+    def root(self, radicand: Box, degree: Box | None) -> Box:
+        index = "" if degree is None else f"[{{{degree.text}}}]" if "]" in degree.text else f"[{degree.text}]"
+        return _wrapping(rf"\sqrt{index}{{{radicand.text}}}", radicand, extra=2)
+
+    def scripts(self, base: Box, below: Box | None = None, above: Box | None = None) -> Box:
+        text = base.text
+        for mark, script in (("_", below), ("^", above)):
+            if script is not None:
+                text += mark + self.script(script.text)
+        widest = max(script.width for script in (below, above) if script is not None)
+        return Box(text, base.width + 0.7 * widest, base.tall)
+
+    def script(self, text: str) -> str:
+        return text if len(text) == 1 and (text.isalnum() or text == "*") else f"{{{text}}}"
+
+    def big(self, operator: Box, below: Box, above: Box | None = None) -> Box:
+        return Box(self.scripts(operator, below, above).text, max(3, 0.7 * below.width), True)
+
+    def cases(self, rows: Sequence[tuple[Box, Box]]) -> Box:
+        body = r" \\ ".join(f"{'{}' * value.text.startswith('[')}{value.text} & {when.text}" for value, when in rows)
+        return Box(rf"\begin{{cases}} {body} \end{{cases}}", max(a.width + b.width for a, b in rows) + 4, True)
+
+    def name(self, name: str) -> Box:
+        """A letter's name, rebuilt from known pieces so that nothing else reaches the output."""
+        if re.fullmatch("[A-Za-z]", name) or (name[:1] == "\\" and name[1:] in GREEK):
+            return self.letter(name)
+        if len(name) > 80:
+            return self.word(re.sub("[^A-Za-z0-9]", "", name[:80]))
+        if name.endswith("'"):
+            return self.row(self.name(name[:-1]), self.sign("'"))
+        if name.endswith("^*"):
+            return self.scripts(self.name(name[:-2]), above=self.sign("star"))
+        if name.startswith("\\nabla "):
+            return self.row(self.sign("nabla"), self.name(name[7:]))
+        if labelled := re.fullmatch(r"([^_]+)_(?:\{(.+)\}|(\w+))", name):
+            return self.scripts(self.name(labelled[1]), self.label(labelled[2] or labelled[3]))
+        if command := re.fullmatch(r"\\([a-z]+)\{(.+)\}", name):
+            if command[1] in ACCENTS:
+                return self.accent(ACCENTS[command[1]], self.name(command[2]))
+            if command[1] in _VARIANTS and (re.fullmatch("[A-Za-z]", command[2]) or command[2] in _GREEK_COMMANDS):
+                return self.font(command[1], command[2])
+            name = command[2]
+        return self.word(re.sub("[^A-Za-z0-9]", "", name) or "unnamed")
+
+    def label(self, label: str) -> Box:
+        if label in ("\\max", "\\min"):
+            return self.function(label[1:])
+        if label in ("*", "\\infty"):
+            return self.sign("star" if label == "*" else "infinity")
+        if re.fullmatch("[0-9]+", label):
+            return self.number(label)
+        return self.row(*map(self.letter, label)) if re.fullmatch("[A-Z]+", label) else self.name(label)
+
+
+_GREEK_COMMANDS = {"\\" + name for name in GREEK}
+
+
+class Plain(Latex):
+    column = 1
+    linear = True
+
+    def space(self) -> Box:
+        return Box(" ")
+
+    def letter(self, letter: str) -> Box:
+        return Box(GREEK.get(letter[1:], letter))
+
+    def word(self, word: str) -> Box:
+        return Box(word, len(word))
+
+    function = text = word  # type: ignore[assignment]
+
+    def accent(self, accent: str, base: Box) -> Box:
+        marks = {name: mark for mark, name in COMBINING.items()}
+        return Box(base.text + marks[accent]) if accent in marks else super().accent(accent, base)
+
+    def row(self, *parts: Box) -> Box:
+        return _wrapping("".join(part.text for part in parts), *parts)
+
+    def factors(self, left: Box, right: Box, *, dot: bool) -> Box:
+        return self.row(left, self.sign("*"), right)
+
+    def fence(self, left: str, inside: Box, right: str) -> Box:
+        return self.row(self.sign(left), inside, self.sign(right))
+
+    def binomial(self, top: Box, bottom: Box) -> Box:
+        return _wrapping(f"binomial({top.text}, {bottom.text})", top, bottom, extra=12)
+
+    def root(self, radicand: Box, degree: Box | None) -> Box:
+        text = f"sqrt({radicand.text})" if degree is None else f"root({radicand.text}, {degree.text})"
+        return _wrapping(text, radicand, extra=6)
+
+    def script(self, text: str) -> str:
+        return text if re.fullmatch(r"[0-9]+|\w|[*+∞]|max|min", text) else f"({text})"
+
+    def cases(self, rows: Sequence[tuple[Box, Box]]) -> Box:
+        text = "cases(" + "; ".join(f"{value.text} {when.text}" for value, when in rows) + ")"
+        return Box(text, len(text))
+
+
+def _element(tag: str, *parts: Box, attributes: str = "") -> Box:
+    return _wrapping(f"<{tag}{attributes}>{''.join(part.text for part in parts)}</{tag}>", *parts)
+
+
+def _leaf(tag: str, text: str, attributes: str = "") -> Box:
+    return _element(tag, Box(html.escape(text)), attributes=attributes)
+
+
+class MathML(Latex):
+    column = 2
+
+    def sign(self, key: str) -> Box:
+        if key in ("E", "P", "R", "Z", "N", "indicator", "infinity", "nabla"):
+            return _leaf("mi", SIGNS[key][2], ' mathvariant="normal"')
+        return _leaf("mo", SIGNS[key][2], ' stretchy="false" lspace="0" rspace="0"' if key in ("/", "'", "!") else "")
+
+    def infix(self, key: str) -> Box:
+        return _leaf("mo", SIGNS[key][2])
+
+    def comma(self, key: str = ",") -> Box:
+        return _leaf("mo", key)
+
+    def space(self) -> Box:
+        return Box('<mspace width="0.17em"></mspace>')
+
+    def number(self, digits: str) -> Box:
+        return _leaf("mn", digits)
+
+    def letter(self, letter: str) -> Box:
+        return _leaf("mi", GREEK.get(letter[1:], letter))
+
+    def word(self, word: str) -> Box:
+        return _leaf("mi", word, ' mathvariant="normal"')
+
+    function = word  # type: ignore[assignment]
+
+    def text(self, words: str) -> Box:
+        return _leaf("mtext", words.replace(" ", "\u00a0"))
+
+    def accent(self, accent: str, base: Box) -> Box:
+        tag = "munder" if accent == "underline" else "mover"
+        return _element(tag, base, _leaf("mo", _MARKS[accent], ' stretchy="false"'), attributes=' accent="true"')
+
+    def font(self, font: str, letter: str) -> Box:
+        return _leaf("mi", GREEK.get(letter[1:], letter), f' mathvariant="{_VARIANTS[font]}"')
+
+    def row(self, *parts: Box) -> Box:
+        return _element("mrow", *parts)
+
+    def factors(self, left: Box, right: Box, *, dot: bool) -> Box:
+        is_word = re.match(r"(<m(row|sup|sub)>)*<mi mathvariant", right.text)
+        return self.row(left, *([self.infix("*")] if dot else [self.space()] if is_word else []), right)
+
+    def applied(self, function: Box, argument: Box) -> Box:
+        return self.row(function, self.space(), argument)
+
+    def fence(self, left: str, inside: Box, right: str) -> Box:
+        attributes = f' stretchy="{str(inside.tall).lower()}" lspace="0" rspace="0"'
+        return self.row(_leaf("mo", SIGNS[left][2], attributes), inside, _leaf("mo", SIGNS[right][2], attributes))
+
+    def fraction(self, top: Box, bottom: Box) -> Box:
+        return Box(_element("mfrac", top, bottom).text, tall=True)
+
+    def binomial(self, top: Box, bottom: Box) -> Box:
+        return self.fence(
+            "(", Box(_element("mfrac", top, bottom, attributes=' linethickness="0"').text, tall=True), ")"
+        )
+
+    def root(self, radicand: Box, degree: Box | None) -> Box:
+        return _element("msqrt", radicand) if degree is None else _element("mroot", radicand, degree)
+
+    def scripts(self, base: Box, below: Box | None = None, above: Box | None = None) -> Box:
+        tag = "m" + "sub" * (below is not None) + "sup" * (above is not None)
+        return Box(_element(tag, base, *filter(None, (below, above))).text, tall=base.tall)
+
+    def big(self, operator: Box, below: Box, above: Box | None = None) -> Box:
+        if "∫" in operator.text:
+            return Box(self.scripts(operator, below, above).text, tall=True)
+        return Box(
+            _element("munderover" if above else "munder", operator, *filter(None, (below, above))).text, tall=True
+        )
+
+    def cases(self, rows: Sequence[tuple[Box, Box]]) -> Box:
+        cells = [_element("mtr", *(_element("mtd", cell) for cell in row)) for row in rows]
+        return self.fence("set{", Box(_element("mtable", *cells).text, tall=True), "")
