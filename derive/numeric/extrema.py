@@ -175,13 +175,10 @@ class _Supremum:
         return middle + abs(slope) * radius + bend.upper().max(0) * radius**2 + abs(rest) * radius**3
 
     def _by_expansion(self, panel: Panel) -> arb:
-        for end in (panel.low, panel.high):
-            if end is not None and self._allowed(end):
-                # An expansion leaves out its end, so a witness must cover that.
-                self._try(end)
-                self.curve.at(end)
+        # An expansion leaves out the end that it starts from.
+        ends = [self.curve.at(end) for end in (panel.low, panel.high) if end is not None and self._allowed(end)]
         for tail, expansion in self.curve.tails(panel, order=3):
-            return tail.ceiling(expansion).max(to_ball(self.best))
+            return reduce(arb.max, map(to_ball, ends), tail.ceiling(expansion))
         raise NoValue
 
 

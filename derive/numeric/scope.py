@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import TypeVar
 
 from flint import arb_series
 
@@ -14,6 +15,8 @@ from derive.terms.term import Term
 
 Point = Mapping[Term, Fraction | Term]
 """Values of letters and of entries such as a_1 or f(0). A value is a rational or a term without letters."""
+
+Result = TypeVar("Result")
 
 DEFAULT_WORK = 400_000
 
@@ -27,11 +30,20 @@ class Meter:
     """Work left, roughly in operations on numbers."""
 
     left: int = DEFAULT_WORK
+    ration: int = DEFAULT_WORK
 
     def spend(self, amount: int) -> None:
         if amount > self.left:
             raise OutOfWork
         self.left -= amount
+
+    def run(self, evaluate: Callable[[Scope], Result], size: int, scope: Scope) -> Result:
+        """Evaluate a term of this size. Its binders may use up to `ration` of the work."""
+        granted = scope.meter.left = min(self.left, self.ration)
+        try:
+            return evaluate(scope)
+        finally:
+            self.left -= size + 4 + granted - scope.meter.left
 
     @contextmanager
     def share(self) -> Iterator[None]:

@@ -4,206 +4,118 @@ Each hypothesis is checked as soon as its last unknown has a value, and is solve
 where its boundary lies. Everything here runs at the caller's working precision.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from flint import fmpq
 
-from derive.numeric.compiler import evaluator, is_unknown, test
-from derive.numeric.scope import Meter, Point, Scope
-from derive.numeric.values import NoValue, Tie, Value, fraction
-from derive.sampling import palette
-from derive.sampling.isolation import solutions
+from derive.numeric.scope import Meter
+from derive.numeric.values import Value
+from derive.sampling import crossings, palette
+from derive.sampling.elimination import Recipe, Stage, recipe_for
 from derive.sampling.palette import Style
-from derive.terms.build import conjuncts, num
-from derive.terms.operators import COMPARISONS
-from derive.terms.substitution import substitute
-from derive.terms.term import Term, head_name
+from derive.sampling.samples import Sample, unknowns_of
+from derive.terms.build import conjuncts
+from derive.terms.term import Term
 
-PRECISION = 192
 _TRIES = 7
-_HYPOTHESIS_WORK = 30_000
+_VARIANTS = 8
 _STYLES = (Style.READABLE, Style.GENERIC, Style.EDGE, Style.SCALED, Style.GENERIC, Style.READABLE, Style.EDGE)
 
 
-@lru_cache(maxsize=1 << 13)
-def unknowns_of(term: Term) -> tuple[Term, ...]:
-    return tuple(part for part in term.walk() if is_unknown(part) and head_name(part) in term.free)
-
-
-@dataclass(slots=True)
-class Sample:
-    values: dict[Term, Value] = field(default_factory=dict)
-    recipes: dict[Term, Term] = field(default_factory=dict)
-    """For an unknown that was solved for, its value in terms of those before it."""
-
-    def scope(self, work: int, *, estimate: bool = False) -> Scope:
-        return Scope(self.values, None, estimate, Meter(work))
-
-    def point(self) -> Point:
-        exact = {unknown: num(fraction(value)) for unknown, value in self.values.items() if type(value) is fmpq}
-        for unknown, recipe in self.recipes.items():
-            if unknown not in exact:
-                exact[unknown] = substitute(recipe, exact)
-        return {unknown: value.data if value.op == "num" else value for unknown, value in exact.items()}
-
-
-@dataclass(frozen=True)
-class _Stage:
-    unknown: Term
-    whole: bool
-    checks: tuple[Term, ...]
-    roots: tuple[Term, ...]
-    """Solutions of an equation among the checks."""
-    edges: tuple[Term, ...]
-    """Values at which one of the other checks may change its truth."""
-
-
-def comparisons(formula: Term) -> list[Term]:
-    if formula.op in COMPARISONS:
-        return [formula]
-    inside = formula.args if formula.op in ("and", "or", "not", "implies", "iff") else ()
-    return [part for arg in inside for part in comparisons(arg)]
-
-
-def holds(formula: Term, sample: Sample) -> bool:
-    """Certainly true, or else an equation that was solved and that no rounding contradicts."""
-    try:
-        return test(formula)(sample.scope(_HYPOTHESIS_WORK))
-    except Tie:
-        return any(
-            part.op == "eq" and any(_solved(part, unknown, recipe) for unknown, recipe in sample.recipes.items())
-            for part in (formula.args if formula.op == "or" else (formula,))
-        )
-    except NoValue:
-        return False
-
-
-def _solved(equation: Term, unknown: Term, recipe: Term) -> bool:
-    return recipe in solutions(*equation.args, unknown)
-
-
 class Region:
-    def __init__(self, hypotheses: Sequence[Term], terms: Sequence[Term] = ()) -> None:
-        """`terms` may bring in further unknowns."""
+    def __init__(self, hypotheses: Sequence[Term], terms: Sequence[Term], meter: Meter) -> None:
+        """`terms` may bring in further unknowns. All evaluation is charged to the meter."""
         self.hypotheses = tuple(dict.fromkeys(part for formula in hypotheses for part in conjuncts(formula)))
         found = (unknown for term in (*self.hypotheses, *terms) for unknown in unknowns_of(term))
         self.unknowns = tuple(dict.fromkeys(found))
         self.integers = frozenset(formula.args[0] for formula in self.hypotheses if formula.op == "integer")
-        self._plans: dict[int, list[_Stage]] = {}
+        self.meter = meter
 
     def samples(self, attempts: int, seed: int = 0) -> Iterator[Sample]:
         """Distinct points, the readable ones first. An attempt may fail."""
-        if not all(holds(formula, Sample()) for formula in self.hypotheses if not unknowns_of(formula)):
+        if not all(Sample().satisfies(formula, self.meter) for formula in self.hypotheses if not unknowns_of(formula)):
             return
-        random, seen, failures = Random(seed), set(), 0
+        random, seen, misses = Random(seed), set(), 0
         for attempt in range(attempts if self.unknowns else 1):
+            if self.meter.left <= 0:
+                return
             style = Style.READABLE if attempt < 4 else _STYLES[attempt % len(_STYLES)]
-            sample = self._draw(self._plan((failures + attempt // 16) % 6), style, random, 2 + attempt)
-            if sample is None:
-                failures += 1
-                continue
-            key = tuple(str(sample.values[unknown]) for unknown in self.unknowns)
-            if key not in seen:
+            recipe = recipe_for(self.hypotheses, self.unknowns, (misses // 2 + attempt // 16) % _VARIANTS)
+            sample = self._draw(recipe, style, random, 2 + attempt)
+            key = sample and tuple(_fingerprint(sample.values[unknown]) for unknown in self.unknowns)
+            if sample is None or key in seen:
+                misses += sample is None or bool(recipe.solutions)
+            else:
                 seen.add(key)
                 yield sample
 
     def contains(self, sample: Sample) -> bool:
-        return all(holds(formula, sample) for formula in self.hypotheses)
+        return all(sample.satisfies(formula, self.meter) for formula in self.hypotheses)
 
-    def moved(self, sample: Sample, changes: dict[Term, fmpq]) -> Sample | None:
+    def moved(self, sample: Sample, changes: Mapping[Term, fmpq]) -> Sample | None:
         """The sample with some values changed and the solved ones following, if it is still in the region."""
         recipes = {unknown: recipe for unknown, recipe in sample.recipes.items() if unknown not in changes}
-        result = Sample(sample.values | changes, recipes)
+        result = Sample({**sample.values, **changes}, recipes, sample.solved)
+        return result if self._follow(result, recipes) and self.contains(result) else None
+
+    def _follow(self, sample: Sample, recipes: Mapping[Term, Term]) -> bool:
         for unknown, recipe in recipes.items():
-            value = _value(recipe, result)
+            value = sample.value(recipe, self.meter)
             if value is None:
+                return False
+            sample.values[unknown], sample.recipes[unknown] = value, recipe
+        return True
+
+    def _draw(self, recipe: Recipe, style: Style, random: Random, reach: int) -> Sample | None:
+        sample = Sample(solved=recipe.equations)
+        # One extreme letter among ordinary ones finds more than all of them extreme at once.
+        calm = 1 - 1.5 / (len(recipe.stages) + 0.5) if style in (Style.EDGE, Style.SCALED) and reach % 3 else 0
+        for stage in recipe.stages:
+            if not self._choose(stage, sample, Style.READABLE if random.random() < calm else style, random, reach):
                 return None
-            result.values[unknown] = value
-        return result if self.contains(result) else None
-
-    def _plan(self, variant: int) -> list[_Stage]:
-        if variant not in self._plans:
-            stages, waiting, known = [], [formula for formula in self.hypotheses if unknowns_of(formula)], set()
-            for unknown in self._order(variant):
-                known.add(unknown)
-                checks = tuple(formula for formula in waiting if known.issuperset(unknowns_of(formula)))
-                waiting = [formula for formula in waiting if formula not in checks]
-                roots = [root for check in checks if check.op == "eq" for root in solutions(*check.args, unknown)]
-                parts = [part for check in checks if check.op != "eq" for part in comparisons(check)]
-                edges = dict.fromkeys(edge for part in parts for edge in solutions(*part.args, unknown))
-                stages.append(_Stage(unknown, unknown in self.integers, checks, tuple(roots), tuple(edges)))
-            self._plans[variant] = stages
-        return self._plans[variant]
-
-    def _order(self, variant: int) -> list[Term]:
-        """Last come the unknowns that an equation settles, so that each equation gets one of its own."""
-        random, left = Random(variant), list(self.unknowns)
-        if variant:
-            random.shuffle(left)
-        equations = [formula for formula in self.hypotheses if formula.op == "eq" and unknowns_of(formula)]
-        solved: list[Term] = []
-        while equations:
-            options = [
-                (
-                    sum(unknown in unknowns_of(other) for other in equations),
-                    unknown in self.integers,
-                    len(roots),
-                    random.random() if variant > 2 else roots[0].size,
-                    place,
-                    at,
-                )
-                for at, equation in enumerate(equations)
-                for place, unknown in enumerate(left)
-                if unknown in unknowns_of(equation) and (roots := solutions(*equation.args, unknown))
-            ]
-            if not options:
-                break
-            *_, place, at = min(options)
-            solved.insert(0, left.pop(place))
-            del equations[at]
-        return sorted(left, key=lambda unknown: unknown not in self.integers) + solved
-
-    def _draw(self, stages: list[_Stage], style: Style, random: Random, reach: int) -> Sample | None:
-        sample = Sample()
-        for stage in stages:
-            # One extreme letter among ordinary ones finds more than all of them extreme at once.
-            ordinary = style in (Style.EDGE, Style.SCALED) and len(stages) > 1 and random.random() < 0.35
-            for value, recipe in _candidates(stage, sample, Style.READABLE if ordinary else style, random, reach):
-                sample.values[stage.unknown] = value
-                sample.recipes.pop(stage.unknown, None)
-                if recipe is not None:
-                    sample.recipes[stage.unknown] = recipe
-                if all(holds(check, sample) for check in stage.checks):
-                    break
-            else:
-                return None
+        if recipe.solutions and not (self._follow(sample, dict(recipe.solutions)) and self.contains(sample)):
+            return None
         return sample
 
+    def _choose(self, stage: Stage, sample: Sample, style: Style, random: Random, reach: int) -> bool:
+        def accepted(checks: Sequence[Term]) -> bool:
+            return all(sample.satisfies(check, self.meter) for check in checks)
 
-def _value(term: Term, sample: Sample) -> Value | None:
-    try:
-        return evaluator(term)(sample.scope(_HYPOTHESIS_WORK))
-    except NoValue:
-        return None
+        self.meter.left -= 12
+        for option in random.sample(stage.options, len(stage.options)):
+            if self._follow(sample, {stage.unknown: option}) and accepted(stage.checks):
+                if option.op == "num":
+                    del sample.recipes[stage.unknown]
+                return True
+            sample.recipes.pop(stage.unknown, None)
+        if stage.options:
+            return False
+        equation = next((check for check in stage.checks if check.op == "eq"), None)
+        others = [value for value in sample.values.values() if type(value) is fmpq]
+        edges = self._edges(stage, sample, 3 if style is Style.READABLE else 20)
+        for attempt in range(2 if equation else _TRIES + 2 * min(len(edges), 4)):
+            value = _guess(edges, others, style, random, reach + 3 * attempt, attempt, whole=stage.whole)
+            sample.values[stage.unknown] = fmpq(value.ceil() if attempt % 2 else value.floor()) if stage.whole else value
+            if accepted(stage.checks):
+                return True
+            self.meter.left -= 8
+        if equation is None or stage.whole:
+            return False
+        rest = [check for check in stage.checks if check is not equation]
+        for root in crossings.roots(equation, stage.unknown, sample, edges, random, self.meter):
+            if self._follow(sample, {stage.unknown: root}) and accepted(rest):
+                return True
+        return False
+
+    def _edges(self, stage: Stage, sample: Sample, digits: int) -> list[fmpq]:
+        found = (value for edge in stage.edges if (value := sample.value(edge, self.meter)) is not None)
+        near = (value if type(value) is fmpq else palette.rounded(value, digits) for value in found)
+        return sorted({value for value in near if value is not None})
 
 
-def _candidates(
-    stage: _Stage, sample: Sample, style: Style, random: Random, reach: int
-) -> Iterator[tuple[Value, Term | None]]:
-    others = [value for value in sample.values.values() if type(value) is fmpq]
-    roots = [(value, root) for root in stage.roots if (value := _value(root, sample)) is not None]
-    random.shuffle(roots)
-    yield from roots
-    found = (_value(edge, sample) for edge in stage.edges)
-    digits = 3 if style is Style.READABLE else 20
-    near = (value if type(value) is fmpq else palette.rounded(value, digits) for value in found if value is not None)
-    edges = sorted({value for value in near if value is not None})
-    for attempt in range(2 if roots else _TRIES + 2 * len(edges)):
-        value = _guess(edges, others, style, random, reach + 3 * attempt, attempt, whole=stage.whole)
-        yield (fmpq(value.ceil() if attempt % 2 else value.floor()) if stage.whole else value), None
+def _fingerprint(value: Value) -> object:
+    return (value.p, value.q) if type(value) is fmpq else float(value)
 
 
 def _guess(
