@@ -1,0 +1,116 @@
+"""Steps to verdicts: all claims at once, and then again those whose sources turned out not to hold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+
+from derive.judge import Citation, Claim, Judge, Status, Task, Verdict
+from derive.notation import latex
+from derive.notes.hypotheses import without_chance
+from derive.notes.steps import Role, Step, with_sources
+from derive.terms import Term
+
+Progress = Callable[[int, int], None]
+
+
+class Findings(dict[Step, Verdict]):
+    """The verdict of each step. `claims` is what the judge was asked, and `assumptions` what each step rests on."""
+
+    def __init__(self, claims: Mapping[Step, Claim]) -> None:
+        super().__init__()
+        self.claims = claims
+        self.assumptions: dict[Step, tuple[Step, ...]] = {}
+
+
+@cache
+def shared_judge() -> Judge:
+    """For interactive use, where starting new workers for every cell would be slow."""
+    return Judge()
+
+
+def check(steps: Iterable[Step], judge: Judge, progress: Progress | None = None) -> Findings:
+    """Judges the steps and all that they cite. No verdict relies on a step that is neither proved nor assumed."""
+    ordered = with_sources(steps)
+    failed = {step for step in ordered if step.role is Role.PRINTED or _failed_case(step)}
+    widened = {step for step in ordered if step.role is not Role.CLAIM}
+    decided: dict[Claim, Verdict] = {}
+    while True:
+        claims = _claims(ordered, failed, widened)
+        new = [claim for step, claim in claims.items() if claim not in decided and step.role is not Role.FACT]
+        decided.update(zip(new, judge.decide_all(new, progress), strict=True))
+        verdicts = {step: decided[claim] for step, claim in claims.items() if step.role is not Role.FACT}
+        unsound = {step for step, verdict in verdicts.items() if not _holds(step, verdict)} - failed
+        if not unsound:
+            return _findings(ordered, claims, verdicts, failed)
+        narrow = {step for step in unsound - widened if _narrowed(step) != step.given}
+        widened |= narrow
+        failed |= unsound - narrow
+
+
+def _holds(step: Step, verdict: Verdict) -> bool:
+    return verdict.status is Status.PROVED if step.role is Role.CLAIM else verdict.status is not Status.REFUTED
+
+
+def _narrowed(step: Step) -> tuple[Term, ...]:
+    return without_chance(step.given, step.statement) if step.statement else step.given
+
+
+def _claims(ordered: list[Step], failed: set[Step], widened: set[Step]) -> dict[Step, Claim]:
+    claims: dict[Step, Claim] = {}
+    facts: dict[Step, tuple[Term, ...]] = {}
+    for step in ordered:
+        if step.statement is None:
+            continue
+        uses = [use for use in step.uses if use.step in claims and use.step not in failed]
+        # A fact about particular objects is no lemma: it joins the givens of all that rests on it.
+        facts[step] = tuple(fact for use in uses for fact in facts[use.step])
+        if step.role is Role.FACT:
+            facts[step] += (*step.given, step.statement)
+        given = tuple(dict.fromkeys((*(step.given if step in widened else _narrowed(step)), *facts[step])))
+        if step.role is Role.ASSUMED:
+            claims[step] = Claim(step.statement, given, tasks=Task.REFUTE)
+            continue
+        cites = tuple(
+            Citation(use.step.label, claims[use.step].statement, claims[use.step].given, use.values)
+            for use in uses
+            if use.step.role is not Role.FACT
+        )
+        claims[step] = Claim(step.statement, given, cites, repair=step.role is Role.CLAIM)
+    return claims
+
+
+def _findings(
+    ordered: list[Step], claims: Mapping[Step, Claim], verdicts: Mapping[Step, Verdict], failed: set[Step]
+) -> Findings:
+    findings = Findings(claims)
+    for step in ordered:
+        verdict = verdicts.get(step, Verdict(Status.ASSUMED))
+        if step.role in (Role.ASSUMED, Role.FACT) and verdict.status is not Status.REFUTED:
+            case = _failed_case(step)
+            verdict = Verdict(Status.UNKNOWN if case else Status.ASSUMED, reason=case)
+        broken = [use.step for use in step.uses if use.step in failed]
+        if broken and verdict.status in (Status.TESTED, Status.UNKNOWN):
+            unusable = ", ".join(each.label for each in broken)
+            verdict = replace(verdict, help=(*verdict.help, f"it cites {unusable}, which is not proved"))
+        sources = [use.step for use in step.uses if step.role is not Role.CLAIM or use.step not in failed]
+        reached = [each for source in sources for each in (*findings.assumptions[source], source)]
+        assumptions = tuple(dict.fromkeys(each for each in reached if findings[each].status is not Status.PROVED))
+        written = latex(step.shown) if step.shown else step.words
+        findings.assumptions[step] = assumptions
+        findings[step] = replace(
+            verdict,
+            claim=written,
+            read_as=verdict.read_as or written,
+            given=(*(each.latex for each in step.hypotheses), *(each.latex for each in step.definitions)),
+            rests_on=tuple(each.label for each in assumptions),
+        )
+    return findings
+
+
+def _failed_case(step: Step) -> str | None:
+    for small in step.small_cases:
+        if case := small.outcome[1]:
+            return f"its check on {small.description} fails at {case}"
+    return None

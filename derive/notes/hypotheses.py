@@ -1,0 +1,57 @@
+"""Hypotheses as the author wrote them, and which of them bear on a statement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from derive.terms import Term
+from derive.terms.substitution import names_in
+from derive.terms.term import head_name
+
+_RANDOM_OPERATORS = frozenset({"E", "P", "Var", "Cov", "distributed", "copy"})
+_RANDOM_DECLARATIONS = frozenset({"random", "independent", "iid", "events"})
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """`latex` is for the reader, and `parts` are its conjuncts with every definition unfolded."""
+
+    latex: str
+    parts: tuple[Term, ...]
+
+
+def parts_of(hypotheses: Iterable[Hypothesis]) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(part for hypothesis in hypotheses for part in hypothesis.parts))
+
+
+def connected(pool: Sequence[Term], seeds: Iterable[Term]) -> tuple[Term, ...]:
+    """The formulas that a path of shared letters joins to the seeds, and those with no letter at all."""
+    names = names_in(*seeds)
+    while (wider := names.union(*(part.free for part in pool if part.free & names))) != names:
+        names = wider
+    return tuple(part for part in pool if part.free <= names)
+
+
+def without_chance(given: Sequence[Term], statement: Term) -> tuple[Term, ...]:
+    """The givens that a statement about plain numbers is likely to need; all of them for any other statement."""
+    random = {name for part in given for item in _declared_random(part) for name in _heads(item)}
+
+    def speaks_of_chance(term: Term) -> bool:
+        return bool(term.ops & _RANDOM_OPERATORS or term.free & random)
+
+    if speaks_of_chance(statement):
+        return tuple(given)
+    return tuple(part for part in given if not speaks_of_chance(part))
+
+
+def _declared_random(formula: Term) -> tuple[Term, ...]:
+    if formula.op == "declare" and formula.data in _RANDOM_DECLARATIONS:
+        return formula.args
+    return formula.args[:1] if formula.op in ("distributed", "copy") else ()
+
+
+def _heads(item: Term) -> list[str]:
+    if item.op == "family":
+        return _heads(item.args[1])
+    return [head_name(item)] if item.op in ("sym", "at", "call") else []
