@@ -113,6 +113,8 @@ class _Outcomes:
             return given
         if given.op == "forall":
             return for_each(given.args[0], TRUE, self.given(given.args[1]))
+        if given.op == "exists":
+            return given.with_args((given.args[0], all_of(*map(self.given, conjuncts(given.args[1])))))
         if given.op == "implies" and not self._is_random(premise := self.term(given.args[0])):
             return all_of(*(implies(premise, part) for part in conjuncts(self.given(given.args[1]))))
         if given.op in DECLARATIONS:
