@@ -160,7 +160,9 @@ def _sine(turn: Fraction) -> Form:
     direction, turn = (1 if turn < 1 else -1), min(turn % 1, 1 - turn % 1)
     if turn not in _SINE_SQUARES:
         return _scaled(direction, _atom("sine", turn))
-    return _scaled(Fraction(direction, 2), _positive_power(_number(_SINE_SQUARES[turn]), Fraction(1, 2))) if turn else {}
+    return (
+        _scaled(Fraction(direction, 2), _positive_power(_number(_SINE_SQUARES[turn]), Fraction(1, 2))) if turn else {}
+    )
 
 
 class _Algebra:
@@ -247,7 +249,9 @@ class _Algebra:
                 root = build.sqrt(build.add(build.power(argument, 2), 1 if op == "asinh" else -1))
                 return self.form(build.log(build.add(argument, root)))
             case "atanh":
-                return _scaled(Fraction(1, 2), self.form(build.log(build.div(build.add(1, argument), build.sub(1, argument)))))
+                return _scaled(
+                    Fraction(1, 2), self.form(build.log(build.div(build.add(1, argument), build.sub(1, argument))))
+                )
             case "sin" | "cos" if inner.keys() <= {_PI}:
                 return _sine(inner.get(_PI, Fraction(0)) + (Fraction(1, 2) if op == "cos" else 0))
             case "sin" | "cos":

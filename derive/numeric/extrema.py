@@ -76,7 +76,11 @@ class _Supremum:
     def __init__(self, letter: Term, body: Term, condition: Term, scope: Scope) -> None:
         if scope.carries_jets((body.free | condition.free) - letter.free):
             raise NoValue
-        self.curve, self.allows, self.span = Curve(letter, body, scope), test(condition), _range(letter, condition, scope)
+        self.curve, self.allows, self.span = (
+            Curve(letter, body, scope),
+            test(condition),
+            _range(letter, condition, scope),
+        )
         self.best: Value = arb.neg_inf()
 
     def bounds(self) -> Bounds:

@@ -114,7 +114,11 @@ class Curve:
         """Expansions that cover the panel from an infinite or singular end, which they leave out."""
         low, high = panel.low, panel.high
         if low is not None and high is not None:
-            ends = [(towards(end, side), 1 / (high - low)) for end, side in ((low, 1), (high, -1)) if not self.is_smooth_at(end)]
+            ends = [
+                (towards(end, side), 1 / (high - low))
+                for end, side in ((low, 1), (high, -1))
+                if not self.is_smooth_at(end)
+            ]
         elif low is not None:
             ends = [(outwards(1), low)]
         else:
@@ -122,4 +126,3 @@ class Curve:
         for path, start in ends:
             tail = Tail(start, order, self.scope.meter)
             yield tail, Expander(self.letter, path, tail, self.scope).expand(self.body)
-

@@ -46,9 +46,9 @@ class Meter:
             self.left -= size + 4 + granted - scope.meter.left
 
     @contextmanager
-    def share(self) -> Iterator[None]:
-        """Hold half of the work back from a method that would use all that it is given."""
-        held = self.left // 2
+    def share(self, part: float = 0.5) -> Iterator[None]:
+        """Allow only part of the work to a method that would use all that it is given."""
+        held = max(int(self.left * (1 - part)), 0)
         self.left -= held
         try:
             yield

@@ -139,7 +139,10 @@ class Averager:
 
     def _conditional(self, outcome: Term, body: Term, given: Term, at: Term) -> Term:
         hidden = build.sym(f"{outcome.data}#hidden")
-        body, there, here = (substitute(*pair) for pair in ((body, {outcome: hidden}), (given, {outcome: hidden}), (given, {outcome: at})))
+        body, there, here = (
+            substitute(*pair)
+            for pair in ((body, {outcome: hidden}), (given, {outcome: hidden}), (given, {outcome: at}))
+        )
         if given.ops & {"family", "vector"} or self._spreads(self._sources(there, hidden)):
             raise NoModel
         pairs = zip(leaves(there), leaves(here), strict=True)

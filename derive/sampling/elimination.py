@@ -33,7 +33,9 @@ class Recipe:
     equations: frozenset[Term]
 
 
-def _pivot(equations: dict[Term, Term], integers: frozenset[Term], variant: int, random: Random) -> tuple[Term, Term, Term] | None:
+def _pivot(
+    equations: dict[Term, Term], integers: frozenset[Term], variant: int, random: Random
+) -> tuple[Term, Term, Term] | None:
     """An equation, an unknown and a solution. The first variants prefer simple solutions."""
     options = []
     for original, equation in equations.items():
@@ -42,7 +44,11 @@ def _pivot(equations: dict[Term, Term], integers: frozenset[Term], variant: int,
             if roots:
                 root = roots[variant % len(roots)]
                 irrational = bool(root.ops - {"num", "sym", "at", "add", "mul", "pow"}) or len(roots) > 1
-                cost = random.random() if variant > 3 else (irrational, "#" in unknown.data and "value#" not in unknown.data, root.size)
+                cost = (
+                    random.random()
+                    if variant > 3
+                    else (irrational, "#" in unknown.data and "value#" not in unknown.data, root.size)
+                )
                 options.append(((unknown in integers, cost), original, unknown, root))
     return min(options, key=lambda option: option[0])[1:] if options else None
 
@@ -73,7 +79,9 @@ def recipe_for(hypotheses: tuple[Term, ...], unknowns: tuple[Term, ...], variant
     stages, known, waiting = [], set(), list(dict.fromkeys(current.values()))
     for unknown in free:
         known.add(unknown)
-        checks = [formula for formula in waiting if unknown in unknowns_of(formula) and known.issuperset(unknowns_of(formula))]
+        checks = [
+            formula for formula in waiting if unknown in unknowns_of(formula) and known.issuperset(unknowns_of(formula))
+        ]
         stages.append(_stage(unknown, unknown in integers, tuple(sorted(checks, key=lambda check: check.size))))
     return Recipe(tuple(stages), tuple(solved), frozenset(used | {key for key in current if key.op == "eq"}))
 

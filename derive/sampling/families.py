@@ -59,7 +59,9 @@ def _coefficients(name: str, count: int) -> list[Term]:
     return [Term("at", (build.num(at),), f"coefficient#{name}") for at in range(count)]
 
 
-def function_member(name: str, parameters: Sequence[Term], family: int, properties: Sequence[Term]) -> tuple[Term, Term]:
+def function_member(
+    name: str, parameters: Sequence[Term], family: int, properties: Sequence[Term]
+) -> tuple[Term, Term]:
     """A formula for the function, and a condition under which it has the `shape` and `lipschitz` properties."""
     a, b, c, d, *weights = _coefficients(name, 3 + len(parameters))
     # A convex function of a linear form is convex. The other properties are kept by using one argument alone.

@@ -126,7 +126,9 @@ def _probed(formula: Term, depth: int = 0) -> Iterator[Term]:
     if whole:
         places = tuple(build.add(whole[0] or 0, step) for step in _INDEX_PROBES)
     elif condition is not TRUE:
-        ends = (side for part in conjuncts(condition) if letter in part.args for side in part.args if side is not letter)
+        ends = (
+            side for part in conjuncts(condition) if letter in part.args for side in part.args if side is not letter
+        )
         places += (num(1) if depth else build.HALF, *(end for end in ends if letter.data not in end.free))
     for place in places if depth < 2 else ():
         yield from _probed(_shared_unroller(()).unroll(instance(formula, place)), depth + 1)
@@ -138,7 +140,9 @@ def _shared_unroller(members: tuple[tuple[Term, tuple[Term, ...]], ...]) -> Unro
 
 
 @lru_cache(maxsize=1 << 12)
-def _unrolled(formula: Term, sizes: tuple[tuple[str, int], ...], members: tuple[tuple[Term, tuple[Term, ...]], ...]) -> Term:
+def _unrolled(
+    formula: Term, sizes: tuple[tuple[str, int], ...], members: tuple[tuple[Term, tuple[Term, ...]], ...]
+) -> Term:
     return _shared_unroller(members).unroll(substitute(formula, {build.sym(name): num(size) for name, size in sizes}))
 
 
@@ -152,10 +156,13 @@ def _build(hypotheses: tuple[Term, ...], terms: tuple[Term, ...], layout: Layout
     declarations = tuple(fact for fact in facts if fact.op in DECLARATIONS)
     properties = [fact for fact in facts if fact.op in _PROPERTIES]
     formulas = [fact for fact in facts if fact.op not in DECLARATIONS and fact.op not in _PROPERTIES] + carried
-    if any(formula.ops & (DECLARATIONS | set(_PROPERTIES)) for formula in formulas):
+    # A set that also occurs as a number, as in |T|, would be given an unrelated value there.
+    sets = {name.data for name, _ in members}
+    if any(formula.ops & (DECLARATIONS | set(_PROPERTIES)) or formula.free & sets for formula in formulas):
         raise NoModel
     definitions = [(name, Term("finite", elements)) for name, elements in members]
-    formulas, conditions = _with_formulas(formulas, properties, random, layout, definitions)
+    formulas, conditions = _with_formulas([*declarations, *formulas], properties, random, layout, definitions)
+    declarations, formulas = tuple(formulas[: len(declarations)]), formulas[len(declarations) :]
     space = None
     if random:
         space, formulas = _on_space(formulas, declarations, random, layout, conditions)
@@ -244,13 +251,17 @@ def _on_space(
     formulas: list[Term], declarations: tuple[Term, ...], random: frozenset[str], layout: Layout, conditions: list[Term]
 ) -> tuple[Space, list[Term]]:
     calls = [part for term in (*declarations, *formulas) for part in term.walk() if part.op == "call"]
-    if any(index.op != "num" for call in calls for index in call.args[:-1]) or any(c.args[-1].op != "sym" for c in calls):
+    if any(index.op != "num" for call in calls for index in call.args[:-1]) or any(
+        c.args[-1].op != "sym" for c in calls
+    ):
         raise NoModel
     variables = tuple(sorted({variable_of(call) for call in calls}, key=lambda variable: (variable.data, variable.key)))
     averager = _averager(variables, declarations, layout.outcomes, layout.variant % 2 == 1)
     formulas = [averager.resolve(formula) for formula in formulas]
     conditions.extend(averager.space.hypotheses())
-    free = dict.fromkeys(part.args[-1] for term in formulas if "call" in term.ops for part in term.walk() if part.op == "call")
+    free = dict.fromkeys(
+        part.args[-1] for term in formulas if "call" in term.ops for part in term.walk() if part.op == "call"
+    )
     for at, outcome in enumerate(free):
         if any(outcome.data not in term.free and "call" in term.ops and outcome in term.walk() for term in formulas):
             raise NoModel

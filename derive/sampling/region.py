@@ -59,6 +59,21 @@ class Region:
         result = Sample({**sample.values, **changes}, recipes, sample.solved)
         return result if self._follow(result, recipes) and self.contains(result) else None
 
+    def near(self, values: Mapping[Term, fmpq]) -> Iterator[Sample]:
+        """Samples with these values, except where an equation settles them."""
+        for variant in range(3):
+            recipe = recipe_for(self.hypotheses, self.unknowns, variant)
+            sample = Sample({unknown: values.get(unknown, fmpq(1)) for unknown in self.unknowns}, {}, recipe.equations)
+            if self._follow(sample, dict(recipe.solutions)) and self.contains(sample):
+                yield sample
+                return
+
+    def stages_of(self, sample: Sample) -> tuple[Stage, ...]:
+        """The order in which a sample of this region can be rebuilt."""
+        recipes = [recipe_for(self.hypotheses, self.unknowns, variant) for variant in range(_VARIANTS)]
+        fitting = (recipe for recipe in recipes if dict(recipe.solutions).items() <= sample.recipes.items())
+        return next(fitting, recipes[0]).stages
+
     def _follow(self, sample: Sample, recipes: Mapping[Term, Term]) -> bool:
         for unknown, recipe in recipes.items():
             value = sample.value(recipe, self.meter)
@@ -96,7 +111,9 @@ class Region:
         edges = self._edges(stage, sample, 3 if style is Style.READABLE else 20)
         for attempt in range(2 if equation else _TRIES + 2 * min(len(edges), 4)):
             value = _guess(edges, others, style, random, reach + 3 * attempt, attempt, whole=stage.whole)
-            sample.values[stage.unknown] = fmpq(value.ceil() if attempt % 2 else value.floor()) if stage.whole else value
+            sample.values[stage.unknown] = (
+                fmpq(value.ceil() if attempt % 2 else value.floor()) if stage.whole else value
+            )
             if accepted(stage.checks):
                 return True
             self.meter.left -= 8

@@ -171,6 +171,8 @@ class Space:
                 yield from (build.between(weight, build.ZERO, build.ONE, strict=True) for weight in chosen)
                 if len(chosen) > 1:
                     yield build.lt(0, rest)
+            elif isinstance(source, Finite):
+                yield from (build.le(0, weight) for weight in source.weights[:2] if weight.free)
 
 
 def _unknown_weights(name: Term, outcomes: int) -> Finite:
