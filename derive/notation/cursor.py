@@ -28,6 +28,8 @@ class Context:
     event: bool = False
     integrand: bool = False
     angle: bool = False
+    lower_signs: bool = False
+    """Whether \\pm is being read as minus."""
     bound: frozenset[str] = frozenset()
 
 
@@ -39,10 +41,24 @@ class Cursor:
         self.context = Context()
         self.guesses: dict[Guess, None] = {}
         self.uses: dict[int, tuple[str, str]] = {}
-        """For the name at each position: whether it stood `bare`, was `called`, or was `declared` a function."""
+        """For the name at each position: whether it stood `bare`, was `called`, was `declared` a function, or
+        was the `count` of a range from 1."""
+        self.expanded: set[int] = set()
+        """The position of each \\pm of which both signs were read."""
         self._depth = self._steps = 0
         self._split_digits()
         self._check_braces()
+        self._restore_commas()
+
+    def _restore_commas(self) -> None:
+        """Authors often leave out one comma of x_1, \\dots, x_n."""
+        for index in reversed(range(1, len(self.tokens) - 1)):
+            before, dots, after = self.tokens[index - 1 : index + 2]
+            if dots.value == "dots" and before.value == "," and after.kind in ("letter", "accent", "number"):
+                self.tokens.insert(index + 1, replace(before, start=dots.end, end=dots.end))
+            elif dots.value == "dots" and after.value == "," and (before.kind != "sign" or before.value == "}"):
+                if self.tokens[index + 2].kind in ("letter", "accent", "number"):
+                    self.tokens.insert(index, replace(after, start=dots.start, end=dots.start))
 
     def _split_digits(self) -> None:
         """TeX gives `x^23`, `\\frac12` and `\\sqrt2` one digit for each argument."""
@@ -141,8 +157,6 @@ class Cursor:
         if self.token.kind == "end":
             return self.error(f"the formula ends where {wanted or 'more'} should follow")
         found = self.written(self.token)
-        if self.at("pm", "mp"):
-            return self.error(f"{found} stands for two statements; write each of them")
         if not wanted and self.at(*CLOSERS):
             return self.error(f"unbalanced brackets: this {found} closes nothing")
         return self.error(f"expected {wanted}, found '{found}'" if wanted else f"cannot read '{found}' here")

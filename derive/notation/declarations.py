@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from derive.notation import names, sets
+from derive.notation import formulas, names, sets
 from derive.notation.forms import node
 from derive.notation.symbols import words
 from derive.notation.tokens import Token
 from derive.terms import Term
 from derive.terms.build import ONE, TWO, ZERO, all_of, implies, in_range
+from derive.terms.operators import RELATIONS
 from derive.terms.substitution import fresh
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ _LAWS = {
 }
 _PARAMETERS = {"binomial": 2, "uniform": 2, "normal": 2, "rademacher": 0}
 _OTHERS = words(
-    "copy bounded lipschitz strictly even odd differentiable mean variance standard disjoint centered centred"
+    "copy copies defined bounded lipschitz strictly even odd differentiable mean variance standard disjoint centered centred"
 )
 _KNOWN = _FILLERS | _OTHERS | {*_DECLARED, *_SIGNS, *_NUMBERS, *_SHAPES} | {law for law in _LAWS if len(law) > 3}
 
@@ -55,8 +56,12 @@ def for_each(subject: Term, condition: Callable[[Term], Term]) -> Term:
         return condition(subject)
     index, item, low, high = subject.args
     formula = condition(item)
-    if formula.op == "in" and formula.args[1].op == "space":
-        return formula
+    if (
+        formula.args[:1] == (item,)
+        and (formula.op == "in" or formula.op in RELATIONS)
+        and index.data not in formula.args[1].free
+    ):
+        return formula.with_args((subject, *formula.args[1:]))
     return node("forall", index, implies(in_range(index, low, high), formula))
 
 
@@ -102,8 +107,14 @@ def _numeric(word: str, subject: Term) -> Term:
 def read(reader: Reader, subjects: list[Term], first: Token) -> Term:
     if reader.accept("perp"):
         reader.accept("perp")
-        return node("declare", *subjects, reader.number(), data="independent")
+        return _independent(subjects, [reader.number()])
     return _Description(reader, subjects, first).read()
+
+
+def _independent(*sides: list[Term]) -> Term:
+    """Each side is one block: nothing is said of how its own members depend on each other."""
+    blocks = (side[0] if len(side) == 1 and side[0].op != "family" else node("list", *side) for side in sides)
+    return node("declare", *blocks, data="independent")
 
 
 class _Description:
@@ -162,22 +173,20 @@ class _Description:
             raise self.reader.error("only a named function can be described so", self.first)
         name = subject.data + "_" * len(subject.args)
         self.are_functions = True
-        self.reader.uses[-1 - len(self.reader.uses)] = (name, "declared")
+        self.reader.uses[len(self.reader.text) + len(self.reader.uses)] = (name, "declared")
         return Term("call", (*subject.args, fresh(subject.free)), name)
 
     def word(self, token: Token) -> None:
         reader, word = self.reader, token.value
         self.seen.add(word)
         if word == "independent" and reader.accept_word("of"):
-            other = reader.number()
-            self.parts += [node("declare", subject, other, data="independent") for subject in self.subjects]
-        elif word in _DECLARED and not reader.at_word("copy"):
+            self.parts.append(_independent(self.subjects, self.others()))
+        elif word in _DECLARED and not reader.at_word("copy", "copies"):
             self.parts.append(node("declare", *self.subjects, data=_DECLARED[word]))
-        elif word == "copy":
+        elif word in ("copy", "copies"):
             if not (self.seen & {"independent", "iid"} and reader.accept_word("of")):
                 raise reader.error("write: an independent copy of X", token)
-            original = reader.number()
-            self.parts += [node("copy", subject, original) for subject in self.subjects]
+            self.copies(self.others(), token)
         elif word in _SIGNS or word in _NUMBERS or word in ("even", "odd"):
             if self.are_functions and word in ("even", "odd"):
                 raise reader.error("write f(-x) = f(x) or f(-x) = -f(x) for all x", token)
@@ -195,8 +204,33 @@ class _Description:
         elif word in ("mean", "variance", "centered", "centred"):
             moment = ZERO if word.startswith("c") or reader.accept_word("zero") else reader.number()
             self.each(lambda item: node("eq", node("Var" if word == "variance" else "E", item), moment))
+        elif word == "defined":
+            self.each(lambda item: node("defined", item))
         elif word == "disjoint":
             self.disjoint(token)
+
+    def others(self) -> list[Term]:
+        """The variables after `of`. A list goes on only while its items stand alone."""
+        reader, first = self.reader, self.reader.token
+        items = [reader.number()]
+
+        def further() -> Term | None:
+            item = reader.accept(",", "and") and reader.sum()
+            return item if item and (reader.token.kind == "end" or reader.at(",", "and", ".", ";")) else None
+
+        while item := reader.attempt(further):
+            items.append(item)
+        return formulas.fold_families(reader, items, first)
+
+    def copies(self, originals: list[Term], token: Token) -> None:
+        if len(originals) == len(self.subjects) == 1 and (originals[0].op == "family") == (
+            self.subjects[0].op == "family"
+        ):
+            self.parts.append(node("copy", *self.subjects, *originals))
+        elif len(originals) == 1 and originals[0].op != "family":
+            self.parts.append(node("declare", *originals, *self.subjects, data="iid"))
+        else:
+            raise self.reader.error("write one variable or one family as a copy of another", token)
 
     def shape(self, shape: str, token: Token) -> None:
         for subject in self.subjects:

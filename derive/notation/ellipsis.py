@@ -33,18 +33,26 @@ class _Run:
 def fill(reader: Cursor, op: str, items: list[Term], first: Token) -> Term:
     """The sum, product, extremum or union that items with one ellipsis among them stand for."""
     gap = items.index(DOTS)
-    if DOTS in items[gap + 1 :] or gap == 0:
-        raise reader.error("an ellipsis is read once in a sum or list, after its first terms", first)
+    if gap == 0 or items.count(DOTS) > _MAX_SHOWN:
+        raise reader.error("an ellipsis needs its first terms before it", first)
+    if DOTS in items[gap + 1 :]:
+        cut = items.index(DOTS, gap + 1) - 1
+        if cut <= gap + 1 or op not in _OUTER:
+            raise reader.error("cannot tell where this ellipsis ends and the next begins", first)
+        done = fill(reader, op, items[:cut], first)
+        return fill(reader, op, [*(done.args if done.op == _OUTER[op] else (done,)), *items[cut:]], first)
     index = _index_for(items)
     head, tail = items[:gap], items[gap + 1 :]
     # Terms that do not fit may stand before or after the run, as in c + x_1 + ... + x_n + d.
     windows = [(skip, keep) for skip in range(len(head)) for keep in range(len(tail), 0, -1) or [0]]
-    for skip, keep in islice(sorted(windows, key=lambda window: window[0] - window[1]), 12 if op in _OUTER else 1):
+    for skip, keep in islice(sorted(windows, key=lambda window: window[0] - window[1]), 24 if op in _OUTER else 1):
         runs = _runs(head[skip:], tail[:keep], index, alone=len(head) - skip < min(2, len(head)))
         if len(runs) > 1:
             raise reader.error("ambiguous: more than one general term fits this ellipsis; show more terms", first)
         if runs and (tail or op in ("sum", "product", "family", "union", "intersection")):
             binder = node(op, index, runs[0].body, runs[0].low, runs[0].high)
+            if runs[0].low is ONE and runs[0].high.op == "sym":
+                reader.uses[-first.start - 1] = (runs[0].high.data, "count")
             return joined(_OUTER.get(op, op), [*head[:skip], binder, *tail[keep:]])
     raise reader.error("cannot tell the general term of this ellipsis; write it with \\sum or \\prod", first)
 
@@ -86,11 +94,12 @@ def _runs(head: list[Term], tail: list[Term], index: Term, *, alone: bool) -> li
     runs = list(_from_last_term(head, tail, index)) if tail else []
     if not runs:
         runs = list(_from_first_terms(head, tail, index))
+        runs = runs[:1] if len(head) + len(tail) == 2 else runs
     if alone or any(run.is_literal for run in runs):
         runs = [run for run in runs if run.is_literal]
     distinct: dict[str, _Run] = {}
-    for run in runs:
-        length = fingerprint(node("add", run.high, node("neg", run.low))) if tail else 0
+    for run in sorted(runs, key=lambda run: run.body.size):
+        length = abs(fingerprint(node("add", run.high, node("neg", run.low)))) if tail else 0
         values = [fingerprint(_at(run.body, index, _plus(run.low, step))) for step in (0, 1, 2, 5)] if not tail else []
         distinct.setdefault(" ".join(f"{value:.8g}" for value in (length, *values)), run)
     return list(distinct.values())
@@ -122,10 +131,16 @@ def _from_last_term(head: list[Term], tail: list[Term], index: Term) -> Iterator
             if not _fits(body, index, end, -step, tail[::-1]):
                 continue
             for start in starts:
-                length = fingerprint(node("add", end, node("neg", start))) * step
-                if length >= len(head) + len(tail) - 1 and _fits(body, index, start, step, head):
+                if _runs_from(start, end, step, len(head) + len(tail)) and _fits(body, index, start, step, head):
                     low, high = (start, end)[::step]
                     yield _Run(body, low, high, _at(body, index, start) is head[0] and body is not index)
+
+
+def _runs_from(start: Term, end: Term, step: int, shown: int) -> bool:
+    """Whether steps this way lead from start to end. Between unrelated letters they rise, unless shown to fall."""
+    if start.free - end.free and end.free - start.free:
+        return step == 1 or shown > 2
+    return fingerprint(node("add", end, node("neg", start))) * step >= shown - 1
 
 
 def _may_be_index(term: Term) -> bool:

@@ -46,7 +46,7 @@ class Reader(Cursor):
     def sum(self) -> Term:
         first = self.token
         terms = [self.signed_term()]
-        while self.at("+", "-") or self.at("dots") or (terms[-1] is DOTS and self.starts_factor()):
+        while self.at("+", "-", "pm", "mp", "dots") or (terms[-1] is DOTS and self.starts_factor()):
             if self.at("+", "-") and self.at("}", offset=1):
                 break
             terms.append(self.signed_term())
@@ -64,8 +64,9 @@ class Reader(Cursor):
 
     def signed_term(self) -> Term:
         signs = []
-        while sign := self.accept("+", "-"):
-            signs.append(sign.value)
+        while sign := self.accept("+", "-", "pm", "mp"):
+            is_double = sign.value in ("pm", "mp")
+            signs.append("+-"[(sign.value == "mp") != self.context.lower_signs] if is_double else sign.value)
         if len(signs) > 3:
             raise self.error("too many signs in a row")
         term = self.term()
@@ -152,7 +153,9 @@ class Reader(Cursor):
         set_apart = self.token.gap and (not self.plain or top.op == below[0].op == "num")
         if follows and not set_apart:
             message = "a/bc may mean a/(bc) or (a/b)c; add brackets"
-            if self.guess("slash", slash, not top.op == below[0].op == "num", message, doubtful=True):
+            # Nobody writes t^2/2n for (t^2/2)n, but 1/2x and a/bc are met in both senses.
+            is_usual = bool(top.free) and below[0].op == "num" and not self.token.gap and not self.at("(")
+            if self.guess("slash", slash, not top.op == below[0].op == "num", message, doubtful=not is_usual):
                 while self.starts_factor() and self.bar_opens(below):
                     below.append(self.factor())
         return [node("div", self.value(top), self.value(self.multiplied(below, first)))]
@@ -328,8 +331,10 @@ class Reader(Cursor):
             if opener.value == "{" and (infix := self.accept("over", "choose")):
                 inside = node("div" if infix.value == "over" else "binomial", self.value(inside), self.number())
         if self.at(","):
-            raise self.error("a list in brackets has no value here")
+            raise self.error("a list in brackets has no value here", opener)
         self.expect(OPENERS[opener.value], opener)
+        if opener.value == "\\{" and inside.op == "sym":
+            raise self.error("ambiguous: this may be a set or a fractional part", opener)
         if opener.value in _WRAPPERS:
             return node(_WRAPPERS[opener.value], self.value(inside))
         if opener.value in "[(" and calculus.at_limits(self):

@@ -10,7 +10,9 @@ from derive.notation.forms import DOTS, is_formula, joined, node, subscript_lett
 from derive.notation.symbols import RELATION_SIGNS
 from derive.notation.tokens import Token
 from derive.terms import Term
-from derive.terms.build import TRUE, all_of, conjuncts, implies, sym
+from derive.terms.build import ONE, TRUE, all_of, conjuncts, implies, sym
+from derive.terms.lowering import lower
+from derive.terms.operators import RELATIONS
 
 if TYPE_CHECKING:
     from derive.notation.expressions import Reader
@@ -28,11 +30,14 @@ class Chain:
     positions: tuple[int, ...]
     """The offset of each relation sign."""
     spans: tuple[tuple[int, int], ...]
+    depends: tuple[Term, ...] = ()
+    """The letters under a \\lesssim, on which its constant may depend."""
 
     @property
     def steps(self) -> tuple[Term, ...]:
         """Each link as a formula."""
-        return tuple(map(link, self.relations, self.members, self.members[1:]))
+        links = map(link, self.relations, self.members, self.members[1:])
+        return tuple(node(step.op, *step.args, *self.depends) if step.op == "lesssim" else step for step in links)
 
 
 def link(relation: str, left: Term, right: Term) -> Term:
@@ -99,17 +104,24 @@ def _trailing_clause(reader: Reader, parts: list[Term], first: Token) -> list[Te
     if reach < len(parts) - 1 and not all(letter.data in subscript_letters(parts[reach]) for letter in letters):
         reach = len(parts) - 1
     covered = all_of(*(statement(reader, part, first) for part in parts[reach:]))
-    return [*parts[:reach], _quantified(op, letters, condition, covered)]
+    return [*parts[:reach], _quantified(reader, op, letters, condition, covered)]
 
 
 def _has_colon(reader: Reader) -> bool:
     return any(token.value == ":" for token in reader.level(reader.index))
 
 
-def _quantified(op: str, letters: list[Term], condition: Term, body: Term) -> Term:
+def _quantified(reader: Reader, op: str, letters: list[Term], condition: Term, body: Term) -> Term:
     indices = [letter for letter in letters if letter.data in subscript_letters(body)]
-    if op == "forall" and condition is TRUE and indices == letters:
+    if op == "forall" and condition is TRUE and indices == letters and not reader.context.event:
         return body
+    for index in indices:
+        # An index starts at 1, and one with no limits at all has the common range.
+        bounds = [part for part in conjuncts(lower(condition)) if part.op in ("lt", "le")]
+        if index.data not in condition.free:
+            condition = all_of(condition, node("le", ONE, index), node("le", index, sym(reader.vocabulary.count)))
+        elif any(part.args[0] is index for part in bounds) and not any(part.args[1] is index for part in bounds):
+            condition = all_of(node("le", ONE, index), condition)
     condition = all_of(*(node("integer", index) for index in indices), condition)
     body = implies(condition, body) if op == "forall" else all_of(condition, body)
     for letter in reversed(letters):
@@ -211,7 +223,7 @@ def _negated(reader: Reader, lists: bool) -> Term:
         reader.accept_word("that")
     with reader.within():
         body = statement(reader, formula(reader), first)
-    return _quantified("exists" if first.value == "exists" else "forall", letters, condition, body)
+    return _quantified(reader, "exists" if first.value == "exists" else "forall", letters, condition, body)
 
 
 def _before_colon(reader: Reader) -> tuple[list[Term], Term]:
@@ -256,14 +268,39 @@ def _clause(reader: Reader, lists: bool) -> Term:
         reader.advance()
         collection = sets.integer_range(reader)
         return all_of(*(sets.membership(subject, collection) for subject in subjects))
+    if len(subjects) > 1 and not all(subject.free for subject in subjects):
+        raise reader.error("ambiguous: this comma may separate a list or the digits of a number", first)
     links = chain(reader, subjects[-1], start)
+    if len(subjects) == 1 and any(token.value in ("pm", "mp") for token in reader.tokens[start : reader.index]):
+        return _both_signs(reader, links, start)
     if lists and (shared := reader.attempt(lambda: _shared_bounds(reader, links))):
         return shared
+    step = links.steps[0]
     heads = [
         declarations.for_each(subject, lambda item: link(links.relations[0], item, links.members[1]))
         for subject in subjects
     ]
+    if len(subjects) == 1 and subjects[0].op != "family":
+        heads = [step]
     return joined("and", [*heads, *links.steps[1:]])
+
+
+def _both_signs(reader: Reader, upper: Chain, start: int) -> Term:
+    """`x = \\pm 1` holds for one sign, and `(a \\pm b)^2 = a^2 \\pm 2ab + b^2` for each."""
+    signs = [token for token in reader.tokens[start : reader.index] if token.value in ("pm", "mp")]
+    if any(member.ops & RELATIONS for member in upper.members):
+        if not reader.expanded.issuperset(sign.start for sign in signs):
+            raise reader.error("write each sign as a statement of its own", signs[0])
+        return joined("and", list(upper.steps))
+    reader.index = start
+    with reader.within(lower_signs=True):
+        flipped = chain(reader, lattice(reader), start)
+    changed = [one is not other for one, other in zip(upper.members, flipped.members, strict=True)]
+    is_choice = upper.relations == ("eq",) and changed == [False, True] and upper.members[0].op in ("sym", "at")
+    if not (is_choice or sum(changed) > 1 or "eq" not in upper.relations):
+        raise reader.error("ambiguous: this may hold for one sign or for both; write each case", signs[0])
+    reader.expanded.update(sign.start for sign in signs)
+    return Term("or" if is_choice else "and", (*upper.steps, *flipped.steps))
 
 
 def _shared_bounds(reader: Reader, lower: Chain) -> Term | None:
@@ -291,6 +328,9 @@ def _shared_bounds(reader: Reader, lower: Chain) -> Term | None:
 
 
 def _predicate(reader: Reader, subjects: list[Term], first: Token) -> Term:
+    if len(subjects) == 1 and subjects[0].op in ("product", "sum") and reader.at_word("iid", "independent", "are"):
+        # X_1 \dots X_n, written with no commas.
+        subjects = [Term("family", subjects[0].args)] if first.kind == "letter" and _dots_alone(reader) else subjects
     if sign := reader.accept("in", "notin"):
         collection = sets.read(reader)
         if sign.value == "notin":
@@ -299,11 +339,20 @@ def _predicate(reader: Reader, subjects: list[Term], first: Token) -> Term:
     return declarations.read(reader, subjects, first)
 
 
+def _dots_alone(reader: Reader) -> bool:
+    return not any(token.value in ("+", "*") for token in reader.tokens[: reader.index])
+
+
 def chain(reader: Reader, head: Term, start: int) -> Chain:
     """The relations and members that follow `head`, which began at token `start`."""
     members, relations, positions = [head], [], []
     spans = [(reader.tokens[start].start, reader.peek(-1).end)]
+    depends: list[Term] = []
     while sign := reader.accept(*RELATION_SIGNS):
+        if sign.value in ("lesssim", "gtrsim") and reader.accept("_"):
+            depends += reader.arguments() if reader.at("{", "(") else [reader.argument()]
+            if any(letter.op != "sym" for letter in depends):
+                raise reader.error("a constant may depend only on letters", sign)
         first = reader.token
         members.append(reader.value(lattice(reader, after_relation=True), first))
         relations.append(sign.value)
@@ -311,7 +360,7 @@ def chain(reader: Reader, head: Term, start: int) -> Chain:
         spans.append((first.start, reader.peek(-1).end))
     if relations:
         reader.value(head, reader.tokens[start])
-    return Chain(tuple(members), tuple(relations), tuple(positions), tuple(spans))
+    return Chain(tuple(members), tuple(relations), tuple(positions), tuple(spans), tuple(depends))
 
 
 def lattice(reader: Reader, *, after_relation: bool = False) -> Term:

@@ -119,6 +119,8 @@ def _special(reader: Reader) -> Term | None:
         and (reader.starts_factor(1) or reader.at("_", offset=1))
     ):
         return ranges.read(reader, "sum" if name == r"\Sigma" else "product")
+    if name in (r"\Sigma", r"\Pi") and reader.at("_", offset=1) and reader.at("eq", offset=4):
+        return ranges.read(reader, "sum" if name == r"\Sigma" else "product")
     operator = probability.operator_of_letter(reader)
     return probability.read(reader, operator) if operator else None
 
@@ -218,6 +220,17 @@ def _is_call(reader: Reader, name: str, first: Token, primed: bool, indexed: boo
     if any(token.value in (",", ";") for token in inside) or is_word:
         reader.uses[first.start] = (key, "called")
         return True
+    holds_itself = (
+        not indexed
+        and not primed
+        and any(
+            token.value == name
+            for token in reader.tokens[reader.index : reader.group_end(reader.index)]
+            if token.kind == "letter"
+        )
+    )
+    if holds_itself and not any(token.value == "(" for token in inside):
+        return False
     if key in vocabulary.letters or name in reader.context.bound or (key in ("e", r"\pi") and len(inside) != 1):
         return False
     if key == "e" or reader.token.gap and not reader.plain and name not in USUAL_FUNCTIONS:
@@ -227,7 +240,7 @@ def _is_call(reader: Reader, name: str, first: Token, primed: bool, indexed: boo
     is_simple = len(inside) == 1 or (len(inside) == 3 and inside[1].value == "_")
     is_call = name in USUAL_FUNCTIONS or is_simple or (not is_sum and (primed or not is_raised))
     if is_call and (is_simple or name in USUAL_FUNCTIONS):
-        reader.uses[first.start] = (key, "called")
+        reader.uses[first.start] = (key, "called" if is_simple or primed else "perhaps called")
     reading = "a function" if is_call else "a factor"
     guess = Guess("call" if is_call else "product", key, f"{name} before a bracket was read as {reading}", first.start)
     reader.guesses[guess] = None

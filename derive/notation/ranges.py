@@ -210,7 +210,10 @@ def _over_integers(
         low, high = entry.low, entry.high
         if top is not None and high is not None and len(ranges) == 1:
             raise reader.error("this range has two upper limits", first)
-        if high is None and top is None and (low is None or low.free or "eq" in condition.ops or len(ranges) > 1):
+        if top is not None and top.op == "sym" and low is ONE and top.data not in reader.context.bound:
+            reader.uses[first.start] = (top.data, "count")
+        is_tail = low is not None and not low.free & {*reader.context.bound, "i", "j"} and "eq" not in condition.ops
+        if high is None and top is None and not (is_tail and len(ranges) == 1):
             high = _common_count(reader, entry.letter, inside, first)
         elif low is None and top is not None and not is_only_a_label(entry.letter, inside):
             raise reader.error("this range has no lower limit", first)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TypeVar
 
 from derive.notation import formulas
@@ -16,6 +17,7 @@ from derive.notation.vocabulary import Guess, Vocabulary
 from derive.terms import Term
 from derive.terms.build import conjuncts
 from derive.terms.lowering import lower
+from derive.terms.substitution import names_in
 
 T = TypeVar("T")
 
@@ -72,7 +74,23 @@ def read_claim(
     for text, term in zip(texts, terms, strict=True):
         if not is_formula(term):
             raise ReadError("this is an expression, not a statement: it has no relation such as = or <", 0, text)
+    _check_functions(texts, terms, vocabulary or Vocabulary())
     return Reading(terms[0], tuple(terms[1:]), learned, tuple(guesses))
+
+
+def _check_functions(texts: Sequence[str], terms: Sequence[Term], known: Vocabulary) -> None:
+    """Refuse functions of which the author surely knows more than the terms say."""
+    names = names_in(*terms)
+    for name in sorted(entry.removesuffix("()") for entry in names if entry.endswith("()")):
+        shown = name.removeprefix("\\mathrm{").removesuffix("}") if name.startswith("\\mathrm") else name
+        if name in names:
+            text = next(text for text, term in zip(texts, terms, strict=True) if name in term.free)
+            message = f"{shown} is used both as a function and as a number; write {shown}(x), or \\cdot for a product"
+            raise ReadError(message, max(text.find(shown), 0), text)
+        is_special = name.startswith("\\mathrm") or name in (r"\Phi", r"\zeta")
+        if is_special and name not in known.functions and f"{name}()" not in names_in(*terms[1:]):
+            message = f"unknown function {shown}; define it in a given"
+            raise ReadError(message, max(texts[0].find(shown), 0), texts[0])
 
 
 def other_readings(claim: str, given: Sequence[str], syntax: str | None, reading: Reading) -> Iterator[Reading]:
@@ -114,7 +132,8 @@ def _informed(known: Vocabulary, uses: set[tuple[str, str]]) -> Vocabulary:
     declared, called, bare = ({name for name, use in uses if use == kind} for kind in ("declared", "called", "bare"))
     letters = bare - declared - (called & USUAL_FUNCTIONS) - {"e", r"\pi", *known.functions}
     functions = (declared | (called - bare)) - {*known.letters}
-    return known.knowing(functions, letters)
+    counts = {name for name, use in uses if use == "count"}
+    return replace(known.knowing(functions, letters), count=counts.pop() if len(counts) == 1 else known.count)
 
 
 def _declared_constants(formula: Term) -> Iterator[str]:
@@ -137,15 +156,16 @@ def _read_together(
     guesses: list[Guess] | None,
 ) -> tuple[list[T], Vocabulary]:
     known = vocabulary or Vocabulary()
-    learned = (
-        learn(texts, syntax, known) if any("(" in text or "E" in text or "（" in text for text in texts) else known
-    )
+    learned = learn(texts, syntax, known)
     readers = [Reader(text, syntax_of(text, syntax) == "plain", learned) for text in texts]
     results = [_whole(reader, parse) for reader in readers]
     if guesses is not None:
         found = [guess for reader in readers for guess in reader.guesses]
         for name in sorted({*learned.functions} - {*known.functions} - _declared(readers)):
             found.append(Guess("call", name, f"{name} before a bracket was read as a function"))
+        applied = {token.value for r in readers for token, after in pairwise(r.tokens) if after.value == "("}
+        for name in sorted(applied & USUAL_FUNCTIONS & {*learned.letters} - {*known.letters}):
+            found.append(Guess("product", name, f"{name} before a bracket was read as a factor"))
         guesses.extend(dict.fromkeys(found))
     return results, learned
 
@@ -165,6 +185,9 @@ def _whole(reader: Reader, parse: Callable[[Reader], T]) -> T:
         pass
     if reader.token.kind != "end":
         raise reader.unexpected()
+    for token in reader.tokens:
+        if token.kind == "sign" and token.value in ("pm", "mp") and token.start not in reader.expanded:
+            raise reader.error(f"{reader.written(token)} stands for two values; write each of them", token)
     return result
 
 

@@ -97,7 +97,8 @@ def _interval(reader: Reader) -> Term:
 def _finite(reader: Reader) -> Term:
     values: list[Term] = []
     while not values or reader.accept(","):
-        both = reader.accept("pm")
+        if both := reader.accept("pm"):
+            reader.expanded.add(both.start)
         value = reader.number()
         values += [node("neg", value), value] if both else [value]
     return Term("finite", tuple(values))

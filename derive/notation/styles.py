@@ -135,10 +135,10 @@ class Latex:
     def factors(self, left: Box, right: Box, *, dot: bool) -> Box:
         if dot:
             return self.row(left, self.infix("*"), right)
-        is_close = (
-            left.text[-1].isdigit() and not re.search("[_^]", left.text) or right.text.startswith(("(", "\\left("))
-        )
-        return self.row(left, right) if is_close else _wrapping(f"{left.text} {right.text}", left, right)
+        # A space keeps three letters, or `ln`, from reading as a word, and a script from running on.
+        is_apart = re.search(r"(?:[A-Za-z]{2}|l|[_^].)$", left.text) and right.text[0].isalnum()
+        is_apart = is_apart or (right.text[:2].isalpha() and len(right.text) > 1)
+        return _wrapping(f"{left.text} {right.text}" if is_apart else left.text + right.text, left, right)
 
     def applied(self, function: Box, argument: Box) -> Box:
         return _wrapping(f"{function.text} {argument.text}", function, argument, extra=0.4)
@@ -248,7 +248,7 @@ class Plain(Latex):
         return _wrapping(text, radicand, extra=6)
 
     def script(self, text: str) -> str:
-        return text if re.fullmatch(r"[0-9]+|\w|[*+∞]|max|min", text) else f"({text})"
+        return text if re.fullmatch(r"[0-9]+|\w|[*+∞]|max|min|[a-z]{3,}|\([^()]*\)", text) else f"({text})"
 
     def cases(self, rows: Sequence[tuple[Box, Box]]) -> Box:
         text = "cases(" + "; ".join(f"{value.text} {when.text}" for value, when in rows) + ")"

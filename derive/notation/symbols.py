@@ -55,11 +55,11 @@ PLAIN_WORDS = _spellings(
 )
 PROSE_WORDS = words(
     "and or not if iff implies then for all every each any some exists forall in where when with otherwise else is are "
-    "let be such that of by random variable variables independent iid copy event events vector vectors constant "
+    "let be such that of by random variable variables independent iid copies copy event events vector vectors constant "
     "constants convex concave increasing decreasing nondecreasing nonincreasing strictly monotone bounded lipschitz "
     "integer integers natural real reals number numbers positive negative nonnegative nonpositive nonzero function "
     "functions even odd differentiable mean variance standard identically distributed mutually disjoint almost surely "
-    "rademacher bernoulli uniform unif normal gaussian poisson exponential geometric geom signs sequence"
+    "rademacher bernoulli uniform unif normal gaussian poisson exponential geometric geom signs sequence defined"
 )
 
 SIGNS = _spellings(
@@ -101,7 +101,7 @@ SIGNS = _spellings(
         "cap": r"\cap ∩",
         "cup": r"\cup ∪",
         "setminus": r"\setminus \backslash ∖",
-        "dots": r"... \dots \ldots \cdots \dotsb \dotsc \dotsm \hdots … ⋯",
+        "dots": r".. ... \dots \ldots \cdots \dotsb \dotsc \dotsm \hdots … ⋯",
         "pm": r"\pm ±",
         "mp": r"\mp ∓",
         "%": r"% \%",

@@ -14,6 +14,7 @@ MAX_NESTING = 30
 
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
 _NUMBER = re.compile(r"[0-9]{1,3}(?:(?:\{,\}|\\,|\u202f|\u2009)[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?|[0-9]*\.?[0-9]+")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]+")
 _LETTERS = re.compile(r"[A-Za-z]+")
 _PROSE_PHRASE = re.compile(r"i\.i\.d\b\.?|a\.s\b\.?|s\.t\b\.?|r\.v\b\.?s?|non-(?=[a-z]{4})[a-z]+|-Lipschitz", re.I)
@@ -81,7 +82,7 @@ class _Scanner:
             return at + 1
         if match := _COMMAND.match(text, at, end):
             return self.command(match.group(), at, match.end())
-        if match := _NUMBER.match(text, at, end):
+        if match := self.thousands(at, end) or _NUMBER.match(text, at, end):
             return self.number(match)
         if self.plain and (match := _PROSE_PHRASE.match(text, at, end)):
             return self.prose(match.group(), at, match.end())
@@ -92,11 +93,26 @@ class _Scanner:
                 return self.emit("sign", symbols.SIGNS[sign], at, at + len(sign))
         return self.character(character, at)
 
+    def thousands(self, at: int, end: int) -> re.Match[str] | None:
+        """Match 1,000 unless it may be two items of a bracketed list, as in [1,100]."""
+        match = _THOUSANDS.match(self.text, at, end)
+        if match is None or ",0" in match.group():
+            return match
+        return (
+            match
+            if sum(map(self.text[:at].count, "([")) + self.text[:at].count("\\{") + self.text[:at].count("_{") == 0
+            else None
+        )
+
     def is_one_sign(self, sign: str, at: int) -> bool:
         if sign == "!=":
             # `n!=6` is a factorial in LaTeX; in plain text a space after it alone says the same.
             tight = at > 0 and not self.text[at - 1].isspace()
-            return not tight or (self.plain and self.text[at + 2 : at + 3] != " ")
+            if not tight or not self.plain or self.text[at + 2 : at + 3] == " ":
+                return not tight
+            if self.text[at - 1].isdigit() and self.tokens[-2:-1] == [] or re.search("!(?!=)", self.text):
+                raise self.error("ambiguous: put a space before != for 'not equal', or after ! for a factorial", at)
+            return True
         return self.plain or sign not in ("~=", "<~", ">~", "&&")
 
     def character(self, character: str, at: int) -> int:
@@ -152,8 +168,6 @@ class _Scanner:
 
     def number(self, match: re.Match[str]) -> int:
         start, end = match.span()
-        if self.text[start] == "." and self.text[start - 1 : start] == ".":
-            raise self.error("write a range as 1, ..., n", start)
         digits = re.sub(r"[^0-9.]", "", match.group())
         if len(digits) > MAX_DIGITS:
             raise LimitError(f"a number has more than {MAX_DIGITS} digits", start, self.source)
@@ -175,7 +189,7 @@ class _Scanner:
         in_script = self.text[at - 1 : at] == "_" or self.text[max(at - 2, 0) : at] == "_{"
         if run.lower() in symbols.PROSE_WORDS and (len(run) > 3 or (self.plain and self.stands_alone(at, end))):
             return self.prose(run, at, end)
-        if self.plain and run in symbols.GREEK:
+        if run in symbols.GREEK and (self.plain or len(run) > 3 or ("{" in self.text and "\\" not in self.text)):
             return self.emit("letter", "\\" + run, at, end)
         if self.tokens and self.tokens[-1].value == "sim" and len(run) > 1:
             return self.prose(run, at, end)
@@ -183,6 +197,8 @@ class _Scanner:
             if glued[1]:
                 self.emit("letter", glued[1], at, at + 1)
             return self.emit("operator", _NAMED[glued[2]], at + glued.start(2), at + glued.end(2))
+        if self.plain and self.text[at - 1 : at] == "_" and len(run) > 1 and self.text[end : end + 1] != "_":
+            return self.long_subscript(run, at)
         if _looks_like_word(run, self.text[end : end + 1] == "("):
             if in_script:
                 return self.prose(run, at, end)
@@ -190,6 +206,18 @@ class _Scanner:
         for offset, letter in enumerate(run):
             self.emit("letter", letter, at + offset, at + offset + 1)
         return end
+
+    def long_subscript(self, run: str, at: int) -> int:
+        """In plain text a_ij has two indices and x_new has a label."""
+        end = at + len(run)
+        if set(run) <= set("ijklmn"):
+            self.emit("sign", "{", at, at)
+            for offset, letter in enumerate(run):
+                self.emit("letter", letter, at + offset, at + offset + 1)
+            return self.emit("sign", "}", end, end)
+        if len(run) == 2:
+            raise self.error(f"ambiguous: write _({run}) for one subscript, or put * after _{run[0]}", at)
+        return self.prose(run, at, end)
 
     def stands_alone(self, start: int, end: int) -> bool:
         """Short words such as `in` and `be` are also products of letters, which sit next to a sign."""
@@ -316,6 +344,14 @@ class _Scanner:
             return self.emit("letter", content, at, end)
         is_name = font != "text" or content in self.words
         if _LETTERS.fullmatch(content) and content.lower() not in symbols.PROSE_WORDS and (is_name or raw == content):
+            if command in ("operatorname", "mathop") and self.text[self.skip_spaces(end) :][:1] not in (
+                "(",
+                "[",
+                "\\",
+                "",
+            ):
+                if content not in symbols.PLAIN_WORDS and content not in self.words:
+                    raise self.error(f"unknown operator '{content}'", at)
             if content in symbols.PLAIN_WORDS and font == "mathrm":
                 return self.emit("operator", symbols.PLAIN_WORDS[content], at, end)
             return self.emit("letter", word_name(content), at, end)

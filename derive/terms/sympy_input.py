@@ -51,6 +51,12 @@ def _joined(op: str, parts: list[Term]) -> Term:
     return Term(op, tuple(parts)) if len(parts) > 1 else parts[0] if parts else ONE
 
 
+def _times(left: Term, right: Term) -> Term:
+    if left.op == "neg":
+        return apply("neg", _times(left.args[0], right))
+    return right if left is ONE else apply("mul", *(left.args if left.op == "mul" else (left,)), right)
+
+
 def _event(term: Term) -> Term:
     if term.op in ("sym", "at"):
         return apply("event", term)
@@ -97,7 +103,7 @@ class _Converter:
         if isinstance(item, sympy.Add):
             return Term("add", self.terms(ordered_terms(item)))
         if isinstance(item, sympy.Mul | sympy.Pow):
-            return self.product(ordered_factors(item) if item.is_Mul else [item])
+            return self.product(ordered_factors(item))
         if kind is sympy.log and len(item.args) == 2:
             return Term("logbase", self.terms(item.args))
         if kind in _OPS:
@@ -186,6 +192,12 @@ class _Converter:
         below: list[Term] = []
         beside: list[Term] = []
         negations = 0
+        # SymPy splits the root of a product of non-negative factors; a lecturer keeps it whole.
+        roots = [f for f in factors if f.is_Pow and f.exp in (sympy.S.Half, -sympy.S.Half) and f.base.is_nonnegative]
+        if len(roots) > 1 and any(root.exp > 0 for root in roots):
+            radicand = self.product(ordered_factors(sympy.Mul(*(root.base ** (2 * root.exp) for root in roots))))
+            rest = self.product([factor for factor in factors if factor not in roots])
+            return _times(rest, apply("sqrt", radicand))
         for factor in factors:
             if isinstance(factor, sympy.Rational | sympy.Float):
                 negations += bool(factor < 0)

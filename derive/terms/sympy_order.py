@@ -43,6 +43,8 @@ def _is_monomial(term: Any) -> bool:
 
 def ordered_factors(product: Any) -> list[Any]:
     """Numbers, letters, brackets, functions, and last the operators that reach to the right."""
+    if not product.is_Mul:
+        return [product]
     if _is_as_written(product):
         return list(product.args)
     return sorted(product.args, key=_rank)
