@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from derive.notation import names, ranges
+from derive.notation import names, ranges, sets
 from derive.notation.forms import DOTS, joined, node
-from derive.notation.symbols import RELATION_SIGNS
+from derive.notation.symbols import OPENERS, RELATION_SIGNS
 from derive.notation.tokens import Token
 from derive.terms import Term
 from derive.terms.build import INFINITY, ONE, ZERO, sym
@@ -26,7 +26,7 @@ def read(reader: Reader, name: str) -> Term:
         return _called(reader, name, first)
     if name == "diff":
         raise reader.error("write diff(expression, letter)", first)
-    return _integral(reader, first) if name == "integral" else _limit(reader, first)
+    return _integral(reader, first) if name == "integral" else _limit(reader)
 
 
 def _called(reader: Reader, name: str, first: Token) -> Term:
@@ -89,6 +89,13 @@ def _limits(reader: Reader) -> dict[str, Term]:
 def _integral(reader: Reader, first: Token) -> Term:
     if reader.at("_") and reader.marker("R"):
         limits = {"_": node("neg", INFINITY), "^": INFINITY}
+    elif reader.at("_") and reader.at("{", offset=1) and reader.at("[", offset=2):
+        reader.index += 2
+        interval = sets.read(reader)
+        if interval.op != "interval":
+            raise reader.error("an integral is read only over an interval", first)
+        reader.expect("}")
+        limits = dict(zip("_^", interval.args, strict=True))
     else:
         limits = _limits(reader)
     if "_" not in limits or "^" not in limits:
@@ -121,25 +128,21 @@ def _limit_kind(letter: Term, point: Term) -> str | None:
     return "n" if point is INFINITY and letter.data in ("n", "m", "k", "N", "i", "j") else None
 
 
-def _limit(reader: Reader, first: Token) -> Term:
-    reader.expect("_")
-    opener = reader.accept("(") or reader.expect("{")
+def _limit(reader: Reader) -> Term:
+    reader.accept("_")
+    opener = reader.accept("(", "{")
     letter = sym(names.stem(reader))
     arrow = reader.accept("to", "down", "up") or reader.expect("to")
-    close = reader.group_end(reader.tokens.index(opener))
-    tail = [token.value for token in reader.tokens[reader.index : close]]
-    marks = next((n for n in (4, 2, 1) if "".join(tail[-n:]) in ("^{+}", "^{-}", "^+", "^-", "_+", "_-", "+", "-")), 0)
-    side = next((mark for mark in tail[len(tail) - marks :] if mark in "+-"), {"down": "+", "up": "-"}.get(arrow.value))
-    hidden = reader.tokens[close - marks : close]
-    del reader.tokens[close - marks : close]
-    try:
-        with reader.enclosed():
-            point = reader.number()
-        reader.expect(")" if opener.value == "(" else "}", opener)
-    finally:
-        reader.tokens[close - marks : close - marks] = hidden
-    reader.index = close + 1
-    body = ranges.body(reader, [letter], linear=False)
+    with reader.enclosed(approaching=True):
+        point = reader.number() if opener else ranges.script(reader)
+    mark = reader.marker("+", "-") if reader.at("^", "_") else None
+    if not reader.token.gap or opener:
+        sign = reader.accept("+", "-")
+        mark = sign.value if sign else mark
+    side = mark or {"down": "+", "up": "-"}.get(arrow.value)
+    if opener:
+        reader.expect(OPENERS[opener.value], opener)
+    body = ranges.body(reader, [letter], linear=True)
     return node("limit", letter, body, point, data=_limit_kind(letter, point) if "infinity" in point.ops else side)
 
 
@@ -172,7 +175,7 @@ def primed(reader: Reader, base: Term) -> Term:
 
 def fraction_derivative(reader: Reader) -> Term | None:
     """Read \\frac{d}{dx} u, \\frac{d^2 u}{dx^2} and their partial forms."""
-    below = reader.group_end(reader.index + 1) + 1 - reader.index
+    below = reader.past_group(1)
     top = reader.peek(2 if reader.at("{", offset=1) else 1)
     if not (_is_d(top) and reader.at("{", offset=below) and _is_d(reader.peek(below + 1))):
         return None
@@ -213,27 +216,39 @@ def slash_derivative(reader: Reader) -> Term | None:
     return _derivative(reader, None, [letter] * order, first)
 
 
-def _derivative(reader: Reader, body: Term | None, letters: list[Term], first: Token) -> Term:
-    if body is None and reader.at("(", "[", "\\{") and reader.at("+", "-", offset=_after_group(reader)):
+def _operand(reader: Reader, letter: Term, first: Token) -> Term:
+    """What d/dx applies to: a bracket, or else a product."""
+    message = "the derivative may end here or cover what follows; add brackets"
+    if reader.at("(", "[", "\\{"):
+        start, is_round = reader.index, reader.at("(")
         body = reader.value(reader.factor())
-    elif body is None:
-        body = reader.value(reader.signed_term())
-        start = reader.index
-        following = reader.attempt(reader.signed_term) if reader.at("+", "-") else None
+        goes_on = reader.at("*", "/") or (reader.starts_factor() and reader.bar_opens([body]))
+        if not goes_on or not reader.guess("argument", first, is_round and not reader.at("*"), message):
+            return body
         reader.index = start
-        if following and letters[0].data in following.free and "derivative" not in following.ops:
-            message = "the derivative may cover one term or the whole sum; add brackets"
-            if reader.guess("argument", first, False, message):
-                body = node("add", body, reader.sum())
+    minus = reader.accept("-")
+    body = reader.value(reader.product(lambda: _at_derivative(reader, reader.at("*"))))
+    body = node("neg", body) if minus else body
+    start = reader.index
+    following = reader.attempt(reader.signed_term) if reader.at("+", "-") else None
+    reader.index = start
+    if following and letter.data in following.free and "derivative" not in following.ops:
+        return node("add", body, reader.sum()) if reader.guess("argument", first, False, message) else body
+    return body
+
+
+def _at_derivative(reader: Reader, offset: int) -> bool:
+    values = [token.value for token in reader.tokens[reader.index + offset : reader.index + offset + 4]]
+    return values in (["frac", "{", "d", "}"], ["frac", "{", "partial", "}"], ["d", "/", "d", "x"])
+
+
+def _derivative(reader: Reader, body: Term | None, letters: list[Term], first: Token) -> Term:
+    body = body or _operand(reader, letters[0], first)
     if body.op in ("sym", "at") and body not in letters:
         raise reader.error("write the function with its argument, as in \\frac{d}{dx} y(x)", first)
     for letter in reversed(letters):
         body = _differentiated(body, letter, 1)
     return body
-
-
-def _after_group(reader: Reader) -> int:
-    return reader.group_end(reader.index) + 1 - reader.index
 
 
 def at_evaluation_bar(reader: Reader) -> bool:
@@ -253,7 +268,7 @@ def at_limits(reader: Reader) -> bool:
         or (reader.at("+", offset=2) and reader.at("}", offset=3))
     ):
         return False
-    after = reader.group_end(reader.index + 1) + 1 - reader.index
+    after = reader.past_group(1)
     if reader.at("_") and reader.at("{", offset=1) and reader.at(*RELATION_SIGNS, offset=3):
         return True
     return reader.at("^" if reader.at("_") else "_", offset=after)

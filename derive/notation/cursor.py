@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from derive.notation.errors import LimitError, ReadError
-from derive.notation.symbols import CLOSERS, OPENERS
+from derive.notation.symbols import CLOSERS
+from derive.notation.tidying import group_end, tidy
 from derive.notation.tokens import MAX_NESTING, Token, tokenize
 from derive.notation.vocabulary import Guess, Vocabulary
 
@@ -28,6 +29,8 @@ class Context:
     event: bool = False
     integrand: bool = False
     angle: bool = False
+    approaching: bool = False
+    """In the point of a limit, where 0^+ is a side and not a positive part."""
     lower_signs: bool = False
     """Whether \\pm is being read as minus."""
     bound: frozenset[str] = frozenset()
@@ -36,7 +39,7 @@ class Context:
 class Cursor:
     def __init__(self, text: str, plain: bool, vocabulary: Vocabulary) -> None:
         self.text, self.plain, self.vocabulary = text, plain, vocabulary
-        self.tokens = tokenize(text, plain=plain, words=vocabulary.words)
+        self.tokens = tidy(tokenize(text, plain=plain, words=vocabulary.words), text, plain=plain)
         self.index = 0
         self.context = Context()
         self.guesses: dict[Guess, None] = {}
@@ -46,50 +49,6 @@ class Cursor:
         self.expanded: set[int] = set()
         """The position of each \\pm of which both signs were read."""
         self._depth = self._steps = 0
-        self._split_digits()
-        self._check_braces()
-        self._restore_commas()
-
-    def _restore_commas(self) -> None:
-        """Authors often leave out one comma of x_1, \\dots, x_n."""
-        for index in reversed(range(1, len(self.tokens) - 1)):
-            before, dots, after = self.tokens[index - 1 : index + 2]
-            if dots.value == "dots" and before.value == "," and after.kind in ("letter", "accent", "number"):
-                self.tokens.insert(index + 1, replace(before, start=dots.end, end=dots.end))
-            elif dots.value == "dots" and after.value == "," and (before.kind != "sign" or before.value == "}"):
-                if self.tokens[index + 2].kind in ("letter", "accent", "number"):
-                    self.tokens.insert(index, replace(after, start=dots.start, end=dots.start))
-
-    def _split_digits(self) -> None:
-        """TeX gives `x^23`, `\\frac12` and `\\sqrt2` one digit for each argument."""
-        index = 0
-        while not self.plain and index < len(self.tokens):
-            token = self.tokens[index]
-            index += 1
-            place = index
-            for _ in range({"^": 1, "_": 1, "sqrt": 1, "frac": 2, "binom": 2}.get(token.value, 0)):
-                if token.kind == "prose" or self.text[token.start : token.end] in ("**", "√", "sqrt"):
-                    break
-                digits = self.tokens[place]
-                if digits.kind == "number" and len(digits.value) > 1 and digits.value[0] != ".":
-                    cut = digits.start + 1
-                    rest = Token("number", digits.value[1:], cut, digits.end)
-                    if rest.value[0] not in "0123456789":
-                        raise self.error("put braces around a number with a decimal point here", digits)
-                    self.tokens[place : place + 1] = [replace(digits, value=digits.value[0], end=cut), rest]
-                place = min(self.group_end(place) + 1, len(self.tokens) - 1)
-
-    def _check_braces(self) -> None:
-        opened = []
-        for token in self.tokens:
-            if token.value == "{":
-                opened.append(token)
-            elif token.value == "}":
-                if not opened:
-                    raise self.error("unbalanced braces: this } closes nothing", token)
-                opened.pop()
-        if opened:
-            raise self.error("unbalanced braces: this { is never closed", opened[-1])
 
     @property
     def token(self) -> Token:
@@ -131,14 +90,11 @@ class Cursor:
         raise self.unexpected(_SHOWN.get(value, value))
 
     def group_end(self, start: int) -> int:
-        """The index of the bracket that closes the one at `start`; `start` itself for any other token."""
-        depth = 0
-        for index in range(start, len(self.tokens)):
-            value = self.tokens[index].value
-            depth += (value in OPENERS) - (value in CLOSERS)
-            if depth <= 0:
-                return index
-        return len(self.tokens) - 1
+        return group_end(self.tokens, start)
+
+    def past_group(self, offset: int = 0) -> int:
+        """The offset just after the bracketed group, or single token, at `offset`."""
+        return self.group_end(self.index + offset) + 1 - self.index
 
     def level(self, start: int) -> Iterator[Token]:
         """The tokens from `start` to the end of the enclosing bracket, passing over inner brackets."""

@@ -111,6 +111,20 @@ def read(reader: Reader, subjects: list[Term], first: Token) -> Term:
     return _Description(reader, subjects, first).read()
 
 
+def signature(reader: Reader, subjects: list[Term], first: Token) -> Term | None:
+    """`f: \\mathbb{R} \\to [0, 1]`, and any description after it."""
+    if not (reader.at(":") and reader.peek().value == "R" and reader.at("to", offset=2)):
+        return None
+    reader.index += 3
+    values = sets.read(reader)
+    description = _Description(reader, subjects, first)
+    description.are_functions = True
+    description.each(lambda value: sets.membership(value, values))
+    if values is Term("numbers", (), "R") and at_description(reader):
+        description.parts.clear()
+    return description.read()
+
+
 def _independent(*sides: list[Term]) -> Term:
     """Each side is one block: nothing is said of how its own members depend on each other."""
     blocks = (side[0] if len(side) == 1 and side[0].op != "family" else node("list", *side) for side in sides)

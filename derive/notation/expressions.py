@@ -41,13 +41,13 @@ class Reader(Cursor):
 
     def enclosed(self, **changes: object) -> AbstractContextManager[None]:
         """Inside a bracket, nothing that was open outside it can close."""
-        return self.within(**{"bar": "", "conditioning": False, "angle": False, **changes})
+        return self.within(**{"bar": "", "conditioning": False, "angle": False, "approaching": False, **changes})
 
     def sum(self) -> Term:
         first = self.token
         terms = [self.signed_term()]
         while self.at("+", "-", "pm", "mp", "dots") or (terms[-1] is DOTS and self.starts_factor()):
-            if self.at("+", "-") and self.at("}", offset=1):
+            if self.context.approaching and self.at("}", ")", offset=1):
                 break
             terms.append(self.signed_term())
         if calculus.at_evaluation_bar(self):
@@ -170,8 +170,6 @@ class Reader(Cursor):
     def starts_factor(self, offset: int = 0) -> bool:
         token = self.peek(offset)
         if token.kind == "sign":
-            if token.value == "{":
-                return not (self.at("}", offset=offset + 1) or self.at(",", offset=offset + 1))
             return token.value in OPENERS or token.value in ("|", "‖", "blank")
         if offset == 0 and (calculus.at_differential(self) or self.peek().value == "lipschitz"):
             return False
@@ -205,6 +203,8 @@ class Reader(Cursor):
     def postfix(self, base: Term) -> Term:
         raised = False
         for _ in range(8):
+            if self.context.approaching and self.at("^", "_") and self.at_marker("+", "-"):
+                return base
             if self.at("^"):
                 if raised:
                     raise self.error("double superscript; add braces")
@@ -235,6 +235,12 @@ class Reader(Cursor):
         self.index += 4 if braced else 2
         return mark.value
 
+    def at_marker(self, *values: str) -> bool:
+        start = self.index
+        found = self.marker(*values)
+        self.index = start
+        return found is not None
+
     def raised(self, base: Term) -> Term:
         if is_formula(base):
             if not self.marker("c", "C", "complement"):
@@ -251,11 +257,16 @@ class Reader(Cursor):
         sign = self.token
         if base.free and self.marker("T"):
             message = "^T may be a transpose or a power; write ^\\top for a transpose"
-            if self.starts_factor() and self.guess("transpose", sign, True, message):
+            if self.starts_factor() and self.guess("transpose", sign, self.may_be_vectors(base), message):
                 return node("transpose", base)
             return node("pow", base, Term("sym", (), "T"))
         self.advance()
         return node("pow", base, self.exponent(sign))
+
+    def may_be_vectors(self, base: Term) -> bool:
+        is_rate = base.data in (r"\rho", r"\gamma", r"\eta", r"\kappa") or any(not part.free for part in base.args)
+        starts_vector = self.token.kind in ("letter", "accent") or self.at("(") or self.at_operator("nabla")
+        return starts_vector and (base.op in ("at", "call") or not is_rate) and "T" not in self.vocabulary.letters
 
     def exponent(self, sign: Token) -> Term:
         """What follows ^ or **. Plain text takes a whole signed power; TeX takes one token."""
@@ -294,6 +305,9 @@ class Reader(Cursor):
                 return probability.read(self, "indicator")
             self.advance()
             return num(int(token.value)) if token.value.isdigit() else Term("decimal", (), token.value)
+        if token.value == "bar" and self.context.event and probability.at_indicator_argument(self, 1, named=False):
+            self.advance()
+            return node("not", formulas.as_event(self, self.group()))
         if token.kind in ("letter", "accent"):
             return calculus.slash_derivative(self) or names.read(self)
         if token.kind == "operator":
@@ -311,7 +325,7 @@ class Reader(Cursor):
         raise self.unexpected("a term")
 
     def construction(self, name: str) -> Term:
-        if name == "infinity" or (name == "inf" and self.plain and not self.at("_", "(", offset=1)):
+        if name == "infinity" or (self.written(self.token) == "inf" and not self.at("_", "(", offset=1)):
             self.advance()
             return INFINITY
         if name in probability.OPERATORS:
@@ -323,8 +337,6 @@ class Reader(Cursor):
         return functions.read(self, name)
 
     def group(self) -> Term:
-        if self.at("{") and self.unwrap_name():
-            return self.primary()
         opener = self.advance()
         with self.enclosed():
             inside = formulas.statements(self) if self.context.event else formulas.formula(self)
@@ -340,20 +352,6 @@ class Reader(Cursor):
         if opener.value in "[(" and calculus.at_limits(self):
             return calculus.evaluate(self, self.value(inside))
         return inside
-
-    def unwrap_name(self) -> bool:
-        """Drop the braces of `{c}_1` and `{\\rm Var}(X)`, which leave the name open to what follows."""
-        end = self.group_end(self.index)
-        inside = self.tokens[self.index + 1 : end]
-        kinds = [token.kind for token in inside if token.value not in "{}"]
-        is_argument = self.at("^", "_", "}", "]", offset=-1) or self.peek(-1).kind in ("operator", "number", "letter")
-        if kinds not in (["letter"], ["operator"], ["accent", "letter"]) or (is_argument and kinds != ["operator"]):
-            return False
-        if inside[0].value == "infinity" or self.tokens[end + 1].value == "{":
-            return False
-        self.tokens[self.index : end + 1] = inside
-        self._terms.clear()
-        return True
 
     def modulus(self) -> Term:
         opener = self.advance()
@@ -372,7 +370,7 @@ class Reader(Cursor):
 
     def norm_kind(self) -> str | None:
         exponent = self.index
-        if self.at("^") and self.at("_", offset=self.group_end(self.index + 1) + 1 - self.index):
+        if self.at("^") and self.at("_", offset=self.past_group(1)):
             # Put the subscript first, so that the power is read as any other.
             middle = self.group_end(self.index + 1) + 1
             end = self.group_end(middle + 1) + 1

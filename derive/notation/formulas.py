@@ -168,14 +168,14 @@ def _introduced(
             side for side in members if any(p.args[0] is side for p in links) and any(p.args[-1] is side for p in links)
         ]
         return [side for side in middle if side.op == "sym"]
-    letters = [side for side in members if side.op == "sym" and side.data not in reader.context.bound]
+    letters = [side for side in members if side.op == "sym"]
     if known and any(letter.data in condition.free for letter in known):
         return []
+    if len(letters) == 2 and links[0].op != "eq" and letters[1].data in tuple("ijkl"):
+        letters = [letter for letter in letters if letter.data not in reader.context.bound] or letters
     if not letters:
         return [sym(name) for name in sorted(condition.free) if name.isalpha()][:1] if len(condition.free) == 1 else []
-    is_pair = (
-        among is None and links[0].op != "eq" and {x.data for x in letters} in ({"i", "j"}, {"j", "k"}, {"k", "l"})
-    )
+    is_pair = among is None and links[0].op != "eq" and "".join(x.data for x in letters) in ("ij", "jk", "kl")
     return letters if is_pair else letters[:1]
 
 
@@ -258,6 +258,10 @@ def _clause(reader: Reader, lists: bool) -> Term:
         return described
     start = reader.index
     subjects = _subjects(reader) if lists and not reader.context.event else [lattice(reader)]
+    if len(subjects) == 1 and reader.accept("subset"):
+        return node("implies", as_event(reader, subjects[0]), as_event(reader, lattice(reader)))
+    if lists and (signature := declarations.signature(reader, subjects, first)):
+        return signature
     if reader.at("in", "notin", "sim", "perp") or declarations.at_description(reader):
         return _predicate(reader, subjects, first)
     if not reader.at(*RELATION_SIGNS) or (reader.context.angle and reader.at("gt")):
@@ -282,6 +286,9 @@ def _clause(reader: Reader, lists: bool) -> Term:
     ]
     if len(subjects) == 1 and subjects[0].op != "family":
         heads = [step]
+    if lists and reader.at_word("integer", "integers", "real", "reals"):
+        described = subjects if len(links.members) == 2 and subjects[0].free else [links.members[1]]
+        return all_of(*heads, *links.steps[1:], declarations.read(reader, described, first))
     return joined("and", [*heads, *links.steps[1:]])
 
 

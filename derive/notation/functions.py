@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import calculus, formulas, names
+from derive.notation import calculus, formulas, names, ranges
 from derive.notation.forms import DOTS, joined, node
 from derive.notation.symbols import FUNCTION_WORDS
 from derive.notation.tokens import Token
@@ -80,7 +80,7 @@ def _function(reader: Reader, name: str, first: Token) -> Term:
     while reader.at("_", "^"):
         sign = reader.advance()
         if sign.value == "^" and power is None:
-            power = reader.argument() if not reader.at("-", "(") else reader.exponent(sign)
+            power = ranges.script(reader)
         elif sign.value == "_" and name == "log" and base is None:
             base = reader.argument()
         else:
@@ -104,7 +104,7 @@ def _function(reader: Reader, name: str, first: Token) -> Term:
 
 def _argument(reader: Reader, name: str, first: Token) -> Term:
     is_log = name in ("log", "ln", *_BASES)
-    if reader.at("{") and not reader.plain and reader.at("^", offset=reader.group_end(reader.index) + 1 - reader.index):
+    if reader.at("{") and not reader.plain and reader.at("^", offset=reader.past_group()):
         return reader.value(reader.factor())
     if reader.at("{"):
         return reader.value(reader.primary())
@@ -128,9 +128,9 @@ def _bare_argument(reader: Reader, first: Token) -> Term:
             break
         is_letter = token.kind in ("letter", "accent") and not (token.value == "e" and reader.at("^", offset=1))
         is_letter = is_letter and not (token.value in names.USUAL_FUNCTIONS and reader.at("(", offset=1))
-        after_number = all(factor.op in ("num", "decimal", "pi") for factor in factors)
+        after_number = all(not factor.free and (not factor.args or "pi" in factor.ops) for factor in factors)
         is_plain_run = is_letter and factors[-1].op in ("sym", "at", "pow", "e", "neg")
-        if not ((after_number and not token.gap) or is_plain_run):
+        if not ((after_number and not token.gap and is_letter and factors[-1].op != "div") or is_plain_run):
             if token.gap and not reader.plain:
                 break
             message = f"the argument of {reader.written(first)} may end here or go on; add brackets"

@@ -70,7 +70,7 @@ def read(reader: Reader, *, may_call: bool = True, prefix: str = "") -> Term:
             primes += 1
         elif reader.at("^") and not name.endswith("*") and reader.marker("*"):
             name += "^*"
-        elif reader.at("_") and indices is None and not _at_part(reader):
+        elif reader.at("_") and indices is None and not reader.at_marker("+", "-"):
             label = _label(reader, name)
             name, indices = (f"{name}_{{{label}}}", ()) if label else (name, _subscript(reader))
         elif reader.at("^") and _at_iterate(reader) and not indices:
@@ -92,6 +92,12 @@ def read(reader: Reader, *, may_call: bool = True, prefix: str = "") -> Term:
         if not reader.at("("):
             reader.uses[first.start] = (name + "_" * bool(indices), "bare")
         term = Term("at", indices, name) if indices else _letter(reader, name)
+        if (
+            name == r"\delta"
+            and len(term.args) == 2
+            and reader.guess("delta", first, True, "this was read as Kronecker's delta")
+        ):
+            term = node("indicator", node("eq", *term.args))
     return term if power is None else node("pow", term, power)
 
 
@@ -125,13 +131,6 @@ def _special(reader: Reader) -> Term | None:
     return probability.read(reader, operator) if operator else None
 
 
-def _at_part(reader: Reader) -> bool:
-    start = reader.index
-    found = reader.marker("+", "-")
-    reader.index = start
-    return found is not None
-
-
 def _at_iterate(reader: Reader) -> bool:
     if not (reader.at("{", offset=1) and reader.at("(", offset=2) and reader.peek(-1).value != "e"):
         return False
@@ -156,7 +155,7 @@ def _derivative_order(reader: Reader) -> int:
 
 def _power_is_inside(reader: Reader, name: str) -> bool:
     """Whether the power comes before the subscript or argument, as in x^2_i and f^2(x)."""
-    after = reader.group_end(reader.index + 1) + 1 - reader.index
+    after = reader.past_group(1)
     is_function = name in reader.vocabulary.functions or (
         name in USUAL_FUNCTIONS and name not in reader.vocabulary.letters
     )
@@ -191,7 +190,7 @@ def _subscript(reader: Reader) -> tuple[Term, ...]:
     reader.advance()
     if not reader.at("{", "("):
         return (reader.argument(),)
-    if reader.at("(", offset=1) and reader.at("}", offset=reader.group_end(reader.index + 1) + 1 - reader.index):
+    if reader.at("(", offset=1) and reader.at("}", offset=reader.past_group(1)):
         raise reader.error("order statistics such as X_{(1)} are not read")
     opener = reader.token
     with reader.within(integrand=False):
@@ -236,7 +235,7 @@ def _is_call(reader: Reader, name: str, first: Token, primed: bool, indexed: boo
     if key == "e" or reader.token.gap and not reader.plain and name not in USUAL_FUNCTIONS:
         return False
     is_sum = any(token.value in ("+", "-", "dots") for token in inside)
-    is_raised = reader.at("^", "!", offset=reader.group_end(reader.index) + 1 - reader.index)
+    is_raised = reader.at("^", "!", offset=reader.past_group())
     is_simple = len(inside) == 1 or (len(inside) == 3 and inside[1].value == "_")
     is_call = name in USUAL_FUNCTIONS or is_simple or (not is_sum and (primed or not is_raised))
     if is_call and (is_simple or name in USUAL_FUNCTIONS):

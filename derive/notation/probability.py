@@ -27,6 +27,11 @@ def _is_capital(token: Token) -> bool:
     return token.kind == "letter" and token.value.isupper() and len(token.value) == 1
 
 
+def _starts_with_capital(reader: Reader) -> bool:
+    letters = (token for token in reader.tokens[reader.index + 2 :] if token.kind in ("letter", "number", "end"))
+    return _is_capital(next(letters))
+
+
 def operator_of_letter(reader: Reader) -> str | None:
     """The operator that an italic E, P, V or I stands for here, if any."""
     name, following = reader.token.value, reader.peek()
@@ -35,7 +40,7 @@ def operator_of_letter(reader: Reader) -> str | None:
         return "E"
     if name == "E" and following.value in ("|", "lvert", "e") and not reader.context.bar:
         return "E"
-    if name == "P" and bracket and (_holds_event(reader, reader.index + 1) or _is_capital(reader.peek(2))):
+    if name == "P" and bracket and (_holds_event(reader, reader.index + 1) or _starts_with_capital(reader)):
         return "P"
     if name in ("I", r"\chi", r"\mathbf{I}") and at_indicator_argument(reader, 1, named=False):
         return "indicator"
@@ -101,6 +106,11 @@ def _bracketed(reader: Reader, *, event: bool) -> list[Term]:
     else:
         with reader.enclosed(conditioning=True, event=event):
             parts = [formulas.as_event(reader, formulas.statements(reader)) if event else reader.number()]
+        if not event and reader.accept(";"):
+            with reader.enclosed(event=True):
+                parts = [
+                    node("mul", parts[0], node("indicator", formulas.as_event(reader, formulas.statements(reader))))
+                ]
         if reader.accept("|", "mid"):
             with reader.enclosed():
                 while len(parts) == 1 or reader.accept(","):

@@ -38,12 +38,14 @@ def read(reader: Reader, name: str) -> Term:
         if len(limits) != 2:
             raise reader.error(f"write {reader.written(first)}(term, index, from, to)", first)
         return node(name, letter, summand, *limits)
+    start = _bare_start(reader)
     letters, condition, top = _scripts(reader)
     is_event = name in ("union", "intersection")
     with reader.within(event=is_event):
         inside = body(reader, letters, linear=name == "sum", is_event=is_event)
     if not letters:
         letters = _implied_index(reader, inside, first)
+        condition = TRUE if start is None else node("eq", letters[0], start)
     if any(f"{letter.data}{suffix}" in inside.free for letter in letters for suffix in ("()", "_")):
         raise reader.error("a range over functions or sequences is not read", first)
     if name in _OVER_REALS and top is None and not _runs_over_integers(name, letters, condition, inside):
@@ -84,7 +86,7 @@ def call_arguments(reader: Reader) -> list[Term]:
         parts.append(sym(names.stem(reader)))
         while reader.accept(",", "eq", "to", "dots"):
             if not reader.at("dots", ","):
-                parts.append(reader.value(reader.term() if reader.at("dots", offset=1) else reader.sum()))
+                parts.append(reader.value(reader.primary() if reader.at("dots", offset=1) else reader.sum()))
         if inner:
             reader.expect(")", inner)
     reader.expect(")", opener)
@@ -97,6 +99,12 @@ def script(reader: Reader) -> Term:
         return node("neg", reader.argument()) if sign.value == "-" else reader.argument()
     with reader.within(integrand=False):
         return reader.value(reader.primary()) if reader.at("(") else reader.argument()
+
+
+def _bare_start(reader: Reader) -> Term | None:
+    """The lower limit of \\sum_1^n, which does not name its index."""
+    is_number = reader.peek().kind == "number" or (reader.peek(2).kind == "number" and reader.at("}", offset=3))
+    return reader.argument() if is_number and reader.accept("_") else None
 
 
 def _scripts(reader: Reader) -> tuple[list[Term], Term, Term | None]:

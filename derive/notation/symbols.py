@@ -89,6 +89,7 @@ SIGNS = _spellings(
         "up": r"\uparrow \nearrow ↑",
         "in": r"\in ∈",
         "notin": r"\notin ∉",
+        "subset": r"\subseteq \subset ⊆ ⊂",
         "sim": r"\sim ∼",
         "perp": r"\perp ⊥ ⫫",
         "forall": r"\forall ∀",
@@ -151,6 +152,7 @@ IGNORED = words(
     r"\! \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \allowbreak \mathstrut \strut "
     r"\negthinspace \boxed \ensuremath \smash \qedhere \mathord \mathopen \mathclose \/ \-"
 )
+UNREAD = words("limsup liminf det dim arg deg gcd bmod pmod mod equiv propto ll gg otimes oplus emptyset oint iint")
 IGNORED_WITH_ARGUMENT = words(r"\label \tag \hspace \phantom \vphantom \hphantom \color \textcolor")
 SIZES = {rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
 INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\u00ad\u2061\u2062"

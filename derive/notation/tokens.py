@@ -25,6 +25,7 @@ _SIDED = {
     "r": {"|": "rvert", "‖": "rVert", "gt": "⟩", ".": ""},
     "m": {"|": "mid"},
 }
+_OPPOSITES = {"eq": "ne", "in": "notin", "le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}
 _NAMED = symbols.FUNCTION_WORDS | symbols.OPERATOR_WORDS
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
@@ -184,7 +185,8 @@ class _Scanner:
             return self.emit("letter", word_name(run), at, end)
         if self.plain and (based := re.match(r"log(2|10)(?=\()", self.text[at : at + 6])):
             return self.emit("operator", based.group(), at, at + based.end())
-        if named := _NAMED.get(run) or (symbols.PLAIN_WORDS.get(run) if self.plain else None):
+        is_called = self.text[end : end + 1] == "(" and "\\" not in self.text
+        if named := _NAMED.get(run) or (symbols.PLAIN_WORDS.get(run) if self.plain or is_called else None):
             return self.emit("operator", named, at, end)
         in_script = self.text[at - 1 : at] == "_" or self.text[max(at - 2, 0) : at] == "_{"
         if run.lower() in symbols.PROSE_WORDS and (len(run) > 3 or (self.plain and self.stands_alone(at, end))):
@@ -274,13 +276,26 @@ class _Scanner:
         if name in symbols.FONTS:
             return self.styled(name, at, end)
         if name in ("begin", "end"):
+            return self.environment(name, at, end)
+        if name == "not":
             start, stop, end = self.argument(end)
-            if self.text[start:stop] not in ("cases", "dcases", "cases*"):
-                raise self.error(f"the environment {self.text[start:stop]!r} is not read inside a formula", at)
-            return self.emit("operator", "rows", at, end) if name == "begin" else self.emit("sign", "end", at, end)
+            if opposite := _OPPOSITES.get(symbols.SIGNS.get(self.text[start:stop], "")):
+                return self.emit("sign", opposite, at, end)
+        if name in symbols.UNREAD:
+            raise self.error(f"{command} is not part of the notation that derive reads", at)
         if name in ("overset", "stackrel", "underset", "underbrace", "overbrace", "substack"):
             return self.annotated(name, at, end)
         raise self.error(f"unknown command {command if name.isprintable() else repr(command)}", at)
+
+    def environment(self, edge: str, at: int, end: int) -> int:
+        """Cases, also when written as an array after a lone brace."""
+        start, stop, end = self.argument(end)
+        name = self.text[start:stop]
+        if name == "array" and edge == "begin" and self.tokens and self.tokens[-1].value == "\\{":
+            at, end = self.tokens.pop().start, self.argument(end)[2]
+        elif name not in ("cases", "dcases", "cases*") and (name, edge) != ("array", "end"):
+            raise self.error(f"the environment {name!r} is not read inside a formula", at)
+        return self.emit("operator", "rows", at, end) if edge == "begin" else self.emit("sign", "end", at, end)
 
     def delimiter(self, size: str, at: int, end: int) -> int:
         start, stop, end = self.argument(end)
@@ -342,6 +357,9 @@ class _Scanner:
             return self.emit("letter", rf"\{font}{{{content}}}", at, end)
         if is_letter and raw == content:
             return self.emit("letter", content, at, end)
+        if font in ("mathrm", "text") and re.fullmatch("d[a-z]", content) and "\\int" in self.text[:at]:
+            self.scan(start, stop)
+            return end
         is_name = font != "text" or content in self.words
         if _LETTERS.fullmatch(content) and content.lower() not in symbols.PROSE_WORDS and (is_name or raw == content):
             if command in ("operatorname", "mathop") and self.text[self.skip_spaces(end) :][:1] not in (

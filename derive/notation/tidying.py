@@ -1,0 +1,92 @@
+"""Passes over the tokens that settle TeX's own rules before any mathematics is read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.notation.errors import ReadError
+from derive.notation.symbols import CLOSERS, OPENERS
+from derive.notation.tokens import Token
+
+_ARGUMENTS = {"^": 1, "_": 1, "sqrt": 1, "frac": 2, "binom": 2}
+_VALUES = ("letter", "accent", "number")
+
+
+def tidy(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
+    _check_braces(tokens, text)
+    arguments = _settle_arguments(tokens, text, plain)
+    return _restore_commas(_unwrap_names(tokens, arguments))
+
+
+def group_end(tokens: Sequence[Token], start: int) -> int:
+    """The index of the bracket that closes the one at `start`; `start` itself for any other token."""
+    depth = 0
+    for index in range(start, len(tokens)):
+        value = tokens[index].value
+        depth += (value in OPENERS) - (value in CLOSERS)
+        if depth <= 0:
+            return index
+    return len(tokens) - 1
+
+
+def _check_braces(tokens: list[Token], text: str) -> None:
+    opened = []
+    for token in tokens:
+        if token.value == "{":
+            opened.append(token)
+        elif token.value == "}":
+            if not opened:
+                raise ReadError("unbalanced braces: this } closes nothing", token.start, text)
+            opened.pop()
+    if opened:
+        raise ReadError("unbalanced braces: this { is never closed", opened[-1].start, text)
+
+
+def _settle_arguments(tokens: list[Token], text: str, plain: bool) -> set[Token]:
+    """Find the first token of each argument of a command. In `x^23` and `\\frac12` an argument is one digit."""
+    arguments = set()
+    for index, token in enumerate(tokens):
+        takes_one_digit = not plain and text[token.start : token.end] not in ("**", "√", "sqrt")
+        place = index + 1
+        if token.value == "sqrt" and tokens[place].value == "[":
+            place = min(group_end(tokens, place) + 1, len(tokens) - 1)
+        for _ in range(_ARGUMENTS.get(token.value, token.kind in ("accent", "operator"))):
+            digits = tokens[place]
+            if takes_one_digit and token.value in _ARGUMENTS and digits.kind == "number" and len(digits.value) > 1:
+                if not digits.value[:2].isdigit():
+                    raise ReadError("put braces around this number", digits.start, text)
+                rest = Token("number", digits.value[1:], digits.start + 1, digits.end)
+                tokens[place : place + 1] = [replace(digits, value=digits.value[0], end=rest.start), rest]
+            arguments.add(tokens[place])
+            place = min(group_end(tokens, place) + 1, len(tokens) - 1)
+    return arguments
+
+
+def _unwrap_names(tokens: list[Token], arguments: set[Token]) -> list[Token]:
+    """Drop the braces of `{c}_1`, `{\\rm d}x`, `{\\rm Var}(X)` and `{}`, which leave a name open to what follows."""
+    dropped = set()
+    for index, token in enumerate(tokens):
+        if token.value != "{" or token in arguments or tokens[index - 1].value == "in":
+            continue
+        ahead = tokens[index + 1 : index + 7]
+        end = group_end(tokens[index : index + 7], 0)
+        kinds = [part.kind for part in ahead[: end - 1] if part.value not in ("{", "}")]
+        is_name = kinds in (["letter"], ["operator"], ["accent", "letter"]) or end == 1
+        is_relation = end == 2 and ahead[0].value in ("eq", "le", "ge", "lt", "gt", "+", "-", "*", ",")
+        if tokens[index + end].value == "}" and (is_name or is_relation):
+            dropped |= {index, index + end}
+            if token.gap:
+                tokens[index + 1] = replace(tokens[index + 1], gap=True)
+    return [token for index, token in enumerate(tokens) if index not in dropped]
+
+
+def _restore_commas(tokens: list[Token]) -> list[Token]:
+    """Authors often leave out one comma of x_1, \\dots, x_n."""
+    for index in reversed(range(1, len(tokens) - 2)):
+        before, dots, after, following = tokens[index - 1 : index + 3]
+        if dots.value != "dots":
+            continue
+        if before.value == "," and after.kind in _VALUES:
+            tokens.insert(index + 1, replace(before, start=dots.end, end=dots.end))
+        elif after.value == "," and following.kind in _VALUES and (before.kind != "sign" or before.value == "}"):
+            tokens.insert(index, replace(after, start=dots.start, end=dots.start))
+    return tokens
