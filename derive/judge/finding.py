@@ -7,6 +7,9 @@ from typing import Any
 
 from derive.judge.claim import Claim
 from derive.judge.verdict import Cause, Status, Verdict
+from derive.notation import latex
+from derive.proofs import Proof
+from derive.terms.serial import from_json
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,13 @@ class Finding:
     steps: str | None = None
     """The replayed plan, packed by `derive.proofs.pack`."""
     uses: list[str] = field(default_factory=list)
+    rests_on: list[str] = field(default_factory=list)
     conditions: list[Any] = field(default_factory=list)
+    """What the plan assumes besides the givens."""
     counterexample: Any = None
     spot_check: Any = None
     help: list[str] = field(default_factory=list)
+    repairs: list[Any] = field(default_factory=list)
 
     @property
     def has_evidence(self) -> bool:
@@ -42,4 +48,32 @@ class Finding:
 
 
 def verdict_of(claim: Claim, finding: Finding) -> Verdict:
-    return Verdict(finding.status, reason=finding.reason)
+    counterexample = spot_check = None
+    if finding.counterexample is not None or finding.spot_check is not None:
+        from derive.refute import Counterexample, SpotCheck
+
+        counterexample = finding.counterexample and Counterexample.from_json(finding.counterexample)
+        spot_check = finding.spot_check and SpotCheck.from_json(finding.spot_check)
+    proof = Proof(finding.steps) if finding.steps else None
+    refuted = finding.status is Status.REFUTED
+    read_as, conditions = latex(claim.statement), () if refuted else tuple(map(from_json, finding.conditions))
+    return Verdict(
+        finding.status,
+        claim=read_as,
+        read_as=read_as,
+        given=tuple(map(latex, claim.given)),
+        proof=None if refuted else proof,
+        counterexample=counterexample and counterexample.oriented(claim.statement),
+        conditions=tuple(map(latex, conditions)),
+        rests_on=tuple(finding.rests_on),
+        reason=finding.reason,
+        help=tuple(finding.help),
+        spot_check=spot_check and spot_check.oriented(claim.statement),
+        cause=finding.cause,
+        disproof=proof if refuted else None,
+        uses=tuple(finding.uses),
+        repairs=tuple(map(from_json, finding.repairs)),
+        statement=claim.statement,
+        given_terms=claim.given,
+        condition_terms=conditions,
+    )

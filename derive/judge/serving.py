@@ -33,8 +33,9 @@ def serve() -> None:
     _limit_memory()
     sys.setrecursionlimit(5000)
 
-    from derive.judge.trial import investigate
+    from derive.judge.trial import investigate, load
 
+    load()
     gc.freeze()
     gc.set_threshold(20_000)
     _send(answers, None, last=True)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
-from html import escape
 from typing import TYPE_CHECKING, Any
 
+from derive.notation import plain
 from derive.terms import Term
 
 if TYPE_CHECKING:
@@ -56,11 +56,16 @@ class Verdict:
     """The proof of the negation, for a claim that was refuted by one."""
     uses: tuple[str, ...] = ()
     """Names of the citations and library results in the proof."""
+    guesses: tuple[str, ...] = ()
+    """Where the text had two readings, the one that was taken."""
+    repairs: tuple[Term, ...] = ()
+    """Small edits of a false claim that survive testing. Only those named in `help` are proved."""
     statement: Term | None = None
     given_terms: tuple[Term, ...] = ()
     condition_terms: tuple[Term, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
+        found = self.counterexample
         return {
             "status": self.status.value,
             "claim": self.claim,
@@ -68,20 +73,42 @@ class Verdict:
             "line": None,
             "column": None,
             "cell": None,
-            "counterexample": None,
+            "counterexample": None if found is None else found.as_dict(),
+            "sides": None if found is None or found.left is None else [found.left, found.right],
             "given": list(self.given),
             "conditions": list(self.conditions),
             "rests_on": list(self.rests_on),
             "reason": self.reason,
             "help": list(self.help),
+            "points": self.spot_check.count if self.spot_check else None,
         }
 
+    def sides(self) -> str | None:
+        """The values of both sides at the counterexample."""
+        found = self.counterexample
+        return None if found is None or found.left is None else f"left is {found.left}, right is {found.right}"
+
     def details(self) -> list[str]:
-        """What a reader needs beside the status, one plain line each."""
-        return [self.reason] if self.reason else []
+        """What a reader needs beside the status, one plain line each. Any `sides` come first."""
+        lines = [self.sides()]
+        if self.counterexample is not None:
+            where = self.counterexample.where()
+            lines += [where and f"at {where}", *self.counterexample.table_lines()]
+        if self.conditions:
+            conditions = tuple(map(plain, self.condition_terms)) or self.conditions
+            lines.append(f"it holds if {' and '.join(conditions)}")
+        if self.status is Status.TESTED and self.spot_check:
+            lines.append(f"it held at {self.spot_check.count} point{'s' * (self.spot_check.count != 1)}")
+        if self.rests_on:
+            lines.append(f"it rests on {', '.join(self.rests_on)}")
+        return [line for line in (*lines, self.reason, *self.guesses) if line]
 
     def __repr__(self) -> str:
-        return "\n  ".join([f"{self.status}: {self.claim}", *self.details()])
+        claim = plain(self.statement) if self.statement else self.claim
+        return "\n  ".join([f"{self.status}: {claim}", *self.details(), *(f"help: {text}" for text in self.help)])
 
-    def _repr_html_(self) -> str:
-        return f"<pre>{escape(repr(self))}</pre>"
+    def _repr_markdown_(self) -> str:
+        given = f" given {', '.join(f'${formula}$' for formula in self.given)}" if self.given else ""
+        lines = "\n".join([*self.details(), *(f"help: {text}" for text in self.help)])
+        claim = f" ${self.read_as}${given}" if self.read_as else ""
+        return f"**{self.status}**{claim}" + (f"\n\n```text\n{lines}\n```" if lines else "")

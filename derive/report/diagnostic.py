@@ -72,7 +72,7 @@ def diagnose(verdict: Verdict, location: Location | None = None) -> Diagnostic:
     """The usual diagnostic for a step with this verdict."""
     level, code, message = _HEADLINES[verdict.status]
     notes = verdict.details()
-    label = notes.pop(0) if verdict.counterexample and location and len(notes) > 1 else ""
+    label = notes.pop(0) if verdict.sides() else ""
     return Diagnostic(level, code, message, location, label, tuple(notes), verdict.help)
 
 

@@ -1,0 +1,232 @@
+"""From a claim to a finding: the cheap attempts first. This runs inside a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+from derive.judge.claim import Claim, Task
+from derive.judge.finding import Finding
+from derive.judge.sequent import Sequent, plan_of
+from derive.judge.verdict import Cause, Status
+from derive.kernel.errors import RuleError
+from derive.kernel.goal import Lemma
+from derive.kernel.plan import Plan
+from derive.kernel.rule import all_rules
+from derive.kernel.theorem import Theorem, prove
+from derive.library import assumptions, cited_lemma, lemmas_for, results
+from derive.notation import plain
+from derive.proofs import pack
+from derive.refute import Counterexample, Effort, SpotCheck, Suspicion, certify, repairs, spot_check, suspicion
+from derive.search import DEFAULT_WORK
+from derive.search.tactic import all_tactics
+from derive.terms import Term
+from derive.terms.build import all_of, eq, negate
+from derive.terms.definitions import defined_by
+from derive.terms.elaboration import MeaningError, elaborate
+from derive.terms.serial import from_json, to_json
+
+_WORK_PER_SECOND = DEFAULT_WORK / 3
+# Shares of the budget for each attempt. Few claims meet more than two of them.
+_SHORT, _FULL, _SIDE, _REPAIR = 0.08, 0.8, 0.3, 0.1
+_REPAIRS = 6
+_BEYOND_COUNTEREXAMPLES = frozenset({"limit", "sup", "inf", "lesssim", "infinity", "integral", "forall", "exists"})
+
+Report = Callable[[Finding], None]
+
+
+def load() -> None:
+    """Import what every search needs, so that the first claim is not charged for it."""
+    all_rules()
+    all_tactics()
+
+
+def investigate(claim: Claim, budget: float, stored: Finding | None, report: Report) -> Finding:
+    """`stored` is an earlier finding to be checked again. `report` gets what stands if the clock runs out."""
+    try:
+        trial = _Trial(claim, budget, report)
+    except MeaningError as error:
+        return Finding(Status.UNKNOWN, Cause.MEANING, str(error), budget)
+    if stored is not None and stored.has_evidence and (confirmed := trial.confirm(stored)):
+        return confirmed
+    finding = trial.run()
+    if finding.status is Status.REFUTED and claim.repair:
+        report(finding)
+        finding = trial.with_repair(finding)
+    return replace(finding, budget=budget)
+
+
+def _cited(claim: Claim) -> dict[str, Lemma]:
+    """The kernel finds a lemma by its name, so names that clash are padded with spaces."""
+    lemmas: dict[str, Lemma] = {}
+    for citation in claim.cites:
+        name = citation.name
+        while name in lemmas or name in results():
+            name += " "
+        # A citation whose meaning is not settled is of no use, but the claim may hold without it.
+        with suppress(MeaningError):
+            cited = (citation.statement, citation.given)
+            lemmas[name] = cited_lemma(name, cited, citation.instance, (claim.statement, claim.given))
+    return lemmas
+
+
+class _Trial:
+    def __init__(self, claim: Claim, budget: float, report: Report) -> None:
+        self.claim, self.report, self.work = claim, report, budget * _WORK_PER_SECOND
+        hypotheses, statement = elaborate(claim.statement, claim.given)
+        self.cited = _cited(claim)
+        offered = lemmas_for(statement, claim.may_use or () if claim.routine else claim.may_use)
+        self.sequent = Sequent(hypotheses, statement, (*self.cited.values(), *offered), claim.routine)
+        # That a claim is false rests on no lemma, and is not limited to routine moves.
+        self.negation = Sequent(hypotheses, negate(statement))
+
+    def run(self) -> Finding:
+        proving, refuting = Task.PROVE in self.claim.tasks, Task.REFUTE in self.claim.tasks
+        if refuting and (found := self._refuted(Effort.QUICK)):
+            return found
+        if self.suspicion is Suspicion.UNSEEN and (found := self._empty_region()):
+            return found
+        looks_false = self.suspicion is Suspicion.LOOKS_FALSE
+        if proving and not looks_false and (found := self._proved(_SHORT)):
+            return found
+        if refuting and (found := self._refuted(Effort.THOROUGH)):
+            return found
+        if refuting and looks_false and (found := self._disproved()):
+            return found
+        undecided = self._undecided() if refuting else Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found")
+        self.report(undecided)
+        if proving and (found := self._proved(_FULL) or self._conditional()):
+            return found
+        if refuting and not looks_false and undecided.status is Status.UNKNOWN and (found := self._disproved()):
+            return found
+        return undecided
+
+    @cached_property
+    def suspicion(self) -> Suspicion:
+        return suspicion(self.sequent.hypotheses, self.sequent.claim)
+
+    @cached_property
+    def spot_check(self) -> SpotCheck:
+        return spot_check(self.sequent.hypotheses, self.sequent.claim)
+
+    def confirm(self, stored: Finding) -> Finding | None:
+        """The stored finding, if its evidence holds now. Only the evidence decides the status."""
+        sequent = self.sequent
+        if stored.plan is None:
+            point = Counterexample.from_json(stored.counterexample)
+            holds = certify(point, sequent.hypotheses, sequent.claim)
+            return replace(stored, status=Status.REFUTED) if holds else None
+        sequent = self.negation if stored.status is Status.REFUTED else sequent
+        conditions = tuple(map(from_json, stored.conditions))
+        sequent = sequent.assuming(*conditions)
+        if stored.status is Status.REFUTED and sequent.witness() is None:
+            return None
+        try:
+            theorem = prove(sequent.goal, Plan.from_json(stored.plan))
+        except RuleError:
+            return None
+        found = self._finding(stored.status, theorem, conditions)
+        return replace(stored, steps=found.steps, uses=found.uses, rests_on=found.rests_on)
+
+    def _finding(self, status: Status, theorem: Theorem, conditions: tuple[Term, ...] = ()) -> Finding:
+        used = [step.args[0].data for step in theorem.steps() if step.rule == "lemma"]
+        return Finding(
+            status,
+            plan=plan_of(theorem).to_json(),
+            steps=pack(theorem),
+            uses=list(dict.fromkeys(name.rstrip() for name in used)),
+            rests_on=list(assumptions(name for name in used if name not in self.cited)),
+            conditions=list(map(to_json, conditions)),
+        )
+
+    def _refuted(self, effort: Effort) -> Finding | None:
+        found = self.sequent.counterexample(effort)
+        return None if found is None else Finding(Status.REFUTED, counterexample=found.to_json())
+
+    def _proved(self, share: float) -> Finding | None:
+        theorem = self.sequent.proof(share * self.work)
+        if theorem is None:
+            return None
+        finding = self._finding(Status.PROVED, theorem)
+        if self.suspicion is Suspicion.LOOKS_FALSE and not finding.uses and self._refuted(Effort.THOROUGH):
+            return Finding(
+                Status.UNKNOWN, Cause.INTERNAL, "internal error: both a proof and a counterexample were found"
+            )
+        return finding
+
+    def _conditional(self) -> Finding | None:
+        conditions = self.sequent.unproved_conditions(_SIDE * self.work)
+        if not conditions:
+            return None
+        narrowed = self.sequent.assuming(*conditions)
+        if narrowed.witness() is None:
+            if not narrowed.is_contradictory(_SHORT * self.work):
+                return None
+            reason = f"the claim is defined nowhere: it needs {plain(all_of(*conditions))}"
+            return Finding(Status.UNKNOWN, Cause.UNDEFINED, reason)
+        theorem = narrowed.proof(_FULL * self.work)
+        return theorem and self._finding(Status.CONDITIONAL, theorem, conditions)
+
+    def _disproved(self) -> Finding | None:
+        if self.sequent.claim.free and not self.sequent.claim.ops & _BEYOND_COUNTEREXAMPLES:
+            return None
+        for values in self._suspect_places():
+            there = self.negation.assuming(*values)
+            if there.witness() is not None and (theorem := there.proof(_SIDE * self.work)):
+                where = f" at {', '.join(map(plain, values))}" if values else ""
+                return replace(self._finding(Status.REFUTED, theorem, values), reason=f"its negation is proved{where}")
+        return None
+
+    def _suspect_places(self) -> Iterator[tuple[Term, ...]]:
+        """Everywhere, and then a point where estimates say that the claim fails."""
+        yield ()
+        row = next((row for row in self.spot_check.rows if not row.holds), None)
+        if row and "lesssim" not in self.sequent.claim.ops:
+            values = tuple(eq(letter, value) for letter, value in row.values if letter.op == "sym")
+            if values:
+                yield values
+
+    def _empty_region(self) -> Finding | None:
+        """Sampling found no point. Where there is none, every claim would have a proof."""
+        hypotheses = self.sequent.hypotheses
+        if self.sequent.is_contradictory(_SIDE * self.work):
+            return Finding(Status.UNKNOWN, Cause.CONTRADICTORY, "the givens are contradictory: nothing meets them all")
+        for definition in filter(defined_by, hypotheses):
+            others = Sequent(tuple(fact for fact in hypotheses if fact is not definition), definition)
+            if others.unproved_conditions(_SIDE * self.work):
+                reason = f"the right side of the given {plain(definition)} was not shown to be defined"
+                return Finding(Status.UNKNOWN, Cause.UNDEFINED, reason)
+        return None
+
+    def _undecided(self) -> Finding:
+        check = self.spot_check
+        if check.looks_false or self.suspicion is Suspicion.LOOKS_FALSE:
+            reason = "numerical estimates suggest that this is false, but no counterexample could be certified"
+            return Finding(Status.UNKNOWN, Cause.BUDGET, reason, spot_check=check.to_json())
+        if check.count:
+            reason = "no proof was found" if Task.PROVE in self.claim.tasks else None
+            return Finding(Status.TESTED, Cause.BUDGET, reason, spot_check=check.to_json())
+        if self.suspicion is Suspicion.UNSEEN:
+            return Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found, and no point that meets the givens")
+        return Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found, and the claim could not be evaluated")
+
+    def with_repair(self, finding: Finding) -> Finding:
+        candidates = []
+        for repair in islice(repairs(self.claim.statement, self.claim.given), _REPAIRS):
+            if repair.statement is not self.claim.statement:
+                candidates.append(to_json(repair.statement))
+            if not finding.help and self._holds(repair.statement, repair.given):
+                changed = "" if repair.statement is self.claim.statement else f": {plain(repair.statement)}"
+                finding = replace(finding, help=[f"{repair.description}{changed}"])
+            finding = replace(finding, repairs=list(candidates))
+            self.report(finding)
+        return finding
+
+    def _holds(self, statement: Term, given: tuple[Term, ...]) -> bool:
+        with suppress(MeaningError):
+            repaired = Sequent(*elaborate(statement, given))
+            return repaired.witness() is not None and repaired.proof(_REPAIR * self.work) is not None
+        return False

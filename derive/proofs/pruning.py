@@ -1,0 +1,75 @@
+"""Which steps a reader wants to see, and in what form."""
+
+from __future__ import annotations
+
+from derive.kernel.domain import domain
+from derive.kernel.errors import RuleError
+from derive.kernel.goal import Goal
+from derive.kernel.normal_form import to_term
+from derive.notation import width
+from derive.proofs.reasons import BOOKKEEPING
+from derive.proofs.tree import Step
+from derive.terms import Term
+from derive.terms.build import TRUE, all_of, conjuncts, mul, num, power
+
+_PLAIN = frozenset({"known", "algebra", "arithmetic", "normalise", "simplify", "split", "intro", "instantiate", "keep"})
+_REVERSED = {"le": "ge", "lt": "gt", "eq": "eq", "ne": "ne"}
+
+
+def is_plain(step: Step) -> bool:
+    """Whether a reader would accept the step without a word."""
+    return is_bookkeeping(step) or (step.rule in _PLAIN and all(map(is_plain, step.children)))
+
+
+def is_bookkeeping(step: Step) -> bool:
+    return all(map(_is_technical, conjuncts(step.claim))) or step.rule in BOOKKEEPING
+
+
+def _is_technical(formula: Term) -> bool:
+    if formula.op in ("forall", "implies", "almost"):
+        return _is_technical(formula.args[1])
+    return formula.op in ("defined", "integer", "true")
+
+
+def essence(step: Step) -> Step:
+    """The step without the proof that its claim is defined, and without tidying."""
+    if step.rule in ("normalise", "keep") and all(map(is_plain, step.children[:-1])):
+        inner = essence(step.children[-1])
+        return Step(inner.rule, inner.args, inner.hypotheses, step.claim, inner.children) if is_plain(inner) else step
+    if step.rule != "split":
+        return step
+    *earlier, last = step.children
+    conditions = {condition for part in step.children for condition in conjuncts(domain(part.claim))}
+    parts = [part for part in earlier if not (is_bookkeeping(part) or (part.claim in conditions and is_plain(part)))]
+    if not parts:
+        return essence(last)
+    return Step("split", (), step.hypotheses, all_of(*(part.claim for part in (*parts, last))), (*parts, last))
+
+
+def new_facts(parent: Step, child: Step) -> list[Term]:
+    """What the child may assume beyond its parent, leaving out that terms are defined."""
+    old = (*parent.hypotheses, parent.claim)
+    silent = {TRUE, *parent.hypotheses}
+    silent.update(part for formula in old for part in conjuncts(domain(formula, necessary=True)))
+    return [fact for fact in child.hypotheses if fact not in silent and not _is_technical(fact)]
+
+
+def natural(formula: Term) -> Term:
+    """x > 0 rather than 0 < x."""
+    if formula.op in ("and", "or", "implies", "iff"):
+        return formula.with_args(tuple(map(natural, formula.args)))
+    if formula.op in _REVERSED and formula.args[0].op == "num" and formula.args[1].op != "num":
+        return Term(_REVERSED[formula.op], formula.args[::-1])
+    return formula
+
+
+def simplest(step: Step, term: Term) -> Term:
+    """The shortest of a few forms that equal the term under the step's hypotheses."""
+    algebra = Goal(step.hypotheses, step.claim).region.algebra
+    try:
+        product = algebra.factor(term)
+        factored = mul(product.coefficient, *(power(base, num(exponent)) for base, exponent in product.powers.items()))
+        forms = [factored, algebra.normal(term), to_term(algebra.expand(term)), term]
+    except RuleError:
+        return term
+    return min(forms, key=width)
