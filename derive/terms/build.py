@@ -70,6 +70,18 @@ def power(base: Operand, exponent: Operand) -> Term:
     return Term("pow", (base, exponent))
 
 
+def split_coefficient(term: Term) -> tuple[Fraction, Term]:
+    if term.op == "num":
+        return term.data, ONE
+    if term.op == "mul" and term.args[0].op == "num":
+        return term.args[0].data, mul(*term.args[1:])
+    return Fraction(1), term
+
+
+def summands(term: Term) -> tuple[Term, ...]:
+    return term.args if term.op == "add" else (term,)
+
+
 def neg(value: Operand) -> Term:
     return mul(-1, value)
 

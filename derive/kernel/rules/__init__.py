@@ -1,0 +1,1 @@
+"""Inference rules. Each reduces a goal to subgoals; it checks, and never searches."""

@@ -1,0 +1,56 @@
+"""The register of tactics. A tactic proposes plans; a mistake in one costs a proof, never soundness."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from derive.kernel.goal import Goal
+from derive.kernel.plan import Plan
+
+if TYPE_CHECKING:
+    from derive.search.engine import Search
+
+Proposer = Callable[[Goal, "Search"], Iterator[Plan]]
+
+
+@dataclass(frozen=True)
+class Tactic:
+    propose: Proposer
+    cost: int
+    order: int
+    routine: bool
+    decisive: bool
+
+
+_TACTICS: list[Tactic] = []
+
+
+def tactic(
+    *, cost: int, order: int = 50, routine: bool = False, decisive: bool = False
+) -> Callable[[Proposer], Proposer]:
+    """Register a generator of plans, whose missing children the search fills in.
+
+    cost      taken from the allowance of the subgoals. Only a move that cannot repeat for ever may cost 0
+    order     among tactics of one cost, lower comes first
+    routine   a move that a student may make without comment
+    decisive  the move loses nothing, so once it applies, no later tactic is tried on this goal
+    """
+
+    def register(propose: Proposer) -> Proposer:
+        _TACTICS.append(Tactic(propose, cost, order, routine, decisive))
+        return propose
+
+    return register
+
+
+@cache
+def all_tactics() -> tuple[Tactic, ...]:
+    package = importlib.import_module("derive.search.tactics")
+    for module in pkgutil.iter_modules(package.__path__):
+        importlib.import_module(f"{package.__name__}.{module.name}")
+    return tuple(sorted(_TACTICS, key=lambda found: (found.cost, found.order, found.propose.__name__)))

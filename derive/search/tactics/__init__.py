@@ -1,0 +1,1 @@
+"""One family of proof moves a file."""
