@@ -1,0 +1,267 @@
+"""Turning each formula of a sentence into steps, hypotheses and definitions."""
+
+import re
+from dataclasses import replace
+
+from derive.document.clauses import Clause
+from derive.document.context import Context
+from derive.document.cues import Cue, asserts_its_goal, denies
+from derive.document.definitions import is_name, is_quantity, pattern_of
+from derive.document.members import Member
+from derive.document.roles import role_of
+from derive.document.scope import Frame
+from derive.document.sentences import Sentence
+from derive.document.source import Place
+from derive.document.steps import Assumption, Role, Step
+from derive.notation import plain
+from derive.notation.forms import is_formula
+from derive.terms import Term
+from derive.terms.build import all_of
+
+_JUDGED = ("eq", "le", "lt", "ge", "gt", "approx", "lesssim", "defines")
+_COMMON_FUNCTIONS = frozenset("fghpquvyFGHLTP")
+_SCALE = re.compile(r"\W*(?:per ?cent|%|million|billion|thousand|trillion|hundred|mod|times|choose|factorial|squared)")
+_MODULAR = re.compile(r"\\[pb]?mod|\bmod\b")
+
+
+class ChainReader:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._previous: tuple[Clause, list[Step]] | None = None
+        self._paragraph = 0
+        self._sentence, self._in_goal = Sentence(), False
+
+    def take(self, clauses: list[Clause], sentence: Sentence, end: int) -> list[Step]:
+        scope, steps, concluded = self._context.scope, [], False
+        self._sentence, self._in_goal = sentence, any(clause.cue is Cue.GOAL for clause in clauses)
+        if self._context.paragraph > self._paragraph + 1:
+            self._previous = None
+        self._paragraph = self._context.paragraph
+        for clause in (clause for clause in clauses if clause.relations or clause.mention.formula.display):
+            if concluded and clause.cue is Cue.IF:
+                scope.empty(scope.sentence, clause.mention.formula.text.start)
+            for condition in (each for each in clause.conditions if each.relations):
+                lasts = condition.cue is Cue.LET or clause.cue is Cue.LET or clause.relations[0] == "defines"
+                steps += self._chain(condition, self._lifetime(Cue.LET if lasts else Cue.IF))
+            chain = self._chain(clause, self._lifetime(clause.cue))
+            steps += chain
+            concluded = not clause.cue.supposes
+            if clause.conditions:
+                scope.empty(scope.sentence, end)
+            if not clause.mention.formula.remark:
+                self._previous = clause, chain
+        return steps
+
+    def _lifetime(self, cue: Cue) -> Frame | None:
+        return self._context.lifetime(cue, in_goal=self._in_goal) if cue.supposes else None
+
+    def _chain(self, clause: Clause, frame: Frame | None) -> list[Step]:
+        context, formula = self._context, clause.mention.formula
+        place = context.source.place(formula.text.start)
+        chain: list[Step] = []
+        self._continue(clause)
+        arrow = self._arrow(clause, chain)
+        covered = 0 if not arrow else len(clause.relations) if _is_two_sided(clause) else 1
+        supposed = not arrow and self._is_supposed(clause)
+        for index, relation in enumerate(clause.relations):
+            if index < covered or relation not in _JUDGED or not clause.members[index].text:
+                continue
+            step = self._step(clause, index, chain)
+            step.role = role_of(step, clause, index, context, supposed=supposed, sentence=self._sentence)
+            if step.role is Role.DEFINITION and index == 0:
+                self._define(clause, chain, frame, 1)
+            context.remark(step.statement, _names(clause, index), step.place, step)
+        if supposed and not (chain and chain[0].role is Role.DEFINITION):
+            links = [step.statement for step in chain if step.role is Role.HYPOTHESIS]
+            for hypothesis in links if links and all(links) else [clause.whole]:
+                if hypothesis and hypothesis.free and not denies(clause.mention.before):
+                    context.suppose(hypothesis, place, frame)
+        if len(chain) - bool(arrow) + covered < len(clause.relations) or not all(step.statement for step in chain):
+            context.remark(clause.whole, clause.whole.free if clause.whole else clause.names, place)
+        self._record_value(clause, chain, frame)
+        return chain
+
+    def _continue(self, clause: Clause) -> None:
+        """A formula that opens with a sign goes on from the end of the one before."""
+        if self._previous is None:
+            return
+        before, steps = self._previous
+        if not clause.members[0].text and (clause.mention.formula.display or not clause.mention.before):
+            clause.members[0] = before.members[-1]
+            clause.mention.formula.doubtful |= (
+                {0} if len(before.relations) in before.mention.formula.doubtful else set()
+            )
+        elif re.match(r"[+-]|\\cdot|\\times", clause.text) and steps and not clause.mention.before.strip(",; "):
+            if not clause.relations or clause.text[0] != "-":
+                steps[-1].doubt = "its last member may go on in the next formula"
+                clause.mention.formula.doubtful.add(0)
+
+    def _is_supposed(self, clause: Clause) -> bool:
+        """A bare bound such as "since t > 0" is taken as a hypothesis, unless the text has the means to show it."""
+        if clause.cue.supposes:
+            return True
+        letters = clause.bounded_letters
+        if not letters or clause.cue in (Cue.GOAL, Cue.SOLVE) or clause.leads_on or clause.link:
+            return False
+        known = [each for letter in letters for name in letter.free for each in self._context.scope.about(name)]
+        if any(each.pattern or not each.place for each in known):
+            return False
+        return clause.cue is not Cue.CONCLUSION or not (known or self._context.stating)
+
+    def _arrow(self, clause: Clause, chain: list[Step]) -> Step | None:
+        if clause.link in (None, "gives") or self._previous is None or not clause.relations:
+            return None
+        before, mention = self._previous[0], clause.mention
+        first = clause.members[:2]
+        conclusion = clause.whole if _is_two_sided(clause) or len(clause.relations) == 1 else None
+        if conclusion is None and clause.relations[0] in _JUDGED and first[0].term and first[1].term:
+            conclusion = Term(clause.relations[0], (first[0].term, first[1].term))
+        if before.whole is None or conclusion is None or conclusion.ops & {"approx", "defines"}:
+            return None
+        sides = [_as_member(before, before.whole), _as_member(clause, conclusion)]
+        left, right = reversed(sides) if clause.link == "impliedby" else sides
+        sign = mention.arrow.text if mention.arrow else mention.formula.signs[0].text
+        relation = "iff" if clause.link == "iff" else "implies"
+        spelling = sign.string if mention.arrow else "\\iff" if relation == "iff" else "\\implies"
+        step = self._new(clause, self._context.source.place(sign.start), spelling, relation, left, right, chain)
+        step.follows = self._previous[1][-1] if self._previous[1] else None
+        if (
+            before.mention.formula.doubtful
+            or mention.formula.doubtful
+            or re.match(r",? ?(?:or|and)\b|,$", mention.after)
+        ):
+            step.doubt = "one side of the arrow may be only a part of what is meant"
+        elif re.fullmatch(r",? ?(?:or|and)?", before.mention.before) and before.mention.before:
+            step.doubt = "the arrow may draw on more than the formula before it"
+        self._context.remark(conclusion, conclusion.free, step.place, step)
+        return step
+
+    def _step(self, clause: Clause, index: int, chain: list[Step]) -> Step:
+        formula = clause.mention.formula
+        sign, (left, right) = formula.signs[index], clause.members[index : index + 2]
+        left, right = (_as_number(member) for member in (left, right))
+        step = self._new(
+            clause, self._context.source.place(sign.text.start), sign.text.string, sign.meaning, left, right, chain
+        )
+        step.has_unit = index + 1 in formula.units
+        if (
+            index == 0
+            and self._previous
+            and self._previous[1]
+            and (clause.link or formula.next_row or not clause.mention.before)
+        ):
+            step.follows = self._previous[1][-1]
+        if {index, index + 1} & formula.doubtful:
+            step.doubt = "a member may go on in another row"
+        elif index in formula.units or (step.has_unit and _SCALE.match(clause.mention.after.lstrip("; "))):
+            step.doubt = "the two sides may be in different units"
+        elif _MODULAR.search(clause.text + " " + clause.mention.after[:12]):
+            step.doubt = "it may be meant modulo a number"
+        elif index + 2 == len(clause.members) and not formula.display and _SCALE.match(clause.mention.after):
+            step.doubt = "its last member goes on in words"
+        elif clause.cue is Cue.GOAL and not asserts_its_goal(self._sentence.words) and len(clause.relations) == 1:
+            step.doubt = "it is stated as a goal"
+        return step
+
+    def _new(
+        self, clause: Clause, place: Place, sign: str, relation: str, left: Member, right: Member, chain: list[Step]
+    ) -> Step:
+        context, formula = self._context, clause.mention.formula
+        names = frozenset().union(*(member.term.free for member in (left, right) if member.term))
+        hypotheses, definitions = context.scope.relevant(names)
+        step = Step(
+            place, sign, relation, left, right, Role.CLAIM, chain, len(chain), context.region, context.part,
+            context.paragraph, len(context.part.remarks), clause.vocabulary, formula.syntax, clause.cue, formula.display,
+            hypotheses, definitions,
+        )  # fmt: skip
+        if denies(f"{clause.mention.before[-80:]} {clause.mention.after[:30]}") and len(clause.relations) < 3:
+            step.doubt = "the text itself may be calling it false"
+        chain.append(step)
+        return step
+
+    def _record_value(self, clause: Clause, chain: list[Step], frame: Frame | None) -> None:
+        """After `E[X] = ... = 1/p`, later steps may use the value at which the chain arrives."""
+        if not chain or clause.relations[0] not in ("eq", "defines") or chain[0].role is Role.GOAL:
+            return
+        run = next(
+            (at for at, relation in enumerate(clause.relations) if relation not in ("eq", "defines")),
+            len(clause.relations),
+        )
+        left, last = clause.members[0].term, clause.members[run].term
+        if chain[-1].role is Role.DEFINITION and chain[-1].sign in ("=:", r"\eqqcolon"):
+            self._add(chain[-1].right.term, chain[-1].left.term, chain[-1].place, frame, explicit=True)
+        if left is None or not is_quantity(left) or (chain[0].role is Role.DEFINITION and run == 1):
+            return
+        if run > 1 and all(member.term and member.term.op in ("sym", "at") for member in clause.members[:run]):
+            for member in clause.members[:run]:
+                self._add(member.term, last, chain[0].place, frame, explicit=clause.cue.supposes)
+            return
+        if not is_name(left) and chain[0].unfold(left) is not left and left.op == "derivative":
+            return
+        current = self._context.scope.definition_of(left)
+        restated = current is not None and current.place != chain[0].place
+        if (
+            current
+            and restated
+            and ((current.explicit and clause.cue is not Cue.NONE) or not current.place or _is_instance(left, current))
+        ):
+            return
+        if not (clause.leads_on and is_name(left)) and (
+            chain[0].role is not Role.HYPOTHESIS or run > 1 or left.op != "call"
+        ):
+            self._define(clause, chain, frame, run)
+
+    def _define(self, clause: Clause, chain: list[Step], frame: Frame | None, upto: int) -> None:
+        left = clause.members[0].term
+        support = tuple(step for step in chain[:upto] if step.role not in (Role.DEFINITION, Role.HYPOTHESIS))
+        conditions = [each.whole for each in clause.conditions if each.whole and each.bounded_letters]
+        explicit = clause.cue.supposes or clause.relations[0] == "defines"
+        if clause.leads_on or "otherwise" in self._sentence.words or re.search(r"(?:^| )or,?$", clause.mention.before):
+            frame = self._context.scope.sentence
+        elif explicit and left is not None and self._is_notation(left):
+            frame = self._context.scope.frames[0]
+        value = clause.members[upto].term
+        self._add(left, value, chain[0].place, frame, explicit=explicit, support=support, conditions=conditions)
+
+    def _is_notation(self, left: Term) -> bool:
+        """A function with a name of its own, defined in the running text, lasts to the end of the file."""
+        in_running_text = all(frame.kind in ("file", "section") for frame in self._context.scope.frames)
+        return in_running_text and left.op == "call" and left.data.removesuffix("_") not in _COMMON_FUNCTIONS
+
+    def _add(
+        self, left: Term | None, value: Term | None, place: Place, frame: Frame | None, *, explicit: bool,
+        support: tuple[Step, ...] = (), conditions: list[Term] | None = None,
+    ) -> None:  # fmt: skip
+        if left is None or not is_quantity(left):
+            return
+        scope = self._context.scope
+        own = [part for part in conditions or () if part.free <= left.free]
+        pattern = pattern_of(left, value, all_of(*own) if own else None) if value and not is_formula(value) else None
+        if pattern:
+            formula = Term("eq", (left, pattern.value))
+            scope.add(Assumption(formula, place, plain(formula), pattern, explicit, support), frame)
+        elif (stale := scope.definition_of(left)) and stale.place and stale.place != place:
+            scope.end(stale, place.offset)
+
+
+def _is_instance(left: Term, definition: Assumption) -> bool:
+    return definition.pattern is not None and definition.pattern.left is not left
+
+
+def _is_two_sided(clause: Clause) -> bool:
+    return len(clause.relations) == 2 and set(clause.relations) <= {"lt", "le"} and clause.whole is not None
+
+
+def _names(clause: Clause, index: int) -> frozenset[str]:
+    return replace(clause, members=clause.members[index : index + 2]).names
+
+
+def _as_member(clause: Clause, formula: Term) -> Member:
+    problem = next((member.problem for member in clause.members if member.problem and member.term), None)
+    return Member(clause.text, formula, problem)
+
+
+def _as_number(member: Member) -> Member:
+    if member.term is not None and is_formula(member.term):
+        return Member(member.text, None, f"`{member.text[:30]}` is a statement or an event, not a number")
+    return member

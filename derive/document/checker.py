@@ -1,0 +1,227 @@
+"""Checking steps: each on its own terms first, then in the light of the steps around it."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from derive.document.alarms import weigh
+from derive.document.evidence import is_scalar
+from derive.document.matrices import may_not_commute
+from derive.document.proving import try_to_prove
+from derive.document.questions import Question, question_of
+from derive.document.results import HOLDING, Result
+from derive.document.scope import bounded_letter
+from derive.document.steps import ARROWS, Assumption, Role, Step
+from derive.judge import Judge, Status, Task
+from derive.terms import Term
+from derive.terms.build import all_of
+from derive.terms.lowering import lower
+
+_SHOWN = (Status.PROVED, Status.CONDITIONAL)
+_FACTS_WITHIN, _MOST_FACTS = 20, 4
+
+
+def check_steps(
+    steps: Iterable[Step], judge: Judge, progress: Callable[[int, int], None] | None = None
+) -> list[Result]:
+    return judge.map(Checker(judge).result, steps, progress)
+
+
+class Checker:
+    """Threads may share it."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+        self._alone: dict[Step, Result] = {}
+        self._locks: dict[Step, threading.Lock] = {}
+
+    def result(self, step: Step) -> Result:
+        result = self.alone(step)
+        if result.status in (Status.UNKNOWN, Status.TESTED) and step.statement and not step.waived:
+            result = self._from_earlier_steps(result) or result
+        if result.status is Status.REFUTED or result.suspect:
+            result = self._locate_slip(result)
+        result = self._inherit(result)
+        if result.status is Status.UNKNOWN and step.role is Role.EQUATION:
+            return Result(step, Status.PREMISE, reason="an equation to be solved")
+        return result
+
+    def alone(self, step: Step) -> Result:
+        """From the hypotheses and definitions in scope, whatever became of other steps."""
+        with self._locks.setdefault(step, threading.Lock()):
+            if step not in self._alone:
+                self._alone[step] = self._decide(step)
+            return self._alone[step]
+
+    def _decide(self, step: Step) -> Result:
+        statement = step.statement
+        if step.waived:
+            status = Status.ASSUMED if step.waived == "assume" else Status.UNKNOWN
+            return Result(step, status, reason="the author asked derive not to check it")
+        if step.role in (Role.DEFINITION, Role.HYPOTHESIS):
+            return Result(step, Status.PREMISE, reason=f"a {step.role}")
+        if statement is None:
+            return Result(step, Status.UNKNOWN, reason=step.problem)
+        if repeated := _repeated(step, statement):
+            status = Status.UNKNOWN if repeated.support else Status.PREMISE
+            return Result(step, status, reason=f"it repeats {repeated}", used=(repeated,))
+        if may_not_commute(step):
+            return Result(step, Status.UNKNOWN, reason="its letters may be matrices")
+        result = try_to_prove(self._judge, step, statement, self._hypotheses(step, statement))
+        if step.role is Role.EQUATION and result.status not in _SHOWN:
+            return Result(step, Status.UNKNOWN)
+        if step.problem and result.status not in _SHOWN:
+            return result.undecided(step.problem)
+        return weigh(self._judge, result) if result.status is Status.REFUTED else result
+
+    def _hypotheses(self, step: Step, statement: Term) -> list[Assumption]:
+        """An arrow is judged without the hypothesis that its chain solves for, which would make both sides true."""
+        if statement.op not in ARROWS:
+            return list(step.hypotheses)
+        first = step
+        for _ in range(_FACTS_WITHIN):
+            first = first.follows if first.follows and first.follows.relation in ARROWS else first
+        rows = dict.fromkeys(step.unfold(row) for row in (first.left.term, *statement.args) if row)
+        solved = [each for each in step.hypotheses if not bounded_letter(each.formula) and is_scalar(each.formula)]
+        others = [each for each in step.hypotheses if each not in solved]
+
+        def is_a_row(hypothesis: Assumption) -> bool:
+            trials = (Term("iff", (hypothesis.formula, row)) for row in rows if row.free == hypothesis.formula.free)
+            questions = (question_of(step, trial, others, ()).with_conventions() for trial in trials)
+            return any(question.ask(self._judge, Task.REFUTE).status in HOLDING for question in questions)
+
+        return [each for each in step.hypotheses if each not in solved or not is_a_row(each)]
+
+    def _from_earlier_steps(self, result: Result) -> Result | None:
+        """Proved steps are facts, and a row may be obtained from the row before it."""
+        step, question = result.step, result.question
+        if question is None or step.statement is None or step.relation in ARROWS:
+            return None
+        if result.status is Status.TESTED:
+            return self._from_facts(result, question)
+        source = step.follows
+        if source is None or source.role is Role.GOAL or not (links := _links_up_to(source)):
+            return None
+        premise = all_of(*links)
+        if (
+            not step.statement.free
+            or not step.statement.free <= step.unfold(premise).free | premise.free
+            or step.statement in links
+        ):
+            return None
+        arrow = try_to_prove(self._judge, step, Term("implies", (premise, step.statement)), list(step.hypotheses))
+        if arrow.status in _SHOWN:
+            return replace(
+                arrow, used=(*arrow.used, Assumption(premise, source.place, source.written, support=(source,)))
+            )
+        if arrow.status is Status.REFUTED and len(step.chain) == len(source.chain) == 1 and step.role is Role.CLAIM:
+            weighed = weigh(self._judge, arrow)
+            used = (*weighed.used, Assumption(premise, source.place, source.written, support=(source,)))
+            return replace(weighed, used=used) if weighed.status is Status.REFUTED else None
+        return None
+
+    def _from_facts(self, result: Result, question: Question) -> Result | None:
+        step, facts = result.step, []
+        for remark in reversed(step.part.remarks[max(step.remarks_before - _FACTS_WITHIN, 0) : step.remarks_before]):
+            earlier = remark.step
+            if (
+                earlier is None
+                or earlier.relation in ARROWS
+                or (earlier.relation == "eq"
+                and is_scalar(remark.formula or step.left.term))
+            ):
+                continue
+            if not remark.formula or not remark.names & question.statement.free or len(facts) == _MOST_FACTS:
+                continue
+            shown = self.alone(earlier)
+            still_holds = all(each.until >= step.place.offset for each in shown.used)
+            if shown.status in _SHOWN and shown.question and still_holds and not shown.convention:
+                facts.append(shown)
+        if not facts:
+            return None
+        statements = [fact.question.statement for fact in facts if fact.question]
+        conditions = [condition for fact in facts for condition in fact.condition_terms]
+        helped = question.supposing(*statements).guessing(*conditions)
+        verdict = helped.ask(self._judge, Task.PROVE)
+        if verdict.status not in _SHOWN:
+            return None
+        cited = (
+            Assumption(formula, fact.step.place, fact.step.written)
+            for fact, formula in zip(facts, statements, strict=True)
+        )
+        used = tuple(dict.fromkeys((*result.used, *(each for fact in facts for each in fact.used), *cited)))
+        status = Status.CONDITIONAL if helped.guessed else verdict.status
+        return replace(result, status=status, verdict=verdict, reason=None, used=used, guessed=helped.guessed)
+
+    def _locate_slip(self, result: Result) -> Result:
+        """If the members either side of a bad one agree, it is a typo; this also convicts a step that was in doubt."""
+        step = result.step
+        before = step.chain[step.position - 1] if step.position else None
+        after = step.chain[step.position + 1] if step.position + 1 < len(step.chain) else None
+        if before and self._is_bridged(before, step):
+            return replace(result, status=Status.REFUTED, reason=None, slip="echo")
+        if after and self._is_bridged(step, after):
+            return replace(result, status=Status.REFUTED, reason=None, slip="typo")
+        return replace(result, slip="propagates") if result.status is Status.REFUTED and after else result
+
+    def _is_bridged(self, first: Step, second: Step) -> bool:
+        left, middle, right = first.left.term, first.right.term, second.right.term
+        relations = {first.relation, second.relation} - {"eq"}
+        if (
+            not (left and middle and right)
+            or middle is not second.left.term
+            or len(relations) > 1
+            or relations & {*ARROWS, "approx"}
+        ):
+            return False
+        results = [self.alone(first), self.alone(second)]
+        convicted = [each.status is Status.REFUTED for each in results]
+        suspected = all(each.suspect or each.status is Status.REFUTED for each in results)
+        if not convicted[0] and not (suspected and middle.free <= left.free | right.free):
+            return False
+        if (
+            first.problem
+            or second.problem
+            or (not suspected and first.relation == second.relation == "eq" and results[1].status in HOLDING)
+        ):
+            return False
+        bridge = Term(relations.pop() if relations else "eq", (left, right))
+        hypotheses = list(dict.fromkeys((*first.hypotheses, *second.hypotheses)))
+        return try_to_prove(self._judge, first, bridge, hypotheses).status in HOLDING
+
+    def _inherit(self, result: Result) -> Result:
+        """A value that the text worked out is as good as the steps that led to it."""
+        rests_on = []
+        for earlier in dict.fromkeys(step for each in result.used for step in each.support):
+            shown = self.alone(earlier)
+            if shown.status is Status.REFUTED and result.status is not Status.PREMISE:
+                return replace(result.undecided(f"it builds on the false step at {earlier.place}"), slip=None)
+            if shown.status not in (*_SHOWN, Status.PREMISE) and earlier.role is not Role.EQUATION:
+                rests_on.append(str(earlier.place))
+            elif shown.status is Status.CONDITIONAL and result.status in _SHOWN:
+                guessed = tuple(dict.fromkeys((*result.guessed, *shown.condition_terms)))
+                result = replace(
+                    result, status=Status.CONDITIONAL, guessed=guessed, convention=result.convention or shown.convention
+                )
+        return replace(result, rests_on=tuple(dict.fromkeys(rests_on)))
+
+
+def _repeated(step: Step, statement: Term) -> Assumption | None:
+    """The hypothesis or the stated value that the step only says again."""
+    sides = set(statement.args)
+    for each in (*step.hypotheses, *step.definitions):
+        if each.place is None and step.region.given and not each.pattern:
+            continue
+        if lower(each.formula) is lower(statement) or (
+            statement.op == each.formula.op == "eq" and set(each.formula.args) == sides
+        ):
+            return each
+    return None
+
+
+def _links_up_to(step: Step) -> list[Term]:
+    links = [link.right.term if link.relation in ARROWS else link.statement for link in step.chain[-4:]]
+    usable = [link for link in links if link and not link.ops & {"approx", "defines", "lesssim"}]
+    return usable if len(usable) == len(links) else []

@@ -1,0 +1,161 @@
+"""The formulas of one sentence, read, each with the cue that governs it, in the order in which they take effect."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from derive.document.cues import Cue, cue_of, link_of, only_lists
+from derive.document.members import Member, letters_in, read_member
+from derive.document.scope import bounded_letter
+from derive.document.sentences import Mention, Sentence
+from derive.notation import Guess, ReadError, Vocabulary, learn, read
+from derive.notation.forms import is_formula
+from derive.terms import Term
+from derive.terms.build import conjuncts
+
+_NEW_CLAUSE = re.compile(r"[,;]? ?(?:and|but|while|whereas|so|then|hence|thus|now)\b")
+_WORD = re.compile(r"(?<![\\A-Za-z{])(?:[A-Z]{3,5}|[A-Z][a-z]{2,})(?![A-Za-z_])")
+_STAYS_IN_A_GOAL = re.compile(r",? ?(?:then|we have|it holds|one has)\b")
+
+
+@dataclass(eq=False)
+class Clause:
+    mention: Mention
+    members: list[Member]
+    vocabulary: Vocabulary
+    cue: Cue = Cue.NONE
+    link: str | None = None
+    """The arrow, or the words, by which it follows from the formula before."""
+    leads_on: bool = False
+    """An arrow follows it."""
+    conditions: tuple[Clause, ...] = ()
+    """Hypotheses that come after it in the sentence."""
+
+    @property
+    def relations(self) -> list[str]:
+        return [sign.meaning for sign in self.mention.formula.signs]
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(self.mention.formula.text.string.split())
+
+    @cached_property
+    def whole(self) -> Term | None:
+        """The formula as one statement, which may be a list, a membership or a distribution."""
+        terms = [member.term for member in self.members if member.term and not is_formula(member.term)]
+        if len(terms) == len(self.members) > 1 and set(self.relations) <= {"eq", "lt", "le", "gt", "ge"}:
+            links = tuple(Term(op, (terms[at], terms[at + 1])) for at, op in enumerate(self.relations))
+            return links[0] if len(links) == 1 else Term("and", links)
+        try:
+            term = read(self.text, self.mention.formula.syntax, self.vocabulary)
+        except ReadError:
+            return None
+        return term if is_formula(term) and not term.ops & {"order", "approx"} else None
+
+    @property
+    def names(self) -> frozenset[str]:
+        names = frozenset().union(*(member.term.free for member in self.members if member.term))
+        unread = (letters_in(member.text) for member in self.members if member.problem)
+        return names.union(*({f"{name}{kind}" for name in each for kind in ("", "_", "()")} for each in unread))
+
+    @property
+    def bounded_letters(self) -> list[Term]:
+        """The letters, if all that the formula does is bound letters by numbers."""
+        letters = [bounded_letter(part) for part in conjuncts(self.whole)] if self.relations and self.whole else []
+        return [letter for letter in letters if letter] if all(letters) else []
+
+
+def clauses_of(sentence: Sentence, known: Vocabulary) -> list[Clause]:
+    formulas = [mention.formula for mention in sentence.mentions]
+    texts = [member.string for formula in formulas if formula.signs for member in formula.members]
+    syntax = formulas[0].syntax
+    known = replace(
+        known, words={*known.words, *(word for text in texts for word in _WORD.findall(text))} - {"Var", "Cov"}
+    )
+    vocabulary = learn(texts, syntax, known) if any("(" in text for text in texts) else known
+    guessed = sorted({*vocabulary.functions} - {*known.functions})
+    clauses = []
+    for mention in sentence.mentions:
+        members = [read_member(member.string, syntax, vocabulary) for member in mention.formula.members]
+        clauses.append(Clause(mention, [_noting(member, guessed) for member in members], vocabulary))
+    _assign_cues(clauses)
+    return clauses
+
+
+def _noting(member: Member, guessed: list[str]) -> Member:
+    names = member.term.free if member.term else ()
+    calls = (Guess("call", name, f"{name} was read as a function") for name in guessed if f"{name}()" in names)
+    return replace(member, guesses=(*member.guesses, *calls)) if guessed else member
+
+
+def _assign_cues(clauses: list[Clause]) -> None:
+    previous: Clause | None = None
+    in_goal = in_let = False
+    for clause in clauses:
+        mention = clause.mention
+        cue = cue_of(mention.before)
+        if previous and previous.relations and clause.relations and not mention.formula.remark:
+            clause.link = link_of(mention.before)
+            if clause.link == "gives" and previous.cue.supposes:
+                clause.link = None
+        if mention.arrow:
+            clause.link, cue = mention.arrow.meaning, Cue.CONCLUSION
+        elif clause.link:
+            cue = Cue.CONCLUSION
+        if previous and clause.link not in (None, "gives"):
+            previous.leads_on = True
+        cue = cue or _inherited(clause, previous)
+        if cue is Cue.SOLVE and in_let and not in_goal and not mention.before.startswith(","):
+            cue = Cue.LET
+        if in_let and cue in (Cue.FOR, Cue.NONE) and re.search(r"\b(?:with|and$)", mention.before):
+            cue = Cue.LET
+        if in_goal and (cue in (Cue.NONE, Cue.SOLVE) or _STAYS_IN_A_GOAL.match(mention.before)) and not cue.supposes:
+            cue = Cue.GOAL
+        in_goal = cue is Cue.GOAL or (in_goal and cue.supposes) or (cue.supposes and _opens_a_goal(mention.before))
+        in_let = cue is Cue.LET or (in_let and not clause.relations) or (cue.supposes and not clause.relations)
+        clause.cue = cue
+        previous = previous if mention.formula.remark and previous else clause
+
+
+def _opens_a_goal(words: str) -> bool:
+    return bool(re.search(r"\b(?:show|prove|proof|verify) that\b", words))
+
+
+def _inherited(clause: Clause, previous: Clause | None) -> Cue:
+    """In "for x > 0, y > 0" the cue goes on, and in "for x > 0, log x < x" it does not."""
+    formula, before = clause.mention.formula, clause.mention.before
+    if previous is None or formula.remark:
+        return Cue.NONE
+    if not only_lists(before):
+        return previous.cue if not previous.relations and previous.cue in (Cue.GOAL, Cue.REASON) else Cue.NONE
+    if not previous.cue.supposes or not clause.relations or clause.bounded_letters:
+        return previous.cue
+    if "and" in before.split() and previous.relations and not before.startswith(",") and not formula.display:
+        return previous.cue
+    first = clause.members[0].term
+    names_a_value = (
+        clause.relations[0] in ("eq", "defines", "other") and first is not None and first.op in ("sym", "at")
+    )
+    if previous.cue is Cue.LET or (names_a_value and not formula.display):
+        return previous.cue
+    return Cue.NONE
+
+
+def in_effect_order(clauses: list[Clause]) -> list[Clause]:
+    """Hypotheses that trail a statement ("for all x > 0", "where c = 2") are taken out and become its conditions."""
+    ordered: list[Clause] = []
+    statement: Clause | None = None
+    for clause in clauses:
+        mention = clause.mention
+        is_range = (mention.formula.remark or clause.cue is Cue.REASON) and bool(clause.bounded_letters)
+        goes_on = statement is not None and bool(statement.conditions) and only_lists(mention.before)
+        if statement and (clause.cue.supposes or is_range) and (goes_on or not _NEW_CLAUSE.match(mention.before)):
+            statement.conditions += (clause,)
+            continue
+        ordered.append(clause)
+        if clause.relations and not mention.formula.remark and clause.cue is not Cue.REASON:
+            defines = clause.cue is Cue.LET and clause.relations[0] in ("eq", "defines")
+            statement = clause if defines or not clause.cue.supposes else None
+    return ordered

@@ -1,0 +1,74 @@
+"""Everything known at one point of a document."""
+
+import re
+
+from derive.document.cues import Cue
+from derive.document.definitions import is_name, pattern_of
+from derive.document.scope import Frame
+from derive.document.sentences import Sentence
+from derive.document.source import Place, Source
+from derive.document.steps import Assumption, Region, Remark, Step
+from derive.document.structure import Structure
+from derive.notation import Vocabulary, plain
+from derive.terms import Term
+from derive.terms.build import conjuncts
+
+_CONSTANTS = ("e", r"\pi")
+_MAKES_A_LETTER = re.compile(r"(?:be|denotes?)\b(?!.*(?:euler|base|natural))")
+
+
+class Context(Structure):
+    def __init__(self, source: Source, region: Region, base: Vocabulary) -> None:
+        super().__init__()
+        self.source, self.region, self.base = source, region, base
+        self.given_names = frozenset().union(*(formula.free for formula in region.given))
+        for formula in region.given:
+            self.give(formula, None)
+
+    def give(self, formula: Term, place: Place | None) -> None:
+        for part in conjuncts(formula):
+            defines = part.op in ("eq", "defines") and is_name(part.args[0])
+            self.scope.add(Assumption(part, place, plain(part), pattern_of(*part.args) if defines else None))
+
+    def suppose(self, formula: Term, place: Place, frame: Frame | None) -> None:
+        for part in conjuncts(formula):
+            self.scope.add(Assumption(part, place, plain(part)), frame)
+
+    def remark(
+        self,
+        formula: Term | None,
+        names: frozenset[str],
+        place: Place,
+        step: Step | None = None,
+        *,
+        restricts: bool = False,
+    ) -> None:
+        if names:
+            self.part.remarks.append(Remark(formula, names, place, self.paragraph, step, restricts))
+
+    def lifetime(self, cue: Cue, *, in_goal: bool) -> Frame | None:
+        """The frame for a hypothesis with this cue. None is the innermost theorem, item or section."""
+        if cue is Cue.LET or self.stating or in_goal:
+            return None
+        return self.scope.sentence if cue is Cue.IF else self.scope.paragraph
+
+    def vocabulary(self, sentence: Sentence) -> Vocabulary:
+        """What is in scope says which names are functions, and that `e` or `\\pi` has become a letter."""
+        for mention in sentence.mentions:
+            formula, name = mention.formula, mention.formula.members[0].string
+            signs = [sign.meaning for sign in formula.signs]
+            defined = signs[:1] == ["defines"] or (
+                signs == ["eq"] and not re.search(r"[23]\.[17]|lim|sum", formula.text.string)
+            )
+            if name in _CONSTANTS and (defined or (not signs and _MAKES_A_LETTER.match(mention.after))):
+                self.part.letters.add(name)
+        names = self.scope.names()
+        functions = {name.removesuffix("()") for name in names if name.endswith("()")}
+        letters = {name for name in names if not name.endswith("()") and name not in ("E", "P")}
+        redefined = {
+            match[1]
+            for mention in sentence.mentions
+            if mention.formula.signs
+            and (match := re.fullmatch(r"(\\?[A-Za-z]+) ?\([a-z]\)", mention.formula.members[0].string))
+        }
+        return self.base.knowing(functions, (letters - functions - redefined) | self.part.letters)

@@ -1,0 +1,221 @@
+"""What authors leave unsaid. A convention may make a step `conditional`; a hunch only holds back an alarm."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from derive.document.members import is_atom
+from derive.document.scope import bounded_letter
+from derive.terms import Term
+from derive.terms.build import ONE, ZERO, all_of, any_of, apply, eq, integer, num, sym
+from derive.terms.lowering import lower
+from derive.terms.operators import RANGED, SCOPE
+from derive.terms.randomness import AVERAGES, conditions, exposed
+from derive.terms.term import head_name
+
+_COUNTS = frozenset("ijkmnN") | {r"\ell"}
+_OFTEN_COUNTS = frozenset("dDKMT")
+_PROBABILITIES = ("p", "q")
+_WEIGHTS = frozenset("pqw") | {r"\pi", r"\alpha", r"\lambda", r"\theta"}
+_LARGE = frozenset("nNmT")
+_SMALL = frozenset({r"\epsilon", r"\varepsilon", r"\delta", "h"})
+_CONSTANTS = frozenset("abcdkmnpqt") | {r"\mu", r"\sigma", r"\lambda", r"\alpha", r"\beta"}
+_ACCENTS = (r"\hat", r"\bar", r"\tilde")
+
+
+def letters_of(*terms: Term) -> list[Term]:
+    """The free letters, and for each sequence a typical entry."""
+    found: dict[str, Term] = {}
+    for term in terms:
+        for node in term.walk():
+            if node.op in ("sym", "at") and head_name(node) in term.free and not is_atom(node):
+                indices = tuple(map(sym, "ijkl"[: len(node.args)]))
+                found.setdefault(head_name(node), node.with_args(indices))
+    return [found[name] for name in sorted(found)]
+
+
+def randomness(terms: Sequence[Term], given: Sequence[Term]) -> list[Term]:
+    """Under E, P and Var, capitals and estimates are random, and so is a letter that is ever averaged alone."""
+    bodies = [exposed(arg) for term in terms for node in term.walk() if node.op in AVERAGES for arg in node.args]
+    if not bodies:
+        return []
+    settled = {
+        name for formula in given if formula.op in ("declare", "distributed") for name in exposed(formula.args[0])
+    }
+    settled |= {name for formula in given if formula.op == "declare" for name in exposed(formula)}
+    limits = {
+        name
+        for term in terms
+        for node in term.walk()
+        if node.op in RANGED
+        for end in node.args[2:]
+        for name in end.free
+    }
+    outside = {name for term in terms for name in exposed(term)} | limits
+    events = {head_name(node.args[0]) for term in terms for node in term.walk() if node.op == "event"}
+    alone = {name for body in bodies if len(body) == 1 for name in body if name not in _CONSTANTS}
+    declarations = []
+    for letter in letters_of(*terms):
+        name = head_name(letter)
+        if name in settled or name in events or not any(name in body for body in bodies):
+            continue
+        capital = (
+            letter.data.lstrip("\\")[0].isupper()
+            or letter.data.startswith((*_ACCENTS, r"\math"))
+            or letter.data == r"\xi"
+        )
+        noise = letter.op == "at" and letter.data in (r"\epsilon", r"\varepsilon")
+        is_random = (capital or noise or name in alone) and name not in outside
+        if is_random or not (capital and letter.data in "XYZ"):
+            declarations.append(Term("declare", (letter,), "random" if is_random else "constant"))
+    return declarations
+
+
+def _random_names(statement: Term, given: Sequence[Term]) -> set[str]:
+    declared = (
+        formula
+        for formula in given
+        if formula.op == "distributed" or (formula.op == "declare" and formula.data != "constant")
+    )
+    names = {
+        name for formula in declared for name in exposed(formula.args[0] if formula.op == "distributed" else formula)
+    }
+    return names | {head_name(node.args[0]) for node in statement.walk() if node.op == "event"}
+
+
+def _vector_names(*terms: Term) -> set[str]:
+    inside = (
+        arg for term in terms for node in term.walk() if node.op in ("norm", "inner", "space") for arg in node.args
+    )
+    names = {
+        name for arg in inside for name in arg.free if not name.startswith("\\") or "bold" in name or "math" in name
+    }
+    return names | {name for term in terms if term.op == "in" and "space" in term.ops for name in term.args[0].free}
+
+
+def _may_be_negative(letter: Term, given: Sequence[Term]) -> bool:
+    for formula in given:
+        if formula.op == "eq" and formula.args[1] is ZERO and head_name(letter) in formula.free:
+            return True
+        subject = bounded_letter(formula)
+        if subject is None or head_name(subject) != head_name(letter):
+            continue
+        core = lower(formula)
+        if (formula.op == "in" and formula.args[1].data == "R") or formula.op == "ne" or "abs" in formula.ops:
+            return True
+        if any(node.op == "num" and node.data < 0 for node in core.walk()) or (
+            core.op in ("lt", "le") and core.args[1] is ZERO
+        ):
+            return True
+    return False
+
+
+def _counted(statement: Term) -> set[str]:
+    """Letters that stand where only an integer can."""
+    places: list[Term] = []
+    for node in statement.walk():
+        if node.op in RANGED:
+            places += [end for end in node.args[2:] if not end.ops & {"floor", "ceiling"}]
+        elif node.op in ("at", "binomial", "factorial"):
+            places += node.args
+        elif node.op == "pow" and node.args[0].op == "neg":
+            places.append(node.args[1])
+    return {name for place in places for name in place.free}
+
+
+def signs_and_integers(statement: Term, given: Sequence[Term], settled: Collection[str]) -> list[Term]:
+    """Letters are positive, and counts are whole, unless the text says otherwise."""
+    unsigned = _random_names(statement, given) | _vector_names(statement, *given)
+    counted = _counted(statement)
+    stated = {lower(formula) for formula in given}
+    found = []
+    for letter in letters_of(statement, *(formula for formula in given if not formula.ops & {"at", "call", "family"})):
+        if head_name(letter) in settled or head_name(letter) in unsigned:
+            continue
+        if not _may_be_negative(letter, given):
+            found.append(apply("gt", letter, 0))
+        is_real = any(
+            formula.op == "in" and formula.args[0] is letter and formula.args[1].data != "Z" for formula in given
+        )
+        in_exponent = letter.data in _OFTEN_COUNTS and any(
+            node.op == "pow" and letter.data in node.args[1].free for node in statement.walk()
+        )
+        if letter.op == "sym" and not is_real and (letter.data in _COUNTS or letter.data in counted or in_exponent):
+            found.append(integer(letter))
+    return [formula for formula in found if lower(formula) not in stated]
+
+
+def about_random_variables(statement: Term, given: Sequence[Term], settled: Collection[str]) -> list[Term]:
+    """Independence, where the step does not itself speak of dependence, and for an inequality, positivity."""
+    names = _random_names(statement, given) - set(settled)
+    variables = [letter for letter in letters_of(statement) if head_name(letter) in names]
+    if not variables:
+        return []
+    found = []
+    dependent = "Cov" in statement.ops or any(conditions(node) for node in statement.walk() if node.op in AVERAGES)
+    told = any(formula.data in ("independent", "iid") for formula in given if formula.op == "declare")
+    if not dependent and not told and (len(variables) > 1 or variables[0].op == "at"):
+        found.append(Term("declare", tuple(variables), "independent"))
+    if statement.op != "eq" and "event" not in statement.ops:
+        described = {name for formula in given if formula.op != "declare" for name in formula.free}
+        found += [apply("ge", letter, 0) for letter in variables if head_name(letter) not in described]
+    return found
+
+
+def usual_ranges(statement: Term, given: Sequence[Term], settled: Collection[str]) -> list[Term]:
+    """Where a counterexample should lie, to be believed: p is a probability, and k out of n is at most n."""
+    bounded = {
+        head_name(letter) for formula in given if (letter := bounded_letter(formula)) and formula.args[1] is not ZERO
+    }
+    letters = [letter for letter in letters_of(statement) if head_name(letter) not in {*settled, *bounded}]
+    found = [apply("lt", letter, 1) for letter in letters if letter.data in _PROBABILITIES]
+    for node in statement.walk():
+        if node.op == "binomial" and node.free and node.free <= statement.free and node.args[1].free:
+            found.append(apply("le", node.args[1], node.args[0]))
+    return list(dict.fromkeys(found))
+
+
+def hunches(statement: Term, topics: Collection[str], settled: Collection[str]) -> Iterator[Term]:
+    """Relations that are so common that an author may use one without a word."""
+    letters = {head_name(letter): letter for letter in letters_of(statement) if head_name(letter) not in settled}
+    if {"p", "q"} <= letters.keys():
+        yield eq(apply("add", sym("p"), sym("q")), 1)
+    for total in (node for node in statement.walk() if node.op == "sum" and node.free <= statement.free):
+        for entry in (node for node in total.args[1].walk() if node.op == "at" and node.args == total.args[:1]):
+            own = total.with_args((total.args[0], entry, *total.args[2:]))
+            if entry.data in _WEIGHTS:
+                yield eq(own, 1)
+            if (mean := rf"\bar{{{entry.data}}}") in letters:
+                yield eq(sym(mean), apply("div", own, total.args[3]))
+    if "indicators" in topics and any(node.op in ("pow", "Var") for node in statement.walk()):
+        for letter in letters.values():
+            if letter.op == "at" or letter.data.isupper():
+                yield any_of(eq(letter, ZERO), eq(letter, ONE))
+    if statement.op != "eq":
+        scalars = [letter for letter in letters.values() if letter.op == "sym"]
+        ranges = [apply("ge", each, 100) for each in scalars if each.data in _LARGE]
+        ranges += [apply("le", each, apply("div", 1, num(100))) for each in scalars if each.data in _SMALL]
+        if ranges and not statement.ops & (AVERAGES | {"at"}):
+            yield all_of(*ranges)
+        below = [node.args[1] for node in statement.walk() if node.op == "div" and node.args[1].op == "add"]
+        if below := [each for each in below if each.free <= statement.free and "neg" in each.ops]:
+            yield all_of(*(apply("gt", each, 0) for each in below))
+
+
+def varies_unseen(statement: Term) -> bool:
+    """Whether a letter may depend on the variable of a derivative, a limit or an integral without showing it."""
+    for node in statement.walk():
+        if node.op in ("derivative", "limit") and node.args[1].free and node.args[0].data not in node.args[1].free:
+            return True
+        if (
+            node.op == "derivative"
+            and node.args[0].data in "txs"
+            and node.args[1].free & (set("yuvrz") - {node.args[0].data})
+        ):
+            return True
+        if (
+            node.op in SCOPE
+            and node.op != "derivative"
+            and node.args[0].data not in node.args[1].free
+            and node.args[1].op == "sym"
+        ):
+            return node.op == "integral"
+    return False

@@ -1,0 +1,113 @@
+"""Names that stand for formulas, and putting the formulas in their place."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from derive.document.members import is_atom, letters_in
+from derive.terms import Term
+from derive.terms.operators import SCOPE
+from derive.terms.randomness import AVERAGES
+from derive.terms.substitution import substitute
+
+LARGEST_UNFOLDED = 1_500
+NAMES = ("sym", "at", "call")
+_INDICES = frozenset("ijk")
+_QUANTITIES = AVERAGES | {"sum", "integral", "norm", "inner", "derivative"}
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """`left` is `value` for all values of the parameters that meet the condition."""
+
+    left: Term
+    value: Term
+    parameters: tuple[Term, ...] = ()
+    condition: Term | None = None
+
+    @property
+    def is_name(self) -> bool:
+        return is_name(self.left)
+
+
+def is_name(term: Term) -> bool:
+    return term.op in NAMES and not is_atom(term)
+
+
+def is_quantity(term: Term) -> bool:
+    """Something whose value a text may state, where derive could not work it out."""
+    return term.op in _QUANTITIES or term.op in NAMES
+
+
+def pattern_of(left: Term, value: Term, condition: Term | None = None) -> Pattern | None:
+    """None if the value refers to what it would define."""
+    head = (left.op, left.data)
+    varies = left.op in NAMES and any(arg.free for arg in left.args)
+    if left in value.walk() or (varies and any((node.op, node.data) == head for node in value.walk())):
+        return None
+    if is_atom(left):
+        return Pattern(left, value)
+    mentioned = value.free.union(*(letters_in(node.data) for node in value.walk() if is_atom(node)))
+    subscripts = [arg for node in left.walk() if node.op == "at" for arg in node.args]
+    arguments = list(left.args) if left.op == "call" else []
+    if left.op == "P" and left.args[0].op in ("eq", "le", "lt", "ge", "gt"):
+        arguments = [arg for arg in left.args[0].args[1:] if arg.op == "sym" and arg.data.islower()]
+    letters = dict.fromkeys(arg for arg in (*arguments, *subscripts) if arg.op == "sym" and arg.data in left.free)
+    general = [arg for arg in letters if arg.data in mentioned or (arg in subscripts and arg.data in _INDICES)]
+    if any(is_atom(node) for node in value.walk()) or len(set(arguments)) < len(arguments):
+        general = []
+    return Pattern(left, value, tuple(general), condition if general else None)
+
+
+def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]]:
+    """The term with every pattern put in, later ones first, and those that were used.
+
+    After y = x^2, the y in dy/dx or under an integral over x varies with x, so a binder may capture a value's letter.
+    """
+    used: dict[Pattern, None] = {}
+    room = LARGEST_UNFOLDED * 4
+
+    def visit(node: Term, bound: frozenset[str], active: tuple[Pattern, ...]) -> Term:
+        nonlocal room
+        room -= 1
+        if room < 0 or not node.free or (node.op == "sym" and node.data in bound):
+            return node
+        for pattern in reversed(patterns):
+            if _may_nest(pattern, active) and (value := _instance(pattern, node, bound)):
+                used[pattern] = None
+                return visit(value, bound, (*active, pattern))
+        scope = SCOPE.get(node.op, 0)
+        inside = bound | node.args[0].free if scope else bound
+        return node.with_args(
+            tuple(visit(arg, inside if at < scope else bound, active) for at, arg in enumerate(node.args))
+        )
+
+    if not patterns:
+        return term, []
+    result = visit(term, frozenset(), ())
+    return (result, list(used)) if room >= 0 and result.size <= LARGEST_UNFOLDED else (term, [])
+
+
+def _may_nest(pattern: Pattern, active: tuple[Pattern, ...]) -> bool:
+    """f(f(x)) needs a pattern inside itself, and circular definitions must end."""
+    return len(active) < 12 and active.count(pattern) < (3 if pattern.parameters else 1)
+
+
+def _instance(pattern: Pattern, node: Term, bound: frozenset[str]) -> Term | None:
+    values: dict[Term, Term] = {}
+    if not _matches(pattern.left, node, pattern.parameters, values):
+        return None
+    value = pattern.value
+    elsewhere = any(letter is not found or letter.data in bound for letter, found in values.items())
+    if pattern.condition is not None and elsewhere:
+        value = Term("cases", (value, pattern.condition))
+    return substitute(value, values, tidy=False)
+
+
+def _matches(left: Term, node: Term, parameters: tuple[Term, ...], values: dict[Term, Term]) -> bool:
+    if left in parameters:
+        return values.setdefault(left, node) is node
+    if (left.op, left.data, len(left.args)) != (node.op, node.data, len(node.args)):
+        return False
+    return all(_matches(one, other, parameters, values) for one, other in zip(left.args, node.args, strict=True))

@@ -1,0 +1,289 @@
+"""Mathematics to chains. Rows are not steps: a member may span rows, and a row may hold only a remark."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from derive.document.blocks import Math
+from derive.document.latex import closing_delimiter
+from derive.document.markup import bare
+from derive.document.signs import Token, outer_tokens
+from derive.document.text import EMPTY, Text
+
+_OPERATOR = r"(?:[-+*/·×]|\\(?:cdot|times|pm|mp|div)(?![a-z]))"
+_STARTS_WITH_OPERATOR = re.compile(rf"\s*{_OPERATOR}")
+_ENDS_WITH_OPERATOR = re.compile(rf"(?<!\^){_OPERATOR}\s*$")
+_DOTS = re.compile(r"\\[lch]?dots|\.\.\.|…")
+_NUMBER = re.compile(r"\s*-?[\d.]+\s*")
+_EQUATION_LABEL = re.compile(r"\s*\((?:\d{1,2}(?:\.\d+)?|[ivx]+|\*+|\\star|\\ast|\\dagger)\)\s*")
+
+
+@dataclass
+class Formula:
+    """Members with a sign between each two. A lone expression has one member."""
+
+    members: list[Text] = field(default_factory=lambda: [EMPTY])
+    signs: list[Token] = field(default_factory=list)
+    display: bool = False
+    syntax: Literal["latex", "plain"] = "latex"
+    remark: bool = False
+    """It stands in a comment beside a display."""
+    doubtful: set[int] = field(default_factory=set)
+    """Members that may be only a part of what the author meant."""
+    units: set[int] = field(default_factory=set)
+    """Members that words follow."""
+    next_row: bool = False
+
+    @property
+    def text(self) -> Text:
+        parts = [self.members[0]]
+        for sign, member in zip(self.signs, self.members[1:], strict=True):
+            parts += [_with_spaces(sign.text), member]
+        return Text.join(parts).strip()
+
+    @property
+    def complete(self) -> bool:
+        last = self.members[-1].string
+        return bool(last.strip()) and not _ENDS_WITH_OPERATOR.search(last[-12:])
+
+
+@dataclass(frozen=True)
+class Arrow:
+    meaning: str
+    text: Text
+
+
+Piece = Formula | Arrow | str
+
+
+def pieces_of(math: Math) -> list[Piece]:
+    """The formulas, arrows and words of some mathematics, with the remarks on a chain after that chain."""
+    text = bare(math.text) if math.syntax == "latex" else math.text.strip()
+    ending = "." if text.string.endswith(".") and not text.string.endswith(("..", r"\right.")) else ""
+    splitter = _Splitter(math)
+    for row in _split(list(outer_tokens(text)), "row"):
+        splitter.add_row(row)
+    return [*splitter.finish(), ending]
+
+
+def _with_spaces(text: Text) -> Text:
+    return Text.at(" ", text.start) + text + Text.at(" ", text.start)
+
+
+def _split(tokens: list[Token], kind: str) -> list[list[Token]]:
+    groups: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind == kind:
+            groups.append([])
+        elif token.kind != "term" or token.text.string.strip(" \n.") or "..." in token.text.string:
+            groups[-1].append(token)
+    return groups
+
+
+def _solid(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens if token.kind not in ("gap", "note")]
+
+
+def _opens_with(tokens: list[Token], *kinds: str) -> bool:
+    return any(token.kind in kinds for token in _solid(tokens)[:1])
+
+
+def _has_sign(tokens: list[Token]) -> bool:
+    return any(token.kind == "sign" for token in tokens)
+
+
+def _continues(tokens: list[Token]) -> bool:
+    return _opens_with(tokens, "term") and bool(_STARTS_WITH_OPERATOR.match(_solid(tokens)[0].text.string))
+
+
+def _main_and_remark(cells: list[list[Token]]) -> tuple[list[Token], list[Token]]:
+    main: list[Token] = []
+    for index, cell in enumerate(cells):
+        solid = _solid(main)
+        unfinished = not solid or solid[-1].kind != "term" or _ENDS_WITH_OPERATOR.search(solid[-1].text.string)
+        if cell and not (unfinished or index == 1 or _opens_with(cell, "sign", "arrow") or _continues(cell)):
+            return main, [token for rest in cells[index:] for token in rest]
+        main += cell
+    return main, []
+
+
+class _Splitter:
+    def __init__(self, math: Math, *, remark: bool = False) -> None:
+        self._math, self._remark = math, remark
+        self._done: list[Piece] = []
+        self._remarks: list[Piece] = []
+        self._formula = self._new()
+
+    def add_row(self, row: list[Token]) -> None:
+        cells = _split(row, "cell")
+        main, remark = _main_and_remark(cells)
+        for note in (token for token in row if token.kind == "note"):
+            self._remarks += self._words(note.text, remark=True)
+        main = [token for token in main if token.kind != "note"]
+        if all(token.kind in ("words", "gap") for token in main) and self._formula.signs:
+            main, remark = [], main + remark
+        if _solid(main):
+            self._start_row(main, indented=len(cells) > 1 and not _solid(cells[0]))
+            remark = self.add(main) + remark
+        if remark:
+            aside = _Splitter(self._math, remark=True)
+            aside.add(_without_brackets(remark))
+            self._remarks += [" ; ", *aside.finish()]
+
+    def _start_row(self, main: list[Token], *, indented: bool) -> None:
+        formula = self._formula
+        if not formula.complete or _opens_with(main, "sign", "arrow"):
+            return
+        if _continues(main) and (indented or not _has_sign(main) or not formula.signs):
+            return
+        sign_lost = (indented or not _has_sign(main)) and _opens_with(main, "term")
+        if sign_lost and (not _has_sign(main) or not formula.signs):
+            formula.doubtful.add(len(formula.signs))
+        self._close()
+        self._formula.next_row = True
+        if sign_lost and formula.doubtful:
+            self._formula.doubtful.add(0)
+
+    def add(self, tokens: list[Token]) -> list[Token]:
+        """Take tokens up to the row's remark, and return that."""
+        for index, token in enumerate(tokens):
+            formula, rest = self._formula, tokens[index + 1 :]
+            finished = formula.complete and bool(formula.signs)
+            if token.kind == "term":
+                formula.members[-1] += Text.at(" ", token.text.start) + token.text
+            elif token.kind == "sign" or (token.meaning == "to" and not (formula.signs and _has_sign(rest))):
+                self._add_sign(token)
+            elif token.kind == "arrow":
+                self._close()
+                self._done.append(Arrow(token.meaning, token.text))
+            elif token.kind == "words":
+                if finished and _opens_with(rest, "sign") and not self._remark:
+                    formula.units.add(len(formula.signs))
+                    continue
+                if finished and self._math.display and not self._remark and not _joins_formulas(token, rest):
+                    if re.fullmatch(r"\s*[A-Za-z/%.]+\s*", token.text.string):
+                        formula.units.add(len(formula.signs))
+                    if _opens_with(rest, "term") and not _has_sign(rest):
+                        formula.doubtful.add(len(formula.signs))
+                    return tokens[index:]
+                if formula.complete:
+                    formula.units.add(len(formula.signs))
+                self._close()
+                self._done += self._words(token.text, remark=self._remark)
+            elif token.kind == "comma" and not (finished and self._ends_at_comma(rest)):
+                if _solid(rest) and formula.complete:
+                    formula.members[-1] += token.text
+            elif finished and not _opens_with(rest, "sign", "arrow") and not _continues(rest):
+                if self._math.display and not self._remark and not _is_next_formula(rest):
+                    if (
+                        token.kind == "gap"
+                        and _opens_with(rest, "term")
+                        and not re.match(r"\s*[(\[|]|\s*\\(?:mid|left)", _solid(rest)[0].text.string)
+                    ):
+                        formula.doubtful.add(len(formula.signs))
+                    return rest
+                self._close()
+                self._done.append(" , ")
+            elif not formula.signs and _EQUATION_LABEL.fullmatch(formula.members[0].string):
+                formula.members[0] = EMPTY
+        return []
+
+    def _add_sign(self, token: Token) -> None:
+        formula = self._formula
+        sign = Token("sign", token.text, "other") if token.kind == "arrow" else token
+        if formula.signs and not formula.members[-1].string.strip():
+            formula.signs[-1] = sign
+        else:
+            formula.signs.append(sign)
+            formula.members.append(EMPTY)
+
+    def _ends_at_comma(self, rest: list[Token]) -> bool:
+        """The commas of `i = 1, \\dots, n` and of `0 < x, y < 1` do not end a formula."""
+        formula, solid = self._formula, _solid(rest)
+        if not solid or solid[0].kind != "term":
+            return True
+        if _DOTS.search(formula.members[-1].string[-12:] + solid[0].text.string[:12]) or not _has_sign(rest):
+            return False
+        if _NUMBER.fullmatch(solid[0].text.string) and solid[1].kind == "comma":
+            return False
+        between = (
+            len(formula.signs) == 1 and formula.signs[0].meaning in ("lt", "le") and solid[1].meaning in ("lt", "le")
+        )
+        return not (
+            between and _NUMBER.fullmatch(formula.members[0].string) and not _NUMBER.fullmatch(solid[0].text.string)
+        )
+
+    def _words(self, text: Text, *, remark: bool) -> Iterator[Piece]:
+        position = 0
+        while (start := text.string.find("$", position)) >= 0:
+            span = closing_delimiter(text.string, start + 1, "$")
+            if span is None:
+                break
+            yield text.string[position:start]
+            inner = _Splitter(Math(text, display=False), remark=remark)
+            inner.add(_split(list(outer_tokens(text[start + 1 : span[0]])), "row")[0])
+            yield from inner.finish()
+            position = span[1]
+        yield f" {text.string[position:].replace('.', ' ') if remark else text.string[position:]} "
+
+    def _new(self) -> Formula:
+        return Formula(display=self._math.display and not self._remark, syntax=self._math.syntax, remark=self._remark)
+
+    def _close(self) -> None:
+        formula, self._formula = self._formula, self._new()
+        formula.members = [_without_punctuation(member) for member in formula.members]
+        if formula.signs and not formula.members[-1]:
+            formula.signs.pop()
+            formula.members.pop()
+        if formula.signs or formula.members[0]:
+            self._done.append(formula)
+        if self._remarks:
+            self._done += [" ; ", *self._remarks, " ; "]
+            self._remarks = []
+
+    def finish(self) -> list[Piece]:
+        self._close()
+        return self._done
+
+
+def _joins_formulas(words: Token, rest: list[Token]) -> bool:
+    linking = (
+        r"\W*(?:and|or|so|so that|hence|thus|then|therefore|iff|implies|i\.e\.|where|with|if|when|for(?: all)?)\W*"
+    )
+    return (
+        bool(re.fullmatch(linking, words.text.string))
+        and _has_sign(rest)
+        and words.text.string.split()[0] not in ("for", "if", "when", "with")
+    )
+
+
+def _is_next_formula(rest: list[Token]) -> bool:
+    """After a wide space comes another equation, or else a remark such as a range of validity."""
+    if _opens_with(rest, "words"):
+        return _joins_formulas(_solid(rest)[0], _solid(rest)[1:])
+    signs = [token for token in rest if token.kind == "sign"]
+    return bool(signs) and signs[0].meaning in ("eq", "defines") and not any(_DOTS.search(t.text.string) for t in rest)
+
+
+def _without_brackets(tokens: list[Token]) -> list[Token]:
+    """A remark in brackets, or after a bar, as the tokens inside."""
+    opened: list[Token] = []
+    for token in tokens:
+        wrapped = re.fullmatch(
+            r"\s*(?:(?:\\left)?[(\[](.*?)(?:\\right)?[)\]]|(?:\\mid|\|) (.*))[\s.,]*", token.text.string, re.DOTALL
+        )
+        if token.kind == "term" and wrapped and len(_solid(tokens)) == 1:
+            opened += _split(list(outer_tokens(token.text.group(wrapped, wrapped.lastindex or 0))), "row")[0]
+        else:
+            opened.append(token)
+    return opened
+
+
+def _without_punctuation(member: Text) -> Text:
+    member = member.strip()
+    while member.string.endswith((".", ",", ";", "\\")) and not member.string.endswith(("..", r"\right.")):
+        member = member[:-1].strip()
+    return member

@@ -1,0 +1,72 @@
+"""Signs, in its form alone, that a step was meant to hold for all values of its letters."""
+
+from derive.terms import Term
+from derive.terms.build import ZERO
+from derive.terms.operators import SCOPE
+from derive.terms.randomness import AVERAGES
+from derive.terms.term import head_name
+
+_SWAPPED = {"le": "ge", "lt": "ge", "ge": "le", "gt": "le", "lesssim": "ge"}
+_WEAKER = {"lt": "le", "gt": "ge"}
+
+
+def _unknowns(term: Term) -> set[Term | str]:
+    """What a side is made of: letters and sequences by name, and averages and unknown functions as they stand."""
+    if term.op in AVERAGES or term.op == "call" or (term.op == "at" and not any(arg.free for arg in term.args)):
+        return {term}
+    if term.op in ("sym", "at"):
+        return {head_name(term)}.union(*(arg.free for arg in term.args))
+    found: set[Term | str] = set().union(*map(_unknowns, term.args))
+    return found - {term.args[0].data} if term.op in SCOPE else found
+
+
+def _entries(term: Term) -> set[Term]:
+    return {node for node in term.walk() if node.op == "at" and node.free <= term.free}
+
+
+def is_balanced(statement: Term) -> bool:
+    """Both sides are made of the same unknowns, so nothing was put in from elsewhere."""
+    left, right = statement.args[0], statement.args[-1]
+    return _unknowns(left) == _unknowns(right) and _entries(left) == _entries(right)
+
+
+def is_scalar(term: Term) -> bool:
+    return not term.ops & (AVERAGES | {"call", "norm", "inner"})
+
+
+def stands_for_data(term: Term) -> bool:
+    """A bare letter or a value of an unknown function, which no edit of the other side could match."""
+    return term.op in ("sym", "at", "call")
+
+
+def is_near_miss(statement: Term, repair: Term) -> bool:
+    """Whether a repair changed only a sign, a number or a direction. Another letter might be another fact."""
+
+    def applications(term: Term) -> set[Term]:
+        return {node for node in term.walk() if node.op == "call"} | _entries(term)
+
+    same_kind = repair.op == statement.op or statement.op != "eq"
+    same_names = all(one.free == other.free for one, other in zip(statement.args, repair.args, strict=False))
+    drops_a_term = ZERO in repair.walk() and ZERO not in statement.walk()
+    return (
+        same_kind
+        and same_names
+        and not drops_a_term
+        and applications(statement) == applications(repair)
+        and _averages(statement) == _averages(repair)
+    )
+
+
+def _averages(term: Term) -> int:
+    return (term.op in AVERAGES) + sum(map(_averages, term.args)) if term.ops & AVERAGES else 0
+
+
+def with_sides_swapped(inequality: Term) -> Term:
+    return Term(_SWAPPED[inequality.op], inequality.args)
+
+
+def weakened(statement: Term) -> Term:
+    """With < as <=, also on each side of an arrow."""
+    if statement.op in ("implies", "iff", "and"):
+        return statement.with_args(tuple(map(weakened, statement.args)))
+    return Term(_WEAKER[statement.op], statement.args) if statement.op in _WEAKER else statement

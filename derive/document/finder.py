@@ -1,0 +1,112 @@
+"""From an outline to its steps, each with the context in which it stands."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.document.blocks import Heading
+from derive.document.chains import ChainReader
+from derive.document.clauses import clauses_of, in_effect_order
+from derive.document.context import Context
+from derive.document.cues import denies_what_went_before
+from derive.document.descriptions import topics_of
+from derive.document.directives import Directive, waive
+from derive.document.markup import bare
+from derive.document.outline import Outline
+from derive.document.sentences import Sentence, sentences_of
+from derive.document.source import DocumentError
+from derive.document.steps import Region, Step
+from derive.document.text import Text
+from derive.document.wording import take_descriptions
+from derive.notation import ReadError, Vocabulary, read
+from derive.notation.forms import is_formula
+from derive.terms import Term
+from derive.terms.build import num
+
+_STATES_BASE_TWO = re.compile(r"base[- ](?:2|two)\b")
+_RECENT_STEPS = 12
+
+
+def find_steps(outline: Outline, regions: Sequence[Region] = ()) -> list[Step]:
+    """The steps in the order of their signs."""
+    return _Finder(outline, regions).steps()
+
+
+class _Finder:
+    def __init__(self, outline: Outline, regions: Sequence[Region]) -> None:
+        self._outline, settings = outline, outline.settings
+        self._vocabulary = Vocabulary(functions=settings.functions, log_base=_base(settings.log_base), lenient=True)
+        self._outside = Region(given=tuple(self._read_given(text, "a given") for text in settings.given))
+        self._regions = sorted(regions, key=lambda region: -region.start)
+        self._directives = list(reversed(outline.directives))
+        self._context = Context(outline.source, self._outside, self._vocabulary)
+        self._chains = ChainReader(self._context)
+        self._steps: list[Step] = []
+        self._offset = 0
+
+    def steps(self) -> list[Step]:
+        for unit in sentences_of(self._outline.blocks):
+            if isinstance(unit, Sentence):
+                self._sentence(unit)
+                continue
+            if isinstance(unit, Heading):
+                self._advance(unit.offset, unit.offset)
+            self._context.follow(unit, self._offset)
+        self._steps.sort(key=lambda step: step.place)
+        waive(self._steps, self._outline.directives, self._outline.settings.dismiss)
+        return self._steps
+
+    def _sentence(self, sentence: Sentence) -> None:
+        if denies_what_went_before(sentence.words):
+            for step in self._steps[-_RECENT_STEPS:]:
+                if step.part is self._context.part and step.paragraph >= self._context.paragraph - 1:
+                    step.doubt = step.doubt or "the text itself may be calling it false"
+        if sentence.mentions:
+            self._advance(sentence.mentions[0].formula.text.start, max(sentence.mentions[-1].formula.text.origins))
+        context = self._context
+        context.part.topics |= topics_of(sentence.words)
+        if _STATES_BASE_TWO.search(sentence.words) and "logarithms" in sentence.words and not context.base.log_base:
+            context.base = replace(context.base, log_base=num(2))
+        if not sentence.mentions:
+            return
+        clauses = clauses_of(sentence, context.vocabulary(sentence))
+        take_descriptions(clauses, sentence, context)
+        self._steps += self._chains.take(in_effect_order(clauses), sentence, self._offset)
+        context.scope.empty(context.scope.sentence, self._offset)
+
+    def _advance(self, start: int, end: int) -> None:
+        """Enter the region that holds `start`, and obey the comments before `end`."""
+        region = self._context.region if start < self._context.region.end else self._outside
+        while self._regions and self._regions[-1].start <= start:
+            entered = self._regions.pop()
+            region = entered if start < entered.end else region
+        if region is not self._context.region:
+            self._context = Context(self._outline.source, region, self._context.base)
+            self._chains = ChainReader(self._context)
+        while self._directives and self._directives[-1].place.offset < end:
+            self._obey(self._directives.pop())
+        self._offset = max(self._offset, end)
+
+    def _obey(self, directive: Directive) -> None:
+        context = self._context
+        if directive.verb == "given":
+            formula = self._read_given(directive.argument, f"{self._outline.source.path}, {directive.place}")
+            context.give(formula, directive.place)
+        elif directive.verb == "log":
+            context.base = replace(context.base, log_base=_base(directive.argument))
+        elif directive.verb == "function":
+            context.base = context.base.knowing(functions=re.findall(r"[^\s,$]+", directive.argument))
+
+    def _read_given(self, text: str, origin: str) -> Term:
+        text = bare(self._outline.macros.expand(Text.of(text.strip("$ ")))).string
+        try:
+            formula = read(text, None, self._vocabulary)
+        except ReadError as error:
+            raise DocumentError(f"{origin}: cannot read `{text}`: {error}") from error
+        if not is_formula(formula):
+            raise DocumentError(f"{origin}: `{text}` is not a statement")
+        return formula
+
+
+def _base(name: str | None) -> Term | None:
+    return None if name is None else Term("e") if name == "e" else num(int(name))

@@ -1,0 +1,90 @@
+"""Markdown, and the Markdown cells of a notebook, to blocks."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from derive.document.blocks import BARE_LABEL, Block, Mark, Math, Prose, label_of, section_of
+from derive.document.latex import DISPLAYS, closing_delimiter
+from derive.document.text import LONGEST_GROUP, Text
+
+_FRONT_MATTER = re.compile(r"\A---\n.{0,20000}?\n---\n", re.DOTALL)
+_NOISE = re.compile(
+    r"<!--(?:(?!<!--).){0,5000}?-->|^ *(?:> ?)+|(?<![$`])`[^`\n]{1,300}`(?!\$)|\]\([^()\s]*[/#][^()\s]*\)",
+    re.DOTALL | re.MULTILINE,
+)
+_GITHUB_MATH = re.compile(r"\$`|`\$")
+_DOUBLED = re.compile(r"\\\\(?=[(){}\]]|\[(?!\d))")
+_ESCAPES = re.compile(r"\\(?=[_*])")
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": " ", "<br/>": " "}
+_TOKEN = re.compile(
+    r"(?P<math>\$\$?|\\\[|\\\()"
+    rf"|\\begin\{{(?P<environment>(?:{DISPLAYS})\*?)\}}"
+    r"|^ {0,3}(?P<hashes>#{1,6}) +(?P<title>[^\n]*)"
+    r"|^(?P<underlined>[A-Za-z][^\n$\\=]{0,80})\n(?P<rule>===+|---+) *$"
+    r"|^ *(?P<stars>\*\*?|__)(?P<bold>[^*_\n$]{1,60})(?P=stars)"
+    rf"|^(?P<bare>(?i:{BARE_LABEL.pattern}))"
+    r"|(?P<blank>\n *(?=\n)|^ *[-*+] )|\\.",
+    re.MULTILINE,
+)
+
+
+def without_code(text: Text) -> Text:
+    """The text without code, comments, link targets and quotation marks. A `math` fence becomes a display."""
+    from markdown_it import MarkdownIt
+
+    text = text.sub(_FRONT_MATTER, "\n")
+    starts = [0, *accumulate(len(line) + 1 for line in text.string.split("\n"))]
+    parts, done = [], 0
+    for token in MarkdownIt("commonmark").disable(["inline", "code", "html_block"]).parse(text.string):
+        if token.type == "fence" and token.map:
+            first, last = token.map
+            parts.append(text[done : starts[first]])
+            if token.info.strip() in ("math", "{math}"):
+                dollars = Text.at("$$\n", text.origins[starts[first]])
+                parts += [dollars, text[starts[first + 1] : starts[last - 1]], dollars]
+            done = starts[last]
+    text = Text.join([*parts, text[done:]]).sub(_GITHUB_MATH, "$").sub(_NOISE, "").sub(_DOUBLED, "\\")
+    entities = re.compile("|".join(_ENTITIES))
+    return text.sub(entities, lambda match: Text.at(_ENTITIES[match[0]], text.origins[match.start()]))
+
+
+def markdown_blocks(text: Text) -> Iterator[Block]:
+    string, position = text.string, 0
+    while match := _TOKEN.search(string, position):
+        if match.start() > position:
+            yield Prose(text[position : match.start()])
+        position, offset = match.end(), text.origins[match.start()]
+        if match["math"] or match["environment"]:
+            if span := _end_of_math(string, match):
+                # Some sites write every formula between double dollars.
+                display = match["math"] not in ("$", r"\(") and not _within_line(string, match.start(), span[1])
+                yield Math(text[position : span[0]].sub(_ESCAPES, ""), display)
+                position = span[1]
+        elif match["hashes"]:
+            yield section_of(match["title"], len(match["hashes"]), offset)
+        elif match["underlined"]:
+            yield section_of(match["underlined"], 1 if "=" in match["rule"] else 2, offset)
+        elif match["bold"] or match["bare"]:
+            yield label_of(match["bold"] or match["bare"], offset) or Prose(text.group(match))
+        elif match["blank"]:
+            yield Mark("paragraph")
+    if position < len(text):
+        yield Prose(text[position:])
+
+
+def _end_of_math(string: str, opening: re.Match[str]) -> tuple[int, int] | None:
+    if opening["environment"]:
+        closer = rf"\end{{{opening['environment']}}}"
+        end = string.find(closer, opening.end(), opening.end() + LONGEST_GROUP)
+        return None if end < 0 else (end, end + len(closer))
+    span = closing_delimiter(string, opening.end(), opening["math"])
+    prices = (
+        span and opening["math"] == "$" and string[opening.end()].isdigit() and string[span[1] : span[1] + 1].isdigit()
+    )
+    return None if prices else span
+
+
+def _within_line(string: str, start: int, end: int) -> bool:
+    before = string[max(start - 3, 0) : start].rpartition("\n")[2]
+    return bool(before.strip()) and "\n" not in string[start:end] and "\\\\" not in string[start:end]

@@ -1,0 +1,36 @@
+"""A proof for numbers is no proof for matrices."""
+
+import re
+
+from derive.document.steps import Step
+from derive.terms import Term
+from derive.terms.randomness import AVERAGES
+
+_BOLD_CAPITAL = re.compile(r"\\(?:mathbf|boldsymbol|bm)\{(?:\\math[a-z]+\{)?(?:[A-Z]|\\[A-Z])")
+_CAPITAL = re.compile(r"(?:\\[a-z]+\{)*(?:[A-Z]|\\(?:Sigma|Lambda|Phi|Gamma|Omega))")
+_MATRIX_NOTATION = re.compile(
+    r"\\top|\\intercal|\^\s*\{?\s*(?:\\[a-z]+\s*\{?)?T\b|matrix\}|\\det|\btr(?:ace)?\b|\bTr\b"
+)
+
+
+def may_not_commute(step: Step) -> bool:
+    """Whether the step multiplies or inverts things that may be matrices."""
+    near = step.chain[max(step.position - 3, 0) : step.position + 3]
+    in_context = "matrices" in step.part.topics or any(_MATRIX_NOTATION.search(link.written) for link in near)
+
+    def is_matrix(term: Term) -> bool:
+        if term.op in ("sym", "at", "call"):
+            name = term.data.lstrip("{")
+            return bool(
+                _BOLD_CAPITAL.match(name) or (in_context and (_CAPITAL.match(name) or _MATRIX_NOTATION.search(name)))
+            )
+        scalar = term.op in ("norm", "inner", "abs", "P") or (term.op in AVERAGES and not in_context)
+        return not scalar and any(map(is_matrix, term.args[:1] if term.op == "pow" else term.args))
+
+    statement = step.statement
+    for node in statement.walk() if statement else ():
+        if node.op == "mul" and sum(map(is_matrix, node.args)) > 1:
+            return True
+        if node.op in ("pow", "exp") and any(map(is_matrix, node.args)) and node.args[0].op != "sym":
+            return True
+    return False

@@ -1,0 +1,143 @@
+"""The claims that a step may amount to, from the barest to the one with all of its context."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derive.document import conventions
+from derive.document.definitions import unfold
+from derive.document.members import read_member
+from derive.document.steps import ARROWS, Assumption, Step
+from derive.judge import Claim, Judge, Task, Verdict
+from derive.terms import Term
+from derive.terms.build import TWO, num
+from derive.terms.randomness import AVERAGES
+
+_STRUCTURED = ("_", "()")
+
+
+@dataclass(frozen=True)
+class Question:
+    step: Step
+    statement: Term
+    given: tuple[Term, ...]
+    used: tuple[Assumption, ...]
+    foreign: tuple[Term, ...] = ()
+    """Hypotheses in scope that bring in functions, sequences or random variables which the step does not have."""
+    guessed: tuple[Term, ...] = ()
+
+    @property
+    def settled(self) -> frozenset[str]:
+        """The names of which the givens from outside say everything."""
+        return frozenset().union(*(formula.free for formula in self.step.region.given))
+
+    def ask(self, judge: Judge, tasks: Task = Task.BOTH, *, repair: bool = False, effort: float = 1.0) -> Verdict:
+        region, given = self.step.region, (*self.given, *self.guessed)
+        return judge.decide(Claim(self.statement, given, (), region.may_use, region.routine, tasks, repair, effort))
+
+    def about(self, statement: Term) -> Question:
+        return replace(self, statement=statement)
+
+    def supposing(self, *formulas: Term) -> Question:
+        return replace(self, given=tuple(dict.fromkeys((*self.given, *formulas))))
+
+    def guessing(self, *formulas: Term) -> Question:
+        return replace(self, guessed=tuple(dict.fromkeys((*self.guessed, *formulas))))
+
+    def with_conventions(self, *, random: bool = True) -> Question:
+        found = conventions.signs_and_integers(self.statement, self.given, self.settled)
+        if random:
+            found += conventions.about_random_variables(self.statement, self.given, self.settled)
+        return self.guessing(*found)
+
+
+def questions_of(step: Step, statement: Term, hypotheses: Sequence[Assumption]) -> list[Question]:
+    """With no definitions, with those of names, and with the values that the text states."""
+    general = [each for each in step.definitions if not _is_special_case(each, statement)]
+    names = [each for each in general if each.pattern and each.pattern.is_name]
+    needed = [each for each in names if _one_sided(each, statement)]
+    questions = [question_of(step, statement, hypotheses, chosen) for chosen in (needed, names, general)]
+    return list({(question.statement, question.given): question for question in reversed(questions)}.values())[::-1]
+
+
+def question_of(
+    step: Step, statement: Term, hypotheses: Sequence[Assumption], definitions: Sequence[Assumption]
+) -> Question:
+    by_pattern = {each.pattern: each for each in definitions if each.pattern}
+    statement, patterns = unfold(statement, list(by_pattern))
+    names = [pattern for pattern in by_pattern if pattern.is_name]
+    waiting = {each: unfold(each.formula, names)[0] for each in hypotheses}
+    own: dict[Assumption, Term] = {}
+    reached = set(statement.free)
+    while joining := {
+        each: formula for each, formula in waiting.items() if each not in own and _bears_on(formula, reached, statement)
+    }:
+        own |= joining
+        reached.update(*(formula.free for formula in joining.values()))
+    foreign = tuple(formula for each, formula in waiting.items() if each not in own and formula.free & reached)
+    given = tuple(dict.fromkeys(formula for each, formula in waiting.items() if each in own))
+    declared = conventions.randomness([statement, *given, *_averages_of_chain(step, statement)], given)
+    given += tuple(formula for formula in declared if formula.free & reached - set("ijkl"))
+    used = (*(each for each in waiting if each in own), *(by_pattern[pattern] for pattern in patterns))
+    return Question(step, statement, given, used, foreign)
+
+
+def _averages_of_chain(step: Step, statement: Term) -> list[Term]:
+    if not statement.ops & AVERAGES:
+        return []
+    near = step.chain[max(step.position - 5, 0) : step.position + 5]
+    terms = (member.term for link in near for member in (link.left, link.right) if member.term)
+    return [
+        node for term in terms for node in term.walk() if node.op in ("E", "Var") and node.args[0].op in ("sym", "at")
+    ]
+
+
+def _bears_on(hypothesis: Term, reached: set[str], statement: Term) -> bool:
+    if hypothesis.op in ("shape", "lipschitz"):
+        return f"{hypothesis.args[0].data}()" in reached
+    if hypothesis.op in ("declare", "distributed") or hypothesis.ops & AVERAGES:
+        subjects = hypothesis.args[0] if hypothesis.op == "distributed" else hypothesis
+        random = {name for name in subjects.free if name.endswith("_") or not name.islower() or name.startswith("\\")}
+        return bool((random or subjects.free) & reached) and bool(statement.ops & AVERAGES)
+    structured = {name for name in hypothesis.free if name.endswith(_STRUCTURED)}
+    only_entries = (
+        all(not arg.free for node in hypothesis.walk() if node.op == "at" for arg in node.args)
+        and "call" not in hypothesis.ops
+    )
+    return bool(hypothesis.free & reached) and (structured <= reached or only_entries)
+
+
+def _one_sided(definition: Assumption, statement: Term) -> bool:
+    left = definition.formula.args[0]
+    if statement.op in ARROWS and left.op != "call":
+        return False
+    return left.op == "call" or not all(left.free <= side.free for side in statement.args)
+
+
+def _is_special_case(definition: Assumption, statement: Term) -> bool:
+    """A step with n on both sides is meant for every n, even if the text last tried n = 1."""
+    left, value = definition.formula.args
+    return left.op == "sym" and not value.free and all(left.data in side.free for side in statement.args)
+
+
+def other_readings(step: Step) -> Iterator[tuple[str, Term]]:
+    """The step with one doubtful piece of notation read the other way, and what that way is."""
+    vocabularies = [
+        (f"another reading ({guess.message})", step.vocabulary.otherwise(guess))
+        for guess in dict.fromkeys((*step.left.guesses, *step.right.guesses))
+    ]
+    if step.vocabulary.log_base is None and "log" in step.written:
+        vocabularies.insert(0, (BASE_TWO, replace(step.vocabulary, log_base=TWO)))
+        vocabularies.insert(1, (BASE_TEN, replace(step.vocabulary, log_base=num(10))))
+    for description, vocabulary in vocabularies[:6]:
+        left, right = (read_member(member.text, step.syntax, vocabulary) for member in (step.left, step.right))
+        if (
+            left.term
+            and right.term
+            and (statement := Term(step.relation, (left.term, right.term))) is not step.statement
+        ):
+            yield description, statement
+
+
+BASE_TWO, BASE_TEN = "log is to base 2", "log is to base 10"

@@ -1,0 +1,128 @@
+"""A step of a document, and what the text around it says."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from derive.document.cues import Cue
+from derive.document.definitions import Pattern, unfold
+from derive.document.members import Member
+from derive.document.source import Place
+from derive.notation import Vocabulary
+from derive.terms import Term
+
+ARROWS = ("implies", "iff")
+
+
+class Role(StrEnum):
+    CLAIM = "claim"
+    GOAL = "goal"
+    HYPOTHESIS = "hypothesis"
+    DEFINITION = "definition"
+    EQUATION = "equation"
+
+
+@dataclass(frozen=True)
+class Region:
+    """A stretch of the file, by offsets, that starts with a clean context and whose givens are complete."""
+
+    start: int = 0
+    end: float = math.inf
+    given: tuple[Term, ...] = ()
+    routine: bool = False
+    may_use: tuple[str, ...] | None = None
+
+
+@dataclass(eq=False)
+class Assumption:
+    """A hypothesis or a definition. It has no place if it was given from outside the file."""
+
+    formula: Term
+    place: Place | None
+    text: str
+    pattern: Pattern | None = None
+    explicit: bool = True
+    """The author announced it, with words such as "let", or with `:=`."""
+    support: tuple[Step, ...] = ()
+    """For a value that the text works out or only states: the steps that do so."""
+    until: float = math.inf
+    """The offset at which it went out of scope."""
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.place or 'given'})"
+
+
+@dataclass(frozen=True, eq=False)
+class Remark:
+    """Anything that the text says of some names, in scope or not. Without a formula, it was not understood."""
+
+    formula: Term | None
+    names: frozenset[str]
+    place: Place
+    paragraph: int
+    step: Step | None = None
+    restricts: bool = False
+    """Its words single out a value: "large enough", "the minimiser", "some constant"."""
+
+
+@dataclass(eq=False)
+class Part:
+    """A problem, a theorem with its proof, or the text under a heading."""
+
+    remarks: list[Remark] = field(default_factory=list)
+    topics: set[str] = field(default_factory=set)
+    letters: set[str] = field(default_factory=set)
+    """`e` and `\\pi`, where they are not the constants."""
+
+
+@dataclass(eq=False, repr=False)
+class Step:
+    place: Place
+    sign: str
+    relation: str
+    left: Member
+    right: Member
+    role: Role
+    chain: list[Step]
+    position: int
+    region: Region
+    part: Part
+    paragraph: int
+    remarks_before: int
+    vocabulary: Vocabulary
+    syntax: str
+    cue: Cue
+    display: bool
+    hypotheses: tuple[Assumption, ...] = ()
+    definitions: tuple[Assumption, ...] = ()
+    follows: Step | None = None
+    """The row or formula just before, when this one may have been obtained from it."""
+    doubt: str | None = None
+    """Why a counterexample would not show a mistake."""
+    has_unit: bool = False
+    waived: str | None = None
+    """`skip` or `assume`, if the author asked for that."""
+
+    @property
+    def written(self) -> str:
+        return f"{self.left.text} {self.sign} {self.right.text}"
+
+    @property
+    def statement(self) -> Term | None:
+        if self.left.term is None or self.right.term is None:
+            return None
+        return Term(self.relation, (self.left.term, self.right.term))
+
+    @property
+    def problem(self) -> str | None:
+        return self.left.problem or self.right.problem
+
+    def unfold(self, term: Term, *, stated: bool = False) -> Term:
+        """With the definitions put in, and if `stated`, the values that the text gives for E[X], P(A) and the like."""
+        patterns = (each.pattern for each in self.definitions if each.pattern)
+        return unfold(term, [pattern for pattern in patterns if stated or pattern.is_name])[0]
+
+    def __repr__(self) -> str:
+        return f"<{self.role} at {self.place}: {self.written}>"
