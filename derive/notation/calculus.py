@@ -45,14 +45,22 @@ def _is_d(token: Token) -> bool:
 
 
 def at_differential(reader: Reader) -> bool:
-    return reader.context.integrand and _is_d(reader.token) and reader.peek().kind in ("letter", "accent")
+    is_factor = _is_d(reader.peek()) and reader.peek(2).kind == "letter" and not _is_d(reader.peek(2))
+    is_pair = _is_d(reader.token) and reader.peek().kind in ("letter", "accent")
+    return reader.context.integrand and is_pair and not is_factor
 
 
-def _differential(reader: Reader) -> Term:
+def _differential(reader: Reader, *, numbered: bool = False) -> Term:
     reader.advance()
     letter = names.read(reader, may_call=False)
-    if letter.op != "sym" or reader.at("(") and not reader.token.gap and letter.data in ("F", "P", r"\mu"):
-        raise reader.error("an integral is read only with respect to a plain letter", reader.peek(-1))
+    is_numbered = numbered and letter.op == "at" and all(index.op == "num" for index in letter.args)
+    if (
+        not (letter.op == "sym" or is_numbered)
+        or (reader.at("(")
+        and not reader.token.gap
+        and letter.data in ("F", "P", r"\mu"))
+    ):
+        raise reader.error("a differential is read only for a plain letter", reader.peek(-1))
     return letter
 
 
@@ -192,7 +200,7 @@ def fraction_derivative(reader: Reader) -> Term | None:
     opener = reader.advance()
     letters = []
     while _is_d(reader.token):
-        letter = _differential(reader)
+        letter = _differential(reader, numbered=True)
         letters += [letter] * (_order(reader, reader.argument(), first) if reader.accept("^") else 1)
     reader.expect("}", opener)
     if len(letters) != order:
@@ -247,7 +255,13 @@ def _derivative(reader: Reader, body: Term | None, letters: list[Term], first: T
     if body.op in ("sym", "at") and body not in letters:
         raise reader.error("write the function with its argument, as in \\frac{d}{dx} y(x)", first)
     for letter in reversed(letters):
-        body = _differentiated(body, letter, 1)
+        if letter.op == "sym":
+            body = _differentiated(body, letter, 1)
+        elif any(part.op == "at" and part.data == letter.data and part.args[0].free for part in body.walk()):
+            raise reader.error("a derivative in one entry of a sequence is not read", first)
+        else:
+            own = fresh(body.free, "t")
+            body = node("derivative", own, substitute(body, {letter: own}, tidy=False), letter)
     return body
 
 

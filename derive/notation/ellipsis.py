@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, islice, pairwise
 
 from derive.notation.cursor import Cursor
@@ -119,7 +120,7 @@ def _plus(term: Term, step: int | Fraction) -> Term:
     return node("add", term, _integer(step)) if step else term
 
 
-def _fits(body: Term, index: Term, start: Term, step: int, shown: list[Term]) -> bool:
+def _fits(body: Term, index: Term, start: Term, step: int, shown: Sequence[Term]) -> bool:
     return all(agree(_at(body, index, _plus(start, step * place)), item) for place, item in enumerate(shown))
 
 
@@ -189,16 +190,17 @@ def _from_first_terms(head: list[Term], tail: list[Term], index: Term) -> Iterat
                 body = node("mul", node("pow", node("neg", ONE), exponent), body)
             if not is_confirmed or index.data not in body.free or not _fits(body, index, num(low), 1, head):
                 continue
-            high = _last_position(body, index, position, tail)
+            high = _last_position(body, index, position, tuple(tail))
             if high is not None:
                 yield _Run(body, num(low), high, False)
 
 
-def _last_position(body: Term, index: Term, position: int, tail: list[Term]) -> Term | None:
+@lru_cache(maxsize=256)
+def _last_position(body: Term, index: Term, position: int, tail: tuple[Term, ...]) -> Term | None:
     if not tail:
         return INFINITY
     ends = (num(end) for end in range(position + len(tail), 1100))
-    if tail[-1].free - body.free:
+    if tail[-1].free - body.free or tail[-1].size > body.size:
         return None
     return next((end for end in ends if _fits(body, index, end, -1, tail[::-1])), None)
 

@@ -205,6 +205,8 @@ class Reader(Cursor):
         for _ in range(8):
             if self.context.approaching and self.at("^", "_") and self.at_marker("+", "-"):
                 return base
+            if base.op == "norm" and base.data is None and self.peek(-1).value == "}":
+                base = node("norm", *base.args, data=self.norm_kind())
             if self.at("^"):
                 if raised:
                     raise self.error("double superscript; add braces")

@@ -82,7 +82,7 @@ def _function(reader: Reader, name: str, first: Token) -> Term:
         if sign.value == "^" and power is None:
             power = ranges.script(reader)
         elif sign.value == "_" and name == "log" and base is None:
-            base = reader.argument()
+            base = ranges.script(reader)
         else:
             raise reader.error(f"cannot read this script on {name}", sign)
     if power is node("neg", ONE):

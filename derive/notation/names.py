@@ -64,9 +64,7 @@ def read(reader: Reader, *, may_call: bool = True, prefix: str = "") -> Term:
     if reader.plain and reader.token.value.isdigit() and reader.token.start == first.end:
         indices = _glued_index(reader)
     while primes < 6:
-        if reader.accept("'"):
-            primes += 1
-        elif reader.at("^") and reader.marker("'"):
+        if reader.accept("'") or (reader.at("^") and reader.marker("'")):
             primes += 1
         elif reader.at("^") and not name.endswith("*") and reader.marker("*"):
             name += "^*"
@@ -178,8 +176,8 @@ def _label(reader: Reader, name: str) -> str | None:
         label = values[0]
     elif written in ("new", "old", "opt", "out", "avg", "tot", "err", "eff", "emp"):
         label = word_name(written)
-    elif all(value in _LABEL_CAPITALS for value in values) and not reader.context.bound.intersection(values):
-        label = "".join(values)
+    elif {*values} - {","} <= _LABEL_CAPITALS and values != [","] and not reader.context.bound.intersection(values):
+        label = "".join(values).replace(",", "")
     else:
         return None
     reader.index = end + 1
@@ -232,7 +230,7 @@ def _is_call(reader: Reader, name: str, first: Token, primed: bool, indexed: boo
         return False
     if key in vocabulary.letters or name in reader.context.bound or (key in ("e", r"\pi") and len(inside) != 1):
         return False
-    if key == "e" or reader.token.gap and not reader.plain and name not in USUAL_FUNCTIONS:
+    if key == "e" or (reader.token.gap and not reader.plain and name not in USUAL_FUNCTIONS):
         return False
     is_sum = any(token.value in ("+", "-", "dots") for token in inside)
     is_raised = reader.at("^", "!", offset=reader.past_group())

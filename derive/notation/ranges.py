@@ -46,7 +46,10 @@ def read(reader: Reader, name: str) -> Term:
     if not letters:
         letters = _implied_index(reader, inside, first)
         condition = TRUE if start is None else node("eq", letters[0], start)
-    if any(f"{letter.data}{suffix}" in inside.free for letter in letters for suffix in ("()", "_")):
+    bound = {letter.data for letter in letters}
+    if any(
+        part.data in bound and (part.op == "call" or (part.op == "at" and part.args[0].free)) for part in inside.walk()
+    ):
         raise reader.error("a range over functions or sequences is not read", first)
     if name in _OVER_REALS and top is None and not _runs_over_integers(name, letters, condition, inside):
         for letter in reversed(letters):
@@ -234,9 +237,9 @@ def _over_integers(
 def _common_count(reader: Reader, letter: Term, inside: Term, first: Token) -> Term:
     count = sym(reader.vocabulary.count if letter.data != reader.vocabulary.count else "N")
     message = f"{letter.data} was taken to run from 1 to {count.data}; write the limits if it does not"
-    is_doubtful = not is_only_a_label(letter, inside) and letter.data not in subscript_letters(inside)
-    if not reader.guess("range", first, True, message, doubtful=is_doubtful):
-        raise reader.error("this range has no limits", first)
+    is_index = letter.data in subscript_letters(inside) or is_only_a_label(letter, inside)
+    if not (is_index and reader.guess("range", first, True, message)):
+        raise reader.error(f"cannot tell which values {letter.data} takes; write its limits", first)
     return count
 
 

@@ -62,12 +62,12 @@ SIGNS = {
     "⌉": (r"\rceil", ")", "⌉"),
     "lvert": (r"\lvert", "abs(", "|"),
     "rvert": (r"\rvert", ")", "|"),
-    "star": ("*", "*", "∗"),
+    "star": ("*", "∗", "∗"),
     "'": ("'", "'", "′"),
     "": (".", "", ""),
 } | {sign: (sign, sign, sign) for sign in "()[]|,:!/"}
 _COMMANDS = frozenset(
-    "exp log sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan max min sup inf lim".split()
+    ["exp", "log", "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "arcsin", "arccos", "arctan", "max", "min", "sup", "inf", "lim"]
 )
 _MARKS = {"hat": "^", "bar": "¯", "tilde": "~", "vec": "→", "dot": "˙", "ddot": "¨", "check": "ˇ", "underline": "_"}
 _VARIANTS = {"mathbb": "double-struck", "mathbf": "bold", "mathcal": "script", "mathfrak": "fraktur"}
@@ -248,7 +248,7 @@ class Plain(Latex):
         return _wrapping(text, radicand, extra=6)
 
     def script(self, text: str) -> str:
-        return text if re.fullmatch(r"[0-9]+|\w|[*+∞]|max|min|[a-z]{3,}|\([^()]*\)", text) else f"({text})"
+        return text if re.fullmatch(r"[0-9]+|\w|[∗+∞]|max|min|[a-z]{3,}|\([^()]*\)", text) else f"({text})"
 
     def cases(self, rows: Sequence[tuple[Box, Box]]) -> Box:
         text = "cases(" + "; ".join(f"{value.text} {when.text}" for value, when in rows) + ")"

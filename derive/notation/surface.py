@@ -7,7 +7,7 @@ from itertools import count
 from derive.notation.forms import joined, node
 from derive.terms import Term
 from derive.terms.build import HALF, ONE, num, sym
-from derive.terms.operators import SCOPE
+from derive.terms.operators import RANGED, SCOPE
 from derive.terms.substitution import substitute
 
 _OVER_OUTCOMES = ("expect", "almost", "independent", "identical", "law", "conditional")
@@ -39,7 +39,7 @@ def _written(term: Term, outcomes: frozenset[Term], taken: frozenset[str]) -> Te
     op, args = term.op, term.args
     if op in _OVER_OUTCOMES:
         return _random(term, [_written(arg, outcomes | {args[0]}, taken) for arg in args[1:]])
-    if op in SCOPE and "#" in args[0].data:
+    if op in SCOPE and ("#" in args[0].data or (op in RANGED and args[0].data in term.free)):
         letter = _readable(args[0].data, taken)
         taken |= {letter.data}
         args = (*(substitute(arg, {args[0]: letter}, tidy=False) for arg in args[: SCOPE[op]]), *args[SCOPE[op] :])

@@ -137,8 +137,9 @@ SIGNS = _spellings(
 OPERATOR_SIGNS = _spellings(
     {"frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", "binom": r"\binom \dbinom \tbinom", "sqrt": "√"}
     | {"sum": "∑", "product": "∏", "integral": r"\int ∫", "union": r"\bigcup ⋃", "intersection": r"\bigcap ⋂"}
-    | {"infinity": r"\infty ∞", "partial": r"\partial ∂", "nabla": r"\nabla ∇", "cbrt": "∛", "E": "𝔼", "P": "ℙ"}
-    | {"indicator": "𝟙 𝟏 𝕀", "R": "ℝ", "Z": "ℤ", "N": "ℕ"}
+    | {"infinity": r"\infty ∞", "partial": r"\partial ∂", "nabla": r"\nabla ∇", "cbrt": "∛", "norm": r"\norm"}
+    # The short commands are macros so common that pasted formulas use them without their definitions.
+    | {"E": r"𝔼 \E \EE", "P": r"ℙ \P \PP", "indicator": "𝟙 𝟏 𝕀", "R": r"ℝ \R \RR", "Z": r"ℤ \Z \ZZ", "N": r"ℕ \N \NN"}
 )
 STYLED_OPERATORS = {
     **{(font, name): name for font in ("mathbb", "mathbf", "mathrm", "text") for name in "EP"},
@@ -152,6 +153,7 @@ IGNORED = words(
     r"\! \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \allowbreak \mathstrut \strut "
     r"\negthinspace \boxed \ensuremath \smash \qedhere \mathord \mathopen \mathclose \/ \-"
 )
+COMMON_MACROS = {r"\eps": r"\epsilon"} | {rf"\var{name}": rf"\{name}" for name in GREEK if name[0].isupper()}
 UNREAD = words("limsup liminf det dim arg deg gcd bmod pmod mod equiv propto ll gg otimes oplus emptyset oint iint")
 IGNORED_WITH_ARGUMENT = words(r"\label \tag \hspace \phantom \vphantom \hphantom \color \textcolor")
 SIZES = {rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}

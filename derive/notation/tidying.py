@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derive.notation.errors import ReadError
+from derive.notation.errors import LimitError, ReadError
 from derive.notation.symbols import CLOSERS, OPENERS
 from derive.notation.tokens import Token
+
+MAX_ELLIPSES = 16
 
 _ARGUMENTS = {"^": 1, "_": 1, "sqrt": 1, "frac": 2, "binom": 2}
 _VALUES = ("letter", "accent", "number")
@@ -13,6 +15,9 @@ _VALUES = ("letter", "accent", "number")
 
 def tidy(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
     _check_braces(tokens, text)
+    ellipses = [token for token in tokens if token.value == "dots"]
+    if len(ellipses) > MAX_ELLIPSES:
+        raise LimitError(f"the formula has more than {MAX_ELLIPSES} ellipses", ellipses[MAX_ELLIPSES].start, text)
     arguments = _settle_arguments(tokens, text, plain)
     return _restore_commas(_unwrap_names(tokens, arguments))
 
@@ -71,7 +76,7 @@ def _unwrap_names(tokens: list[Token], arguments: set[Token]) -> list[Token]:
         end = group_end(tokens[index : index + 7], 0)
         kinds = [part.kind for part in ahead[: end - 1] if part.value not in ("{", "}")]
         is_name = kinds in (["letter"], ["operator"], ["accent", "letter"]) or end == 1
-        is_relation = end == 2 and ahead[0].value in ("eq", "le", "ge", "lt", "gt", "+", "-", "*", ",")
+        is_relation = end == 2 and ahead[0].value in ("eq", "le", "ge", "lt", "gt", "+", "-", "*", ",", "'")
         if tokens[index + end].value == "}" and (is_name or is_relation):
             dropped |= {index, index + end}
             if token.gap:

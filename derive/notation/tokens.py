@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derive.notation import symbols
 from derive.notation.errors import LimitError, ReadError
@@ -111,7 +111,7 @@ class _Scanner:
             tight = at > 0 and not self.text[at - 1].isspace()
             if not tight or not self.plain or self.text[at + 2 : at + 3] == " ":
                 return not tight
-            if self.text[at - 1].isdigit() and self.tokens[-2:-1] == [] or re.search("!(?!=)", self.text):
+            if (self.text[at - 1].isdigit() and self.tokens[-2:-1] == []) or re.search("!(?!=)", self.text):
                 raise self.error("ambiguous: put a space before != for 'not equal', or after ! for a factorial", at)
             return True
         return self.plain or sign not in ("~=", "<~", ">~", "&&")
@@ -223,6 +223,8 @@ class _Scanner:
 
     def stands_alone(self, start: int, end: int) -> bool:
         """Short words such as `in` and `be` are also products of letters, which sit next to a sign."""
+        if self.text[start:end] in ("not", "and", "if", "iff", "for", "iid"):
+            return True
         before, after = self.text[:start].rstrip()[-1:], self.text[end:].lstrip()[:1]
         return before not in tuple("+-*/^_=<>") and after not in tuple("+*/^_=<>")
 
@@ -255,6 +257,7 @@ class _Scanner:
         raise self.error("unbalanced braces: this { is never closed", start - 1)
 
     def command(self, command: str, at: int, end: int) -> int:
+        command = symbols.COMMON_MACROS.get(command, command)
         name = command[1:]
         if command in symbols.SPACES or name.isspace():
             self.gap = True
@@ -377,9 +380,21 @@ class _Scanner:
             self.text_mode(start, stop)
         elif font == "mathrm":
             self.scan(start, stop)
+        elif font == "mathbf":
+            self.bold(start, stop)
         else:
             raise self.error(f"\\{command} is read only on one letter", at)
         return end
+
+    def bold(self, start: int, stop: int) -> None:
+        """In \\bm{\\hat{x}_1} the letter is bold, and the rest is as ever."""
+        before = len(self.tokens)
+        self.scan(start, stop)
+        for index, token in enumerate(self.tokens[before:], before):
+            if token.kind == "letter":
+                if not token.value.startswith("\\math"):
+                    self.tokens[index] = replace(token, value=rf"\mathbf{{{token.value}}}")
+                break
 
     def text_mode(self, start: int, stop: int) -> None:
         for match in _PROSE_PIECE.finditer(self.text, start, stop):
