@@ -93,7 +93,7 @@ def _findings(
         broken = [use.step for use in step.uses if use.step in failed]
         if broken and verdict.status in (Status.TESTED, Status.UNKNOWN):
             unusable = ", ".join(each.label for each in broken)
-            verdict = replace(verdict, help=(*verdict.help, f"it cites {unusable}, which is not proved"))
+            verdict = replace(verdict, help=(*verdict.help, f"these were cited but are not proved: {unusable}"))
         sources = [use.step for use in step.uses if step.role is not Role.CLAIM or use.step not in failed]
         reached = [each for source in sources for each in (*findings.assumptions[source], source)]
         assumptions = tuple(dict.fromkeys(each for each in reached if findings[each].status is not Status.PROVED))

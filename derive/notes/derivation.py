@@ -230,8 +230,15 @@ class Derivation:
     def _conclusion(self, **details: Any) -> Step:
         if not self._links:
             raise LectureError("this derivation has no step yet")
-        statement, uses = relation(self.sign, self.first, self.line), tuple(map(Use, self._links))
-        step = self._sheet.step(statement, shared=self._local, uses=uses, **details)
+        # The links say what the chain means: their hypotheses and definitions may have gone out of scope since.
+        meanings = [link.statement for link in self._links if link.statement]
+        step = self._sheet.step(
+            relation(self.sign, self.first, self.line),
+            statement=relation(self.sign, meanings[0].args[0], meanings[-1].args[1]),
+            shared=[each for link in self._links for each in link.hypotheses],
+            uses=tuple(map(Use, self._links)),
+            **details,
+        )
         self.steps.append(step)
         return step
 
@@ -282,8 +289,14 @@ def _other_side(use: Use, part: Term, unfolded: Term) -> tuple[Term, dict[Term, 
         for side, other in sorted([(left, right), (right, left)], key=lambda pair: pair[0].op == "sym"):
             if (values := match(side, unfolded, letters)) is not None:
                 changed = {old: new for old, new in values.items() if old is not new}
-                return substitute(other, changed, tidy=False), {**use.values, **changed}
+                return _legible(substitute(other, changed, tidy=False)), {**use.values, **changed}
     raise LectureError(f"{latex(part)} is neither side of {step.label}: give its letters with .at()")
+
+
+def _legible(term: Term) -> Term:
+    """An exponent with a fraction in it is hard to read as a superscript."""
+    is_crowded = term.op == "pow" and term.args[0].op == "e" and "div" in term.args[1].ops
+    return Term("exp", term.args[1:]) if is_crowded else term
 
 
 def _without(letter: Term, hypotheses: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:

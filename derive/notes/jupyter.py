@@ -91,7 +91,8 @@ def _rows(steps: Sequence[Step], findings: Findings) -> Iterator[str]:
         if not chain:
             yield f"& {latex(step.shown)} {mark}"
         for position, (left, sign, right) in enumerate(chain, 1):
-            yield f"{'' if left is last else latex(left)} &{SIGNS[sign]} {latex(right)} {mark * (position == len(chain))}"
+            head = "" if left is last else latex(left)
+            yield f"{head} &{SIGNS[sign]} {latex(right)} {mark if position == len(chain) else ''}"
             last = right
 
 

@@ -5,10 +5,7 @@ from __future__ import annotations
 import inspect
 import linecache
 from dataclasses import dataclass
-from pathlib import Path
 from types import FrameType
-
-_PACKAGE = str(Path(__file__).parent)
 
 
 class LectureError(ValueError):
@@ -32,6 +29,6 @@ class Origin:
 def caller() -> Origin:
     """The nearest line on the stack that lies outside this package."""
     frame: FrameType | None = inspect.currentframe()
-    while frame and str(Path(frame.f_code.co_filename).parent) == _PACKAGE:
+    while frame and frame.f_globals.get("__package__") == __package__:
         frame = frame.f_back
     return Origin(frame.f_code.co_filename, frame.f_lineno) if frame else Origin("", 0)

@@ -125,6 +125,7 @@ class Sheet:
         self,
         shown: Term | None,
         *,
+        statement: Term | None = None,
         role: Role = Role.CLAIM,
         local: Sequence[Hypothesis] = (),
         shared: Sequence[Hypothesis] = (),
@@ -135,7 +136,7 @@ class Sheet:
         """A new step. It has all of `local`, and what bears on it of `shared` and the standing hypotheses."""
         if shown is not None and shown.op not in _FORMULAS:
             raise LectureError(f"{latex(shown)} is an expression, and a step needs a statement")
-        statement = shown and self.unfolded(shown)
+        statement = statement or (shown and self.unfolded(shown))
         hypotheses = self.in_scope((*shared, *local))
         pool = parts_of(hypotheses)
         cited = [part for use in uses if not use.values for part in use.step.given if part in pool]

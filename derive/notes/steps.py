@@ -100,7 +100,7 @@ class Step:
 
     @property
     def label(self) -> str:
-        return self.id or self.name or f"line {self.origin.line}"
+        return self.id or self.name or (f"{self.kind} {self.number}" if self.kind else f"line {self.origin.line}")
 
     @property
     def verdict(self) -> Verdict:
