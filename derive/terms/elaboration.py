@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from derive.terms.build import all_of, conjuncts
 from derive.terms.definitions import unfold, unfold_functions
 from derive.terms.indices import bind_free_indices, family_is_proper, over_family
-from derive.terms.letters import DECLARATIONS, MeaningError, Sequent
+from derive.terms.letters import ASIDE, DECLARATIONS, MeaningError, Sequent
 from derive.terms.lowering import lower
 from derive.terms.outcomes import with_outcomes
 from derive.terms.randomness import AVERAGES, Randomness, declared_random, exposed, labels_as_letters
 from derive.terms.term import Term, head_name
 from derive.terms.vectors import Vectors
 
-__all__ = ["MeaningError", "elaborate"]
+__all__ = ["MeaningError", "elaborate", "elaborate_terms"]
 
 _PROBABILISTIC = AVERAGES | DECLARATIONS | {"event"}
 _NEEDS_CONTEXT = _PROBABILISTIC | {"at", "call", "inner", "norm", "space", "defines", "derivative", "integral", "limit"}
@@ -35,6 +35,12 @@ def elaborate(statement: Term, given: Sequence[Term]) -> tuple[tuple[Term, ...],
         coordinates = {f"{name}_" for name in randomness.names if (name, 0) in vectors.dimensions}
         sequent = with_outcomes(sequent, randomness.names | coordinates)
     return conjuncts(all_of(*sequent.givens)), sequent.claim
+
+
+def elaborate_terms(terms: Sequence[Term], statement: Term, given: Sequence[Term]) -> tuple[Term, ...]:
+    """What the terms mean beside a claim. In a random term the outcome is free, and a vector is a `vector`."""
+    hypotheses, _ = elaborate(statement, (*given, Term(ASIDE, tuple(terms))))
+    return next(hypothesis.args for hypothesis in hypotheses if hypothesis.op == ASIDE)
 
 
 def _about_each_member(given: Term) -> Term:

@@ -19,7 +19,7 @@ from derive.terms.build import (
     mul,
     num,
 )
-from derive.terms.letters import DECLARATIONS, PROPERTIES, Sequent, items_of
+from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, Sequent, items_of
 from derive.terms.operators import RANGED, SCOPE
 from derive.terms.substitution import substitute
 from derive.terms.term import Term
@@ -104,7 +104,7 @@ class _Indices:
     def _free_indices(self, given: Term) -> dict[Term, list[tuple[Slot, Fraction]]]:
         """For each free index, the places where it stands and what is added to it there."""
         found: dict[Term, list[tuple[Slot, Fraction]]] = defaultdict(list)
-        if given.op in PROPERTIES:
+        if given.op in PROPERTIES or given.op == ASIDE:
             return found
         for slot, index, (low, _) in _uses(given, {}):
             for letter in index.walk():
@@ -156,7 +156,7 @@ class _Indices:
 
     def _guards(self, letters: set[str], others: set[str]) -> Term:
         """Givens such as i != j or k >= 2, which restrict these letters and no other running one."""
-        plain = (given for given in self.sequent.givens if not given.ops & ({"at", "call"} | DECLARATIONS))
+        plain = (given for given in self.sequent.givens if not given.ops & ({"at", "call", ASIDE} | DECLARATIONS))
         return all_of(*(given for given in plain if given.free & letters and not given.free & (others - letters)))
 
     def generalise(self, given: Term) -> Term:

@@ -9,6 +9,8 @@ from derive.terms.term import Term, head_name
 DECLARATIONS = frozenset({"declare", "distributed", "copy"})
 PROPERTIES = frozenset({"shape", "lipschitz"})
 """Formulas about a function as a whole, whose argument is a placeholder."""
+ASIDE = "aside"
+"""Holds terms that are translated along with a claim, and say nothing about it."""
 
 
 class MeaningError(ValueError):
@@ -57,7 +59,8 @@ def member_of(item: Term) -> Term:
 
 
 def items_of(declaration: Term) -> tuple[Term, ...]:
-    return declaration.args[:1] if declaration.op == "distributed" else declaration.args
+    items = declaration.args[:1] if declaration.op == "distributed" else declaration.args
+    return tuple(part for item in items for part in (item.args if item.op == "list" else (item,)))
 
 
 def shown(name: str) -> str:

@@ -23,7 +23,7 @@ from derive.terms.build import (
     sub,
 )
 from derive.terms.indices import for_each, over_family
-from derive.terms.letters import DECLARATIONS, PROPERTIES, MeaningError, Sequent, member_of
+from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, MeaningError, Sequent, member_of
 from derive.terms.operators import RANGED, SCOPE
 from derive.terms.randomness import AVERAGES, conditions, is_formula
 from derive.terms.substitution import fresh
@@ -111,6 +111,8 @@ class _Outcomes:
     def given(self, given: Term) -> Term:
         if given.op in PROPERTIES:
             return given
+        if given.op == ASIDE:
+            return self.term(given)
         if given.op == "forall":
             return for_each(given.args[0], TRUE, self.given(given.args[1]))
         if given.op == "exists":

@@ -7,7 +7,7 @@ where usage does not settle it, the author is asked.
 from collections.abc import Iterator
 
 from derive.terms.definitions import defined_by
-from derive.terms.letters import DECLARATIONS, PROPERTIES, MeaningError, Sequent, items_of, member_of, rewrite, shown
+from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, MeaningError, Sequent, items_of, member_of, rewrite, shown
 from derive.terms.operators import RANGED, SCOPE
 from derive.terms.term import Term, head_name
 
@@ -32,8 +32,8 @@ def looks_random(name: str) -> bool:
 
 def exposed(term: Term) -> set[str]:
     """The letters and sequences of a term that stand outside every average, subscript and range."""
-    if term.op in ("sym", "at"):
-        return {head_name(term)}
+    if term.op in ("sym", "at", ASIDE):
+        return set() if term.op == ASIDE else {head_name(term)}
     if term.op in AVERAGES:
         return {name for given in conditions(term) if not is_formula(given) for name in exposed(given)}
     args = term.args[:2] if term.op in RANGED else term.args[term.op == "call" and term.data.endswith("_") :]

@@ -3,7 +3,7 @@
 from derive.terms.build import ONE, ZERO, add, all_of, apply, eq, in_range, integer, le, lt, mul, power, rebuild, sqrt
 from derive.terms.build import sub as subtract
 from derive.terms.indices import for_each
-from derive.terms.letters import DECLARATIONS, PROPERTIES, MeaningError, Sequent, member_of, shown
+from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, MeaningError, Sequent, member_of, shown
 from derive.terms.operators import SCOPE
 from derive.terms.substitution import fresh
 from derive.terms.term import Term, head_name
@@ -189,7 +189,7 @@ class Vectors:
                 return term.with_args((self.scalar(body), *map(self._whole, conditions)))
         if term.op in SCOPE and _key(term.args[0]) in self.dimensions:
             raise MeaningError(f"{term.args[0].data} is a vector, and only a scalar can be a bound letter")
-        whole = term.op == "call" or term.op in DECLARATIONS - {"distributed"}
+        whole = term.op in ("call", "list", ASIDE) or term.op in DECLARATIONS - {"distributed"}
         return rebuild(term, tuple(map(self._whole if whole else self.scalar, term.args)))
 
     def in_coordinates(self, sequent: Sequent) -> Sequent:
