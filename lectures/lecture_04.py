@@ -130,9 +130,8 @@ with lecture.assuming(r"p \in \mathbb{N}", r"p \le n", r"\psi, \chi \in \mathbb{
     )
     lecture.text("By the conditions in @04.2, the first term on the right vanishes.")
     lecture.implication(
-        r"\alpha_p > 0 \implies y_p \langle \psi, x_p \rangle = 1",
+        r"\alpha_p = 0 \lor y_p \langle \psi, x_p \rangle = 1",
         r"\alpha_p (1 - y_p \langle \psi, x_p \rangle) = 0",
-        given=r"\alpha_p \ge 0",
         id="04.6b",
     )
     lecture.text("An error at the $p$-th point makes the slope of the gain large.")
@@ -165,7 +164,7 @@ with lecture.assuming(r"I_i \in \{0, 1\}", r"\alpha_i \ge I_i / D^2"):
     leave_one_out = lecture.theorem(
         "Leave-one-out errors",
         r"L \le \min\left(\sum_{i=1}^n \mathbf{1}\{\alpha_i > 0\}, \frac{D^2}{m^2}\right)",
-        words="The second hypothesis is what @04.7b gives for the weights of the SVM.",
+        words="The last hypothesis is what @04.7b gives for the weights of the SVM.",
         by=[count.result(), support, comparison],
     )
 

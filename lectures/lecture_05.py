@@ -18,7 +18,7 @@ markov = lecture.lemma(
 
 lecture.section("From the tail to an exponential moment")
 SAMPLE = (r"Z_1, \dots, Z_n \text{ i.i.d.}", r"\mathbb{E} Z_i = 0", r"\mathbb{E} Z_i^2 = \sigma^2", r"|Z_i| \le M")
-lecture.assume(r"n \in \mathbb{N}", r"\sigma, M > 0", r"t \ge 0", *SAMPLE, lead="From here on, let")
+lecture.assume(r"n \in \mathbb{N}", r"\sigma, M > 0", r"t \ge 0", *SAMPLE, lead="From here on, assume")
 lecture.text(r"Apply @05.1 to the exponential of $\lambda$ times the sum, where $\lambda$ is ours to choose.")
 tail = lecture.derivation(r"\mathbb{P}\left(\sum_{i=1}^n Z_i \ge t\right)", given=r"\lambda \ge 0")
 tail.le(r"e^{-\lambda t}\, \mathbb{E}\left[e^{\lambda \sum_{i=1}^n Z_i}\right]", by=markov, id="05.2a")

@@ -26,8 +26,8 @@ lecture.text("No smaller constant would do in place of $2/3$: the difference wou
 lecture.claim(r"\lim_{x \to 0} \frac{\phi(x) - \frac{x^2}{2 + cx}}{x^3} = \frac{c}{4} - \frac16", id="06.4a")
 lecture.solve(r"\frac{c}{4} - \frac16 < 0", "c", id="06.4b")
 
-lecture.assume(r"n \in \mathbb{N}", r"\sigma, M, u > 0", lead="From here on, let")
-with lecture.assuming(*SAMPLE, lead="As in the last lecture, let"):
+lecture.assume(r"n \in \mathbb{N}", r"\sigma, M, u > 0", lead="From here on, assume")
+with lecture.assuming(*SAMPLE, lead="As in the last lecture, assume"):
     tail = lecture.derivation(r"\mathbb{P}\left(\sum_{i=1}^n Z_i \ge t\right)", given=r"t \ge 0")
     tail.le(r"\exp\left(-\frac{n\sigma^2}{M^2} \phi\left(\frac{tM}{n\sigma^2}\right)\right)", by=bennett)
     tail.bound(r"\phi\left(\frac{tM}{n\sigma^2}\right)", by=rational_bound.at(r"x = \frac{tM}{n\sigma^2}"), id="06.5a")

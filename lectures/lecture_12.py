@@ -90,7 +90,7 @@ packing_and_covering = lecture.theorem(
 )
 
 lecture.section("The unit ball")
-lecture.assume(r"d \in \mathbb{N}", r"\epsilon \le 1", lead="Now let")
+lecture.assume(r"d \in \mathbb{N}", r"\epsilon \le 1", lead="Now assume")
 volumes = lecture.assumed(
     r"""
     Take a packing of the unit ball of any norm on $\mathbb{R}^d$. The balls of radius $\epsilon/2$ around its points

@@ -50,7 +50,7 @@ with lecture.assuming(r"k \in \mathbb{N}", lead="Draw $k$ such pairs independent
         id="13.3c",
     )
 
-lecture.assume(r"m, V \in \mathbb{N}", r"m \ge 2", lead="From here on, let")
+lecture.assume(r"m, V \in \mathbb{N}", r"m \ge 2", lead="From here on, assume")
 lecture.text("That probability is positive, so that some choice separates all the subgraphs, once")
 lecture.define("k", r"\left\lfloor \frac{4}{\epsilon} \log m \right\rfloor")
 lecture.text("since then")

@@ -93,7 +93,7 @@ lecture.erratum(
     correction=basel,
 )
 
-lecture.assume(r"k \in \mathbb{Z}", r"k \ge 0", lead="Write $r$ for the distance of $f$ from zero, and let")
+lecture.assume(r"k \in \mathbb{Z}", r"k \ge 0", lead="Write $r$ for the distance of $f$ from zero, and assume")
 with lecture.assuming(r"2^{-k-1} < r \le 2^{-k}", lead="Choose $k$ so that"):
     lecture.text("Zero will do as the nearest point up to level $k$, so the parts for the confidence add up to little.")
     geometric = lecture.claim(r"\sum_{j=k+1}^{\infty} 2^{-j} = 2^{-k}", id="14.7")

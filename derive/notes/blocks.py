@@ -54,7 +54,6 @@ class Result:
 @dataclass(frozen=True)
 class Assumption:
     step: Step
-    local: tuple[Hypothesis, ...]
 
 
 @dataclass(frozen=True)

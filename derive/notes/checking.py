@@ -8,7 +8,7 @@ from functools import cache
 
 from derive.judge import Citation, Claim, Judge, Status, Task, Verdict
 from derive.notation import latex
-from derive.notes.hypotheses import without_chance
+from derive.notes.hypotheses import Hypothesis, without_chance
 from derive.notes.steps import Role, Step, with_sources
 from derive.terms import Term
 
@@ -23,6 +23,11 @@ class Findings(dict[Step, Verdict]):
         self.claims = claims
         self.assumptions: dict[Step, tuple[Step, ...]] = {}
 
+    def hypotheses(self, step: Step) -> tuple[Hypothesis, ...]:
+        """Those that the step was judged with."""
+        given = set(self.claims[step].given if step in self.claims else step.given)
+        return tuple(each for each in step.hypotheses if given.intersection(each.parts))
+
 
 @cache
 def shared_judge() -> Judge:
@@ -33,7 +38,7 @@ def shared_judge() -> Judge:
 def check(steps: Iterable[Step], judge: Judge, progress: Progress | None = None) -> Findings:
     """Judges the steps and all that they cite. No verdict relies on a step that is neither proved nor assumed."""
     ordered = with_sources(steps)
-    failed = {step for step in ordered if step.role is Role.PRINTED or _failed_case(step)}
+    failed = {step for step in ordered if step.role is Role.PRINTED or _discredited(step)}
     widened = {step for step in ordered if step.role is not Role.CLAIM}
     decided: dict[Claim, Verdict] = {}
     while True:
@@ -59,16 +64,12 @@ def _narrowed(step: Step) -> tuple[Term, ...]:
 
 def _claims(ordered: list[Step], failed: set[Step], widened: set[Step]) -> dict[Step, Claim]:
     claims: dict[Step, Claim] = {}
-    facts: dict[Step, tuple[Term, ...]] = {}
     for step in ordered:
         if step.statement is None:
             continue
         uses = [use for use in step.uses if use.step in claims and use.step not in failed]
-        # A fact about particular objects is no lemma: it joins the givens of all that rests on it.
-        facts[step] = tuple(fact for use in uses for fact in facts[use.step])
-        if step.role is Role.FACT:
-            facts[step] += (*step.given, step.statement)
-        given = tuple(dict.fromkeys((*(step.given if step in widened else _narrowed(step)), *facts[step])))
+        facts = [part for fact in step.facts if fact.statement for part in (*fact.given, fact.statement)]
+        given = tuple(dict.fromkeys((*(step.given if step in widened else _narrowed(step)), *facts)))
         if step.role is Role.ASSUMED:
             claims[step] = Claim(step.statement, given, tasks=Task.REFUTE)
             continue
@@ -87,15 +88,17 @@ def _findings(
     findings = Findings(claims)
     for step in ordered:
         verdict = verdicts.get(step, Verdict(Status.ASSUMED))
-        if step.role in (Role.ASSUMED, Role.FACT) and verdict.status is not Status.REFUTED:
-            case = _failed_case(step)
-            verdict = Verdict(Status.UNKNOWN if case else Status.ASSUMED, reason=case)
+        if reason := _discredited(step):
+            verdict = Verdict(Status.UNKNOWN, reason=reason)
+        elif step.role in (Role.ASSUMED, Role.FACT) and verdict.status is not Status.REFUTED:
+            verdict = Verdict(Status.ASSUMED)
         broken = [use.step for use in step.uses if use.step in failed]
         if broken and verdict.status in (Status.TESTED, Status.UNKNOWN):
             unusable = ", ".join(each.label for each in broken)
             verdict = replace(verdict, help=(*verdict.help, f"these were cited but are not proved: {unusable}"))
         sources = [use.step for use in step.uses if step.role is not Role.CLAIM or use.step not in failed]
         reached = [each for source in sources for each in (*findings.assumptions[source], source)]
+        reached += [fact for fact in step.facts if fact is not step]
         assumptions = tuple(dict.fromkeys(each for each in reached if findings[each].status is not Status.PROVED))
         written = latex(step.shown) if step.shown else step.words
         findings.assumptions[step] = assumptions
@@ -103,14 +106,17 @@ def _findings(
             verdict,
             claim=written,
             read_as=verdict.read_as or written,
-            given=(*(each.latex for each in step.hypotheses), *(each.latex for each in step.definitions)),
+            given=(*(each.latex for each in findings.hypotheses(step)), *(each.latex for each in step.definitions)),
             rests_on=tuple(each.label for each in assumptions),
         )
     return findings
 
 
-def _failed_case(step: Step) -> str | None:
+def _discredited(step: Step) -> str | None:
     for small in step.small_cases:
         if case := small.outcome[1]:
             return f"its check on {small.description} fails at {case}"
+    for fact in step.facts:
+        if fact is not step and _discredited(fact):
+            return f"it rests on {fact.label}, which fails on a small case"
     return None

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, Self
 
 from derive.notation import latex
@@ -141,13 +142,14 @@ class Derivation:
             value = self._choose(roots, lambda root: all_of(self._at(admissible, level, root), small_enough(root)))
         else:
             value = self._sheet.term(at)
+        ids = _parts(id)
         best = self._name(level, value, "Take")
-        small = self._show(small_enough(best), self._sheet.uses(by), "", _part(id, "a"))
+        small = self._show(small_enough(best), self._sheet.uses(by), "", next(ids))
         uses = (*self._so_far({level: self._sheet.unfolded(value)}), Use(small))
-        tail = self._show(relation("le", self._at(self.first, level, best), risk), uses, "", _part(id, "b"))
+        tail = self._show(relation("le", self._at(self.first, level, best), risk), uses, "", next(ids))
         opposite = self._at(relation("le" if event.op in DOWNWARD else "ge", *event.args), level, value)
         confidence = Term("add", (ONE, Term("neg", (risk,))))
-        return self._restart(Term("P", (opposite,)), "ge", confidence, (Use(tail),), "", _part(id, "c"))
+        return self._restart(Term("P", (opposite,)), "ge", confidence, (Use(tail),), "", next(ids))
 
     def result(self, *, why: str = "", id: str | None = None) -> Step:
         """The chain from end to end as a step to cite. It is shown only if it has an id."""
@@ -189,18 +191,18 @@ class Derivation:
         else:
             value = self._sheet.term(at)
         best = self._name(letter, value, f"The {'least' if sign == 'ge' else 'greatest'} value is taken at")
-        allowed = []
+        ids, allowed = _parts(id), []
         if admissible is not TRUE:
-            allowed.append(Use(self._show(self._at(admissible, letter, best), (), "admissible", _part(id, "a"))))
+            allowed.append(Use(self._show(self._at(admissible, letter, best), (), "admissible", next(ids))))
         if letter.data in self._sheet.unfolded(self.first).free:
-            self._link(sign, self._at(objective, letter, best), (), "optimal", _part(id, "b"))
+            self._link(sign, self._at(objective, letter, best), (), "optimal", next(ids))
         else:
-            self._show(optimal(best), (), "optimal", _part(id, "b"))
+            self._show(optimal(best), (), "optimal", next(ids))
             uses = (*self._so_far({letter: self._sheet.unfolded(value)}), *allowed)
             self._local = _without(letter, self._local)
-            self._restart(self.first, self.sign, self._at(objective, letter, best), uses, "", _part(id, "c"))
+            self._restart(self.first, self.sign, self._at(objective, letter, best), uses, "", next(ids))
         outcome = self._algebra().tidy(self._sheet.unfolded(self.line)) if to is None else self._sheet.term(to)
-        return self._link("eq", outcome, (), "", _part(id, "d"))
+        return self._link("eq", outcome, (), "", next(ids))
 
     def _name(self, letter: Term, value: Term, lead: str) -> Term:
         """Calls the value `letter` with a star, which keeps the lines after it short."""
@@ -313,5 +315,5 @@ def _ends(condition: Term, letter: Term) -> list[Term]:
     return [side for side in condition.args if letter.data not in side.free] if closed else []
 
 
-def _part(id: str | None, suffix: str) -> str | None:
-    return id and id + suffix
+def _parts(id: str | None) -> Iterator[str | None]:
+    return (id and id + letter for letter in ascii_lowercase)

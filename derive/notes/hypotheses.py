@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from derive.terms import Term
 from derive.terms.substitution import names_in
@@ -28,9 +29,18 @@ def parts_of(hypotheses: Iterable[Hypothesis]) -> tuple[Term, ...]:
 def connected(pool: Sequence[Term], seeds: Iterable[Term]) -> tuple[Term, ...]:
     """The formulas that a path of shared letters joins to the seeds, and those with no letter at all."""
     names = names_in(*seeds)
-    while (wider := names.union(*(part.free for part in pool if part.free & names))) != names:
-        names = wider
-    return tuple(part for part in pool if part.free <= names)
+    while True:
+        joined = tuple(part for part in pool if _subjects(part) & names or not part.free)
+        if names_in(*joined) <= names:
+            return joined
+        names |= names_in(*joined)
+
+
+@lru_cache(maxsize=1 << 12)
+def _subjects(formula: Term) -> frozenset[str]:
+    """What a formula is about: `a_i > 0` is about a, and has nothing to do with other sequences indexed by i."""
+    indices = (index for term in formula.walk() if term.op == "at" for index in term.args)
+    return formula.free - names_in(*indices)
 
 
 def without_chance(given: Sequence[Term], statement: Term) -> tuple[Term, ...]:

@@ -22,7 +22,7 @@ _COLOURS = {Status.PROVED: "green", Status.REFUTED: "red", Status.ASSUMED: "purp
 
 def chain_markdown(steps: Sequence[Step], findings: Findings) -> str:
     hypotheses = tuple(dict.fromkeys(each for step in steps for each in step.hypotheses))
-    return _paragraphs(_sentence("Let", hypotheses), _display(steps, findings))
+    return _paragraphs(_sentence("Assume", hypotheses), _display(steps, findings))
 
 
 def step_markdown(step: Step, findings: Findings) -> str:
@@ -55,7 +55,7 @@ def _block(block: blocks.Block, findings: Findings) -> str:
         case blocks.Defining(definition):
             return f"$${definition.latex}$$"
         case blocks.Display(steps, local):
-            return _paragraphs(_sentence("Let", local), _display(steps, findings))
+            return _paragraphs(_sentence("Assume", local), _display(steps, findings))
         case blocks.Result(step) | blocks.Assumption(step):
             return step_markdown(step, findings)
         case blocks.Remark(kind, label, words, printed):

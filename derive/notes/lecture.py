@@ -49,7 +49,7 @@ class Lecture:
         """A paragraph of LaTeX, in which `@05.2` refers to the step with that id."""
         self.sheet.blocks.append(blocks.Prose(inspect.cleandoc(prose)))
 
-    def assume(self, *hypotheses: Member, lead: str = "Throughout, let") -> None:
+    def assume(self, *hypotheses: Member, lead: str = "Throughout, assume") -> None:
         """Hypotheses for the rest of the lecture, or of the enclosing `assuming` block."""
         stated = self.sheet.hypotheses(hypotheses)
         self.sheet.standing.extend(stated)
@@ -57,7 +57,7 @@ class Lecture:
             self.sheet.blocks.append(blocks.Supposition(lead, stated))
 
     @contextmanager
-    def assuming(self, *hypotheses: Member, lead: str = "Let") -> Iterator[None]:
+    def assuming(self, *hypotheses: Member, lead: str = "Assume") -> Iterator[None]:
         """Hypotheses for one `with` block. Definitions made inside it end with it too."""
         sheet = self.sheet
         before = list(sheet.standing), list(sheet.definitions), set(sheet.functions)
@@ -162,7 +162,7 @@ class Lecture:
             raise LectureError("give a statement or a fact, not both")
         formula, role = (statement, Role.ASSUMED) if fact is None else (fact, Role.FACT)
         step = self._stated(formula, role, words, given, by, id)
-        self.sheet.blocks.append(blocks.Assumption(step, self.sheet.hypotheses(given)))
+        self.sheet.blocks.append(blocks.Assumption(step))
         return step
 
     def _stated(self, formula: Member, role: Role, words: str, given: Givens, by: Sources, id: str | None) -> Step:

@@ -148,6 +148,7 @@ class Sheet:
             statement=statement,
             given=given,
             hypotheses=tuple(each for each in hypotheses if set(each.parts) & set(given)),
+            local=tuple(local),
             definitions=tuple(each for each in self.definitions if shown and each.occurs_in(shown)),
             uses=uses,
             id=self._new_id(id),

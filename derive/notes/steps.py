@@ -82,6 +82,8 @@ class Step:
     given: tuple[Term, ...]
     hypotheses: tuple[Hypothesis, ...]
     """Where `given` came from."""
+    local: tuple[Hypothesis, ...]
+    """Those of them that were stated for this step alone."""
     definitions: tuple[Definition, ...]
     uses: tuple[Use, ...]
     why: str = ""
@@ -101,6 +103,12 @@ class Step:
     @property
     def label(self) -> str:
         return self.id or self.name or (f"{self.kind} {self.number}" if self.kind else f"line {self.origin.line}")
+
+    @cached_property
+    def facts(self) -> tuple[Step, ...]:
+        """The assumed facts that this formula rests on, itself included. They are no lemmas, but join its givens."""
+        inherited = [fact for use in self.uses if self.statement for fact in use.step.facts]
+        return tuple(dict.fromkeys([*inherited, self] if self.role is Role.FACT else inherited))
 
     @property
     def verdict(self) -> Verdict:

@@ -56,11 +56,14 @@ class Body:
             case blocks.Display(steps, local):
                 new = [each for each in local if not any(each is old for old in self._introduced)]
                 self._introduced.extend(new)
+                if isinstance(before, blocks.Defining):
+                    yield "Then"
+                    is_led_in = True
                 yield from self._display(steps, new, lead="for" if is_led_in else f"{paragraph}For")
             case blocks.Result(step):
                 yield self._environment("deriveresult", self._result(step), self._room)
-            case blocks.Assumption(step, local):
-                yield self._environment("deriveaside", self._assumption(step, local), self._room - _ASIDE_INDENT)
+            case blocks.Assumption(step):
+                yield self._environment("deriveaside", self._assumption(step), self._room - _ASIDE_INDENT)
             case blocks.Remark():
                 yield self._environment("deriveaside", self._remark(block), self._room - _ASIDE_INDENT)
             case blocks.ProofOf(step):
@@ -105,7 +108,8 @@ class Body:
         yield rf"\derivehead{{\deriveanchor{{{anchor(step)}}}{{{title(step)}}}}}{{{name}{self._mark(step)}}}"
         yield self._references.resolve(step.words)
         if step.shown:
-            yield f"Let {_listed(step.hypotheses)}. Then" if step.hypotheses else ""
+            hypotheses = self._findings.hypotheses(step)
+            yield f"Assume {_listed(hypotheses)}. Then" if hypotheses else ""
             yield from self._display([step], ())
         sources = self._references.listed(use.step for use in step.uses)
         assumptions = self._references.listed(self._findings.assumptions[step])
@@ -114,20 +118,20 @@ class Body:
         yield notes and rf"\derivenote{{{notes}}}"
         yield from self._evidence(step)
 
-    def _assumption(self, step: Step, local: Sequence[Hypothesis]) -> Iterator[Piece]:
+    def _assumption(self, step: Step) -> Iterator[Piece]:
         number = step.number and rf" \deriveanchor{{{anchor(step)}}}{{{title(step)}}}"
         is_assumed = self._findings[step].status is Status.ASSUMED
         yield rf"\derivehead{{Assumed{number}}}{{{'' if is_assumed else self._mark(step)}}}"
         yield self._references.resolve(step.words)
         if step.shown:
-            yield from self._display([step], local)
+            yield from self._display([step], step.local)
         yield from self._evidence(step)
 
     def _evidence(self, step: Step) -> Iterator[Piece]:
         if step.cores:
             yield "\nIts core, which does not prove the whole step:"
         for core in step.cores:
-            yield from self._display([core], [each for each in core.hypotheses if each not in step.hypotheses])
+            yield from self._display([core], core.local, "for" if core is step.cores[0] else "and for")
         for small in step.small_cases:
             count, failure = small.outcome
             outcome = f"{count:,} case{'s' * (count != 1)}, no exception" if failure is None else r"\textbf{it fails}"
@@ -137,7 +141,7 @@ class Body:
         yield rf"\derivehead{{{remark.kind.capitalize()} {remark.label}}}{{}}"
         yield self._references.resolve(remark.words)
         if remark.printed:
-            yield from self._display([remark.printed], remark.printed.hypotheses)
+            yield from self._display([remark.printed], remark.printed.local)
         for step in remark.corrections:
             if step.shown:
                 yield f"Compare {self._references.to(step) or 'the corrected form'}:"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from derive.notation import latex
 from derive.notes.relations import SIGNS, links
@@ -13,6 +14,7 @@ from derive.terms import Term
 _INDENT = 1.0
 _CONTINUATION = 4.0
 _WIDEST_HEAD = 0.45
+_SHORT_CHAIN = 18.0
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,26 @@ def rows_of(formula: Term, last: Term | None = None, condition: str = "", tag: s
     for left, sign, right in links(formula):
         rows.append(Row("" if left is last else latex(left), f"{SIGNS[sign]} {latex(right)}"))
         last = right
+    if len(rows) > 1 and rows[0].left and width(latex(formula)) <= _SHORT_CHAIN:
+        rows = []
     rows = rows or [Row(latex(formula), "")]
     return [*rows[:-1], replace(rows[-1], condition=condition, tag=tag)]
 
 
 def align(rows: Sequence[Row], room: float) -> str:
+    """Each chain gets a display of its own, and single lines share one."""
+    chains: list[list[Row]] = []
+    for row in rows:
+        if row.left or not chains:
+            chains.append([])
+        chains[-1].append(row)
+    displays: list[list[Row]] = []
+    for is_single, group in groupby(chains, key=lambda chain: len(chain) == 1):
+        displays += [[chain[0] for chain in group]] if is_single else group
+    return "\n\\derivejoin\n".join(_environment(display, room) for display in displays)
+
+
+def _environment(rows: Sequence[Row], room: float) -> str:
     """Aligned at the signs if that fits, and otherwise flush left with long lines broken."""
     head = max(width(row.left) for row in rows)
     is_one_chain = not any(row.left for row in rows[1:])

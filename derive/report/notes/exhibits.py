@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
 from derive.judge import Claim, Verdict
 from derive.notation import latex
@@ -50,7 +51,8 @@ def spot_checks(claim: Claim, reference: str) -> str:
         values = {name: f"${latex(value)}$" for name, value in row.values}
         rows.append([*(values.get(name, "") for name in names), _number(row.left), _number(row.right)])
     failures = f", and seemed to fail at {check.failures}" if check.failures else ""
-    return f"\nIn spot checks, {reference or 'this step'} held at {check.count} points{failures}. Here are a few.\n{_table(rows)}"
+    summary = f"In spot checks, {reference or 'this step'} held at {check.count} points{failures}. Here are a few."
+    return f"\n{summary}\n{_table(rows)}"
 
 
 def plot(block: Plot, caption: str) -> str:
@@ -58,7 +60,8 @@ def plot(block: Plot, caption: str) -> str:
     lines = [
         r"\begin{center}\begin{minipage}{0.85\linewidth}\centering",
         r"\begin{tikzpicture}",
-        rf"\begin{{axis}}[{scale}width=0.65\linewidth, height=6cm, xlabel={{${block.letter}$}}, enlarge x limits=false,",
+        rf"\begin{{axis}}[{scale}width=0.65\linewidth, height=6cm, xlabel={{${block.letter}$}},",
+        r"  enlarge x limits=false,",
         r"  legend pos=outer north east, legend cell align=left, legend style={draw=none, font=\small}]",
     ]
     for position, (name, points) in enumerate(block.curves.items()):
@@ -79,4 +82,6 @@ def _number(text: str | None) -> str:
     """A value as the refuter writes it: an exact number or a decimal, which may end in dots or an exponent."""
     if text is None:
         return ""
+    if re.fullmatch(r"-?\d+/\d{3,}", text):
+        text = f"{float(Fraction(text)):.12g}"
     return "$" + re.sub(r"e\+?(-?\d+)$", r" \\cdot 10^{\1}", text).replace("...", r"\ldots") + "$"
