@@ -9,14 +9,15 @@ from typing import Any, TypeVar
 
 from derive.notation.errors import LimitError, ReadError
 from derive.notation.symbols import CLOSERS
+from derive.notation.tex import tokenize
 from derive.notation.tidying import group_end, tidy
-from derive.notation.tokens import MAX_NESTING, Token, tokenize
+from derive.notation.tokens import MAX_NESTING, Token
 from derive.notation.vocabulary import Guess, Vocabulary
 
 T = TypeVar("T")
 
 _MAX_STEPS = 60_000
-_SHOWN = {"lvert": "|", "rvert": "|", "lVert": "\\|", "rVert": "\\|", "end": "\\end{cases}", "to": "\\to"}
+_SHOWN = {"lvert": "|", "rvert": "|", "lVert": "\\|", "rVert": "\\|", "to": "\\to"}
 
 
 @dataclass(frozen=True)

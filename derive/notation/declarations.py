@@ -45,7 +45,8 @@ _LAWS = {
 }
 _PARAMETERS = {"binomial": 2, "uniform": 2, "normal": 2, "rademacher": 0}
 _OTHERS = words(
-    "copy copies defined bounded lipschitz strictly even odd differentiable mean variance standard disjoint centered centred"
+    "copy copies defined bounded lipschitz strictly even odd differentiable "
+    "mean variance standard disjoint centered centred"
 )
 _KNOWN = _FILLERS | _OTHERS | {*_DECLARED, *_SIGNS, *_NUMBERS, *_SHAPES} | {law for law in _LAWS if len(law) > 3}
 

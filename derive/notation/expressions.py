@@ -5,7 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from derive.notation import calculus, ellipsis, formulas, functions, names, probability, ranges
+from derive.notation import (
+    bars,
+    calculus,
+    chains,
+    derivatives,
+    ellipsis,
+    evaluation,
+    formulas,
+    functions,
+    names,
+    powers,
+    probability,
+    ranges,
+)
 from derive.notation.cursor import Context, Cursor
 from derive.notation.forms import DOTS, is_formula, joined, node
 from derive.notation.symbols import OPENERS
@@ -14,7 +27,6 @@ from derive.notation.vocabulary import Vocabulary
 from derive.terms import Term
 from derive.terms.build import INFINITY, num
 
-_BARS = {"|": "|", "‖": "‖", "lvert": "rvert", "lVert": "rVert"}
 _WRAPPERS = {"⌊": "floor", "⌈": "ceiling"}
 _BINDERS = ("sum", "product", "max", "min", "sup", "inf", "integral", "lim", "union", "intersection")
 
@@ -37,7 +49,7 @@ class Reader(Cursor):
     def number(self) -> Term:
         """An expression that is not a statement."""
         first = self.token
-        return self.value(formulas.lattice(self), first)
+        return self.value(chains.lattice(self), first)
 
     def enclosed(self, **changes: object) -> AbstractContextManager[None]:
         """Inside a bracket, nothing that was open outside it can close."""
@@ -50,12 +62,12 @@ class Reader(Cursor):
             if self.context.approaching and self.at("}", ")", offset=1):
                 break
             terms.append(self.signed_term())
-        if calculus.at_evaluation_bar(self):
-            terms = calculus.evaluate_terms(self, terms)
+        if evaluation.at_evaluation_bar(self):
+            terms = evaluation.evaluate_terms(self, terms)
             while self.at("+", "-"):
                 terms.append(self.signed_term())
-                if calculus.at_evaluation_bar(self):
-                    terms[-1:] = calculus.evaluate_terms(self, terms[-1:])
+                if evaluation.at_evaluation_bar(self):
+                    terms[-1:] = evaluation.evaluate_terms(self, terms[-1:])
         if len(terms) == 1:
             return terms[0]
         if DOTS in terms:
@@ -102,7 +114,7 @@ class Reader(Cursor):
                     factors.append(self.signed_factor())
             elif self.at("/"):
                 factors = self.quotient(factors, first)
-            elif self.starts_factor() and self.bar_opens(factors):
+            elif self.starts_factor() and bars.bar_opens(self, factors):
                 self.check_juxtaposition(factors[-1])
                 factors.append(self.factor())
             else:
@@ -149,14 +161,14 @@ class Reader(Cursor):
             raise self.error("too many divisions in a row", slash)
         top = self.multiplied(factors, first)
         below = [self.signed_factor()]
-        follows = self.starts_factor() and not self.at_operator(*_BINDERS, "E", "P") and self.bar_opens(below)
+        follows = self.starts_factor() and not self.at_operator(*_BINDERS, "E", "P") and bars.bar_opens(self, below)
         set_apart = self.token.gap and (not self.plain or top.op == below[0].op == "num")
         if follows and not set_apart:
             message = "a/bc may mean a/(bc) or (a/b)c; add brackets"
             # Nobody writes t^2/2n for (t^2/2)n, but 1/2x and a/bc are met in both senses.
             is_usual = bool(top.free) and below[0].op == "num" and not self.token.gap and not self.at("(")
             if self.guess("slash", slash, not top.op == below[0].op == "num", message, doubtful=not is_usual):
-                while self.starts_factor() and self.bar_opens(below):
+                while self.starts_factor() and bars.bar_opens(self, below):
                     below.append(self.factor())
         return [node("div", self.value(top), self.value(self.multiplied(below, first)))]
 
@@ -175,58 +187,9 @@ class Reader(Cursor):
             return False
         return token.kind in ("number", "letter", "operator", "accent")
 
-    def bar_opens(self, factors: list[Term]) -> bool:
-        """After a factor a bar may open a modulus, close one, evaluate, or begin a condition."""
-        if not self.at("|", "‖"):
-            return True
-        if calculus.at_evaluation_bar(self):
-            return False
-        start, sign = self.index, self.token.value
-        if sign == self.context.bar:
-            # In |2|x| - 1| the second bar opens: the rest would otherwise be |-1|.
-            later = sum(token.value == sign for token in self.level(start))
-            if later < 3 or not self.starts_factor(1) or self.at(sign, offset=1):
-                return False
-            opens = self.attempt(self.factor) is not None and self.at("+", "-", sign)
-            opens = opens and any(token.value == sign for token in self.level(self.index))
-        elif self.context.conditioning and sign == "|":
-            opens = sum(token.value == sign for token in self.level(start)) % 2 == 0
-        else:
-            return True
-        self.index = start
-        return opens
-
     def factor(self) -> Term:
         with self.within():
-            return self.postfix(self.primary())
-
-    def postfix(self, base: Term) -> Term:
-        raised = False
-        for _ in range(8):
-            if self.context.approaching and self.at("^", "_") and self.at_marker("+", "-"):
-                return base
-            if base.op == "norm" and base.data is None and self.peek(-1).value == "}":
-                base = node("norm", *base.args, data=self.norm_kind())
-            if self.at("^"):
-                if raised:
-                    raise self.error("double superscript; add braces")
-                base, raised = self.raised(base), True
-            elif self.at("top"):
-                self.advance()
-                base = node("transpose", base)
-            elif bang := self.accept("!"):
-                if self.at("!"):
-                    raise self.error("the double factorial is not read; write (n!)! for a factorial of one", bang)
-                base, raised = node("factorial", self.value(base)), False
-            elif self.accept("%"):
-                base = node("div", self.value(base), num(100))
-            elif self.at("_") and (part := self.marker("+", "-")):
-                base = _part(self.value(base), part)
-            elif self.at("'") and base.free and self.peek(-1).value in (")", "]"):
-                base = calculus.primed(self, base)
-            else:
-                return base
-        raise self.error("too many signs after one term")
+            return powers.postfix(self, self.primary())
 
     def marker(self, *values: str) -> str | None:
         """Consume a script that holds one of these marks and nothing else."""
@@ -242,50 +205,6 @@ class Reader(Cursor):
         found = self.marker(*values)
         self.index = start
         return found is not None
-
-    def raised(self, base: Term) -> Term:
-        if is_formula(base):
-            if not self.marker("c", "C", "complement"):
-                raise self.error("a statement has no power")
-            return node("not", base)
-        if self.marker("top"):
-            return node("transpose", base)
-        if part := self.marker("+", "-"):
-            return _part(base, part)
-        if self.marker("circ"):
-            return node("div", node("mul", base, Term("pi")), num(180))
-        if self.marker("complement"):
-            return node("not", formulas.as_event(self, base))
-        sign = self.token
-        if base.free and self.marker("T"):
-            message = "^T may be a transpose or a power; write ^\\top for a transpose"
-            if self.starts_factor() and self.guess("transpose", sign, self.may_be_vectors(base), message):
-                return node("transpose", base)
-            return node("pow", base, Term("sym", (), "T"))
-        self.advance()
-        return node("pow", base, self.exponent(sign))
-
-    def may_be_vectors(self, base: Term) -> bool:
-        is_rate = base.data in (r"\rho", r"\gamma", r"\eta", r"\kappa") or any(not part.free for part in base.args)
-        starts_vector = self.token.kind in ("letter", "accent") or self.at("(") or self.at_operator("nabla")
-        return starts_vector and (base.op in ("at", "call") or not is_rate) and "T" not in self.vocabulary.letters
-
-    def exponent(self, sign: Token) -> Term:
-        """What follows ^ or **. Plain text takes a whole signed power; TeX takes one token."""
-        if self.at("{") or not (self.plain or self.written(sign) == "**"):
-            if self.at("(") and not self.plain:
-                return self.value(self.primary())
-            return self.argument()
-        with self.within():
-            minus = self.accept("-", "+")
-            exponent = self.value(
-                self.postfix(names.read(self, may_call=False) if self.at_letter() else self.primary())
-            )
-        if minus and self.starts_factor() and not self.token.gap and self.bar_opens([exponent]):
-            message = "a^-bc may mean a^(-bc) or a^(-b) c; add brackets"
-            if self.guess("exponent", sign, True, message, doubtful=True):
-                exponent = node("mul", exponent, self.product())
-        return node("neg", exponent) if minus and minus.value == "-" else exponent
 
     def at_letter(self) -> bool:
         return self.token.kind == "letter" and self.token.value not in self.vocabulary.functions
@@ -311,15 +230,15 @@ class Reader(Cursor):
             self.advance()
             return node("not", formulas.as_event(self, self.group()))
         if token.kind in ("letter", "accent"):
-            return calculus.slash_derivative(self) or names.read(self)
+            return derivatives.slash_derivative(self) or names.read(self)
         if token.kind == "operator":
             return self.construction(token.value)
-        if self.at(*_BARS):
-            return self.modulus()
+        if self.at(*bars.CLOSING):
+            return bars.modulus(self)
         if self.at("⟨") or (self.plain and self.at("lt")):
-            return self.inner_product()
+            return bars.inner_product(self)
         if self.at("blank"):
-            return calculus.evaluated_group(self)
+            return evaluation.evaluated_group(self)
         if self.at(*OPENERS):
             return self.group()
         if token.kind == "prose":
@@ -351,47 +270,9 @@ class Reader(Cursor):
             raise self.error("ambiguous: this may be a set or a fractional part", opener)
         if opener.value in _WRAPPERS:
             return node(_WRAPPERS[opener.value], self.value(inside))
-        if opener.value in "[(" and calculus.at_limits(self):
-            return calculus.evaluate(self, self.value(inside))
+        if opener.value in "[(" and evaluation.at_limits(self):
+            return evaluation.evaluate(self, self.value(inside))
         return inside
-
-    def modulus(self) -> Term:
-        opener = self.advance()
-        closer = _BARS[opener.value]
-        doubled = self.at(opener.value)
-        with self.enclosed(bar=closer, event=False):
-            inside = self.number()
-        if closer == "rvert" and self.at("|"):
-            closer = "|"
-        self.expect(closer, opener)
-        if closer in ("|", "rvert"):
-            if not (doubled and inside.op == "abs"):
-                return node("abs", inside)
-            inside = inside.args[0]
-        return node("norm", inside, data=self.norm_kind())
-
-    def norm_kind(self) -> str | None:
-        exponent = self.index
-        if self.at("^") and self.at("_", offset=self.past_group(1)):
-            # Put the subscript first, so that the power is read as any other.
-            middle = self.group_end(self.index + 1) + 1
-            end = self.group_end(middle + 1) + 1
-            self.tokens[exponent:end] = self.tokens[middle:end] + self.tokens[exponent:middle]
-        if not self.at("_"):
-            return None
-        kind = self.marker("1", "2", "infinity", "inf")
-        if kind is None:
-            raise self.error("only the norms with subscript 1, 2 and \\infty are read")
-        return {"1": "1", "2": None}.get(kind, "inf")
-
-    def inner_product(self) -> Term:
-        opener = self.advance()
-        with self.enclosed(angle=True):
-            left = self.number()
-            self.expect(",")
-            right = self.number()
-        self.expect("⟩" if opener.value == "⟨" else "gt", opener)
-        return node("inner", left, right)
 
     def arguments(self) -> list[Term]:
         """A bracketed list of numbers, which may hold an ellipsis."""
@@ -399,15 +280,11 @@ class Reader(Cursor):
             raise self.unexpected("(")
         opener = self.advance()
         with self.enclosed(event=False):
-            items = [formulas.lattice(self)]
+            items = [chains.lattice(self)]
             while self.accept(",", ";"):
-                items.append(formulas.lattice(self))
+                items.append(chains.lattice(self))
         self.expect(OPENERS[opener.value], opener)
         return [item if item is DOTS else self.value(item, opener) for item in items]
-
-
-def _part(base: Term, sign: str) -> Term:
-    return node("positive_part", base if sign == "+" else node("neg", base))
 
 
 def _left_depth(term: Term) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import calculus, formulas, names, ranges
+from derive.notation import bars, calculus, derivatives, formulas, names, powers, ranges
 from derive.notation.forms import DOTS, joined, node
 from derive.notation.symbols import FUNCTION_WORDS
 from derive.notation.tokens import Token
@@ -21,7 +21,7 @@ _PAIRS = {"binomial": "binomial", "inner": "inner", "root": "root", "pow": "pow"
 
 def read(reader: Reader, name: str) -> Term:
     first = reader.token
-    if name == "frac" and (derivative := calculus.fraction_derivative(reader)):
+    if name == "frac" and (derivative := derivatives.fraction_derivative(reader)):
         return derivative
     reader.advance()
     match name:
@@ -115,14 +115,14 @@ def _argument(reader: Reader, name: str, first: Token) -> Term:
         is_square = "2" in (reader.peek().value, reader.peek(2).value if reader.at("}", offset=3) else "")
         message = "the power may belong to the logarithm or to its argument; write \\log^2 or add brackets"
         if reader.guess("power", first, not is_square, message, doubtful=is_square):
-            return reader.postfix(argument)
+            return powers.postfix(reader, argument)
     return argument
 
 
 def _bare_argument(reader: Reader, first: Token) -> Term:
     """In `\\sin 2x \\cos x` the argument is 2x: it runs over letters, and stops at the next function."""
     factors = [reader.value(reader.signed_factor())]
-    while reader.starts_factor() and reader.bar_opens(factors) and not (reader.token.gap and factors[-1].free):
+    while reader.starts_factor() and bars.bar_opens(reader, factors) and not (reader.token.gap and factors[-1].free):
         token = reader.token
         if token.kind == "operator" and token.value not in ("frac", "sqrt"):
             break
@@ -158,13 +158,13 @@ def _slash_is_inside(reader: Reader, argument: Term, first: Token) -> bool:
 def _rows(reader: Reader) -> Term:
     parts: list[Term] = []
     with reader.enclosed(event=False):
-        while not reader.accept("end"):
+        while not reader.accept("\\end"):
             parts.append(reader.number())
             while reader.accept(",", "&", ";", ":"):
                 pass
             parts.append(_condition(reader))
             reader.accept(",", ".", ";")
-            if not reader.at("end"):
+            if not reader.at("\\end"):
                 reader.expect("row")
     if not parts:
         raise reader.error("cases needs at least one row")

@@ -6,7 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
-from derive.notation.forms import is_formula, node
+from derive.notation.forms import is_formula
 from derive.notation.names import ITERATE, USUAL_FUNCTIONS
 from derive.notation.styles import Box, Latex
 from derive.terms import Term
@@ -19,8 +19,8 @@ _SPELLED |= {"asinh": "arsinh", "acosh": "arcosh", "atanh": "artanh", "logbase":
 _FENCES = {"floor": ("⌊", "⌋"), "ceiling": ("⌈", "⌉")}
 _NAMED = (FUNCTIONS | {"cot", "sec", "csc", "coth", "sech", "logbase"}) - {"abs", "factorial", "gamma", *_FENCES}
 _NEED_BRACKETS = ("exp", "erf", "sign")
-_OPEN_ENDED = ("sum", "product", "maximum", "minimum", "sup", "inf", "limit", "derivative", "integral")
-_CALLED_IN_PLAIN = ("sum", "product", "integral")
+OPEN_ENDED = ("sum", "product", "maximum", "minimum", "sup", "inf", "limit", "derivative", "integral")
+CALLED_IN_PLAIN = ("sum", "product", "integral")
 _OPERATOR_LETTERS = USUAL_FUNCTIONS | {"E", "P", "I", "O", "o", r"\Gamma", r"\Theta", r"\Omega", r"\Sigma", r"\Pi"}
 _ORDER_NAMES = {"O": "O", "o": "o", "Theta": r"\Theta", "Omega": r"\Omega"}
 
@@ -32,6 +32,9 @@ class ExpressionLayout(ABC):
 
     @abstractmethod
     def formula(self, term: Term) -> Box: ...
+
+    @abstractmethod
+    def binder(self, term: Term) -> Box: ...
 
     def any(self, term: Term) -> Box:
         return self.formula(term) if is_formula(term) else self.style.row(*self.summands(term))
@@ -71,9 +74,9 @@ class ExpressionLayout(ABC):
 
     def is_open(self, term: Term) -> bool:
         """Whether the term would take in a factor written after it."""
-        if self.style.linear and term.op in _CALLED_IN_PLAIN:
+        if self.style.linear and term.op in CALLED_IN_PLAIN:
             return False
-        return term.op in _OPEN_ENDED and _primed_call(term) is None
+        return term.op in OPEN_ENDED and primed_call(term) is None
 
     def open_letters(self, term: Term) -> set[str]:
         if term.op in ("mul", "neg"):
@@ -83,7 +86,7 @@ class ExpressionLayout(ABC):
         return {term.args[0].data} | self.open_letters(term.args[1])
 
     def product(self, term: Term) -> Box:
-        factors = _factors(term)
+        factors = factors_of(term)
         style, result = self.style, None
         for place, factor in enumerate(factors):
             following = factors[place + 1] if place + 1 < len(factors) else None
@@ -145,7 +148,7 @@ class ExpressionLayout(ABC):
         style, args = self.style, term.args
         if function := _function_of(term):
             return self.function(function, None if function is term else args[1], bare)
-        if term.op in _OPEN_ENDED:
+        if term.op in OPEN_ENDED:
             return self.binder(term)
         match term.op:
             case "num":
@@ -230,7 +233,7 @@ class ExpressionLayout(ABC):
         top, bottom = term.args
         if not self.has_slash(term):
             return self.style.fraction(self.any(top), self.any(bottom))
-        is_loose = top.op in ("add", "neg", "div") or any(map(self.is_open, _factors(top)))
+        is_loose = top.op in ("add", "neg", "div") or any(map(self.is_open, factors_of(top)))
         is_single = bottom.op not in ("add", "neg", "mul", "div") and not self.is_open(bottom)
         is_derivative = bottom.op in ("sym", "pow") and "d" in bottom.free
         above = self.bracketed(top) if is_loose else self.product(top)
@@ -264,7 +267,7 @@ class ExpressionLayout(ABC):
         inside = self.listed(term.args[:own])
         if term.args[own:]:
             inside = style.row(inside, style.infix("mid"), self.listed(term.args[own:]))
-        left, right = {"E": "[]", "indicator": "{}"}.get(term.op, "()")
+        left, right = {"E": ("[", "]"), "indicator": ("{", "}")}.get(term.op, ("(", ")"))
         if style.linear and term.op == "indicator":
             head = style.function("indicator")
         return style.row(head, style.fence(left, inside, right))
@@ -276,73 +279,12 @@ class ExpressionLayout(ABC):
         dots = self.style.sign("dots")
         return self.separated([first, last, dots] if high.op == "infinity" else [first, dots, last], self.style.comma())
 
-    def binder(self, term: Term) -> Box:
-        style = self.style
-        letter, body, *rest = term.args
-        if term.op == "derivative":
-            return self.derivative(term)
-        if style.linear and term.op in _CALLED_IN_PLAIN:
-            return self.called(style.sign(term.op), [body, letter, *rest])
-        if term.op == "integral":
-            head = style.big(style.sign("integral"), *map(self.small, rest))
-            differential = style.row(style.space(), Box(style.letter("d").text + self.atom(letter).text, 2))
-            return style.row(style.applied(head, self.operand(body)), differential)
-        match term.op:
-            case "sum" | "product":
-                head = self.ranged(term)
-            case "maximum" | "minimum":
-                limits = node("and", node("le", rest[0], letter), node("le", letter, rest[1]))
-                limits = limits if letter.data in "ijklmn" else node("in", letter, node("integers", *rest))
-                head = style.big(style.function(term.op[:3]), self.small(limits))
-            case "limit":
-                point = self.small(rest[0])
-                if term.data in ("+", "-"):
-                    point = style.scripts(self.base(rest[0]), above=style.sign(term.data))
-                    point = style.row(self.base(rest[0]), style.sign(term.data)) if style.linear else point
-                head = style.big(style.function("lim"), style.row(self.atom(letter), style.infix("to"), point))
-            case _:
-                name = {"sup": "max", "inf": "min"}[term.op] if term.data else term.op
-                head = style.big(style.function(name), self.small(letter if rest[0] is TRUE else rest[0]))
-        return style.applied(head, self.operand(body, letter))
-
-    def ranged(self, term: Term) -> Box:
-        letter, _, low, high = term.args
-        start = self.style.row(self.atom(letter), self.style.sign("eq"), self.small(low))
-        return self.style.big(self.style.sign(term.op), start, self.small(high))
-
-    def operand(self, body: Term, letter: Term | None = None) -> Box:
-        """What a big operator applies to, in brackets if a reader might end it early."""
-        later = _factors(body)[1:]
-        ends_early = letter is not None and any(f.op in _OPEN_ENDED and letter.data not in f.free for f in later)
-        return self.bracketed(body) if body.op in ("add", "neg") or ends_early else self.product(body)
-
-    def derivative(self, term: Term) -> Box:
-        style = self.style
-        if primed := _primed_call(term):
-            return self.call(*primed)
-        letter, _, point = term.args
-        body, order = _repeated(term)
-        top, bottom = style.letter("d"), self.atom(letter)
-        if order > 1:
-            top, bottom = (style.scripts(box, above=style.number(str(order))) for box in (top, bottom))
-        bottom = Box(style.letter("d").text + bottom.text, bottom.width + 1)
-        head = (
-            style.row(top, style.sign("/"), bottom, style.space())
-            if style.linear
-            else style.fraction(top, style.row(bottom))
-        )
-        box = style.row(head, self.bracketed(body))
-        if point is letter:
-            return box
-        place = style.row(self.atom(letter), style.sign("eq"), self.small(point))
-        return style.scripts(style.fence("[", box, "]") if style.linear else style.fence("", box, "|"), place)
-
 
 _SLASHED_OPS = frozenset({"div", "num", "sym", "at", "mul", "pow", "add", "neg", "pi", "e"})
 
 
-def _factors(term: Term) -> list[Term]:
-    return [factor for arg in term.args for factor in _factors(arg)] if term.op == "mul" else [term]
+def factors_of(term: Term) -> list[Term]:
+    return [factor for arg in term.args for factor in factors_of(arg)] if term.op == "mul" else [term]
 
 
 def _function_of(term: Term) -> Term | None:
@@ -352,18 +294,18 @@ def _function_of(term: Term) -> Term | None:
     return term if term.op in _NAMED else None
 
 
-def _repeated(derivative: Term) -> tuple[Term, int]:
+def repeated(derivative: Term) -> tuple[Term, int]:
     letter, body, order = derivative.args[0], derivative.args[1], 1
     while body.op == "derivative" and body.args[0] is letter and body.args[2] is letter:
         body, order = body.args[1], order + 1
     return body, order
 
 
-def _primed_call(term: Term) -> tuple[Term, int] | None:
+def primed_call(term: Term) -> tuple[Term, int] | None:
     """f(a) and the number of primes, if the term is a derivative of f at a."""
     if term.op != "derivative":
         return None
-    body, order = _repeated(term)
+    body, order = repeated(term)
     if body.op != "call" or body.args[body.data.endswith("_") :] != term.args[:1] or order > 4:
         return None
     return body.with_args((*body.args[:-1], term.args[2])), order

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import calculus, functions, probability, ranges
+from derive.notation import derivatives, functions, powers, probability, ranges
 from derive.notation.forms import DOTS, node
 from derive.notation.symbols import RELATION_SIGNS, words
 from derive.notation.tokens import Token, word_name
@@ -78,7 +78,7 @@ def read(reader: Reader, *, may_call: bool = True, prefix: str = "") -> Term:
                 reader.advance()
                 name, indices = name + ITERATE, (reader.argument(),)
         elif reader.at("^") and power is None and may_call and _power_is_inside(reader, name):
-            power = reader.exponent(reader.advance())
+            power = powers.exponent(reader, reader.advance())
         else:
             break
     if may_call and _is_call(reader, name, first, bool(primes), bool(indices)):
@@ -255,4 +255,4 @@ def _call(reader: Reader, name: str, indices: tuple[Term, ...], primes: int, fir
         return Term("call", (*indices, *arguments), head)
     if len(arguments) > 1:
         raise reader.error("a prime is read only on a function of one argument", first)
-    return calculus.derivative_of(lambda letter: Term("call", (*indices, letter), head), arguments[0], primes)
+    return derivatives.derivative_of(lambda letter: Term("call", (*indices, letter), head), arguments[0], primes)

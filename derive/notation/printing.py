@@ -2,12 +2,13 @@
 
 import re
 
+from derive.notation.binder_layout import BinderLayout
 from derive.notation.forms import is_formula, node
-from derive.notation.layout import ExpressionLayout
-from derive.notation.styles import Box, Latex, MathML, Plain
+from derive.notation.mathml_style import MathML
+from derive.notation.styles import Box, Latex, Plain
 from derive.notation.surface import surface
 from derive.terms import Term
-from derive.terms.build import conjuncts
+from derive.terms.build import conjuncts, in_range
 from derive.terms.operators import RELATIONS
 
 _STRENGTH = {"forall": 0, "exists": 0, "iff": 1, "implies": 1, "or": 2, "and": 3}
@@ -55,7 +56,7 @@ def _continues(before: Term, after: Term) -> bool:
     return is_one_way and len(before.args) == len(after.args) == 2 and before.args[1] is after.args[0]
 
 
-class _Layout(ExpressionLayout):
+class _Layout(BinderLayout):
     def formula(self, term: Term) -> Box:
         style, args = self.style, term.args
         if term.op in RELATIONS:
@@ -116,10 +117,10 @@ class _Layout(ExpressionLayout):
         letter, body = term.args
         head = self.any(letter)
         guards = conjuncts(body.args[0]) if term.op == "forall" and body.op == "implies" else ()
-        if len(guards) == 3 and guards[0] is node("integer", letter) and {guards[1].op, guards[2].op} == {"le"}:
-            if guards[1].args[1] is letter is guards[2].args[0]:
-                head = self.any(node("in", letter, node("integers", guards[1].args[0], guards[2].args[1])))
-                body = body.args[1]
+        if [guard.op for guard in guards] == ["integer", "le", "le"]:
+            low, high = guards[1].args[0], guards[2].args[1]
+            if guards == conjuncts(in_range(letter, low, high)):
+                head, body = self.any(node("in", letter, node("integers", low, high))), body.args[1]
         return style.row(style.sign(term.op), head, style.comma(":"), self.any(body))
 
     def membership(self, term: Term, sign: str) -> Box:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import formulas
+from derive.notation import bars, formulas, powers
 from derive.notation.forms import is_formula, node
 from derive.notation.symbols import OPENERS, RELATION_SIGNS
 from derive.notation.tokens import Token
@@ -60,7 +60,7 @@ def read(reader: Reader, name: str) -> Term:
         return node("indicator", _indicated(reader))
     if reader.at("_"):
         _drop_subscript(reader, first)
-    power = reader.exponent(reader.advance()) if reader.at("^") else None
+    power = powers.exponent(reader, reader.advance()) if reader.at("^") else None
     if power is not None and power.op != "num":
         raise reader.error(f"cannot read this superscript on {name}", first)
     if name == "Cov":
@@ -149,7 +149,7 @@ def _goes_on(reader: Reader, inside: Term, bracket: str, first: Token) -> bool:
         return reader.guess("power", first, False, message, doubtful=inside.op in ("add", "mul"))
     if bracket == "(" and inside.op == "add" and reader.starts_factor() and not _at_next_moment(reader):
         message = "the expectation may end at its bracket or cover the next factor"
-        return reader.bar_opens([inside]) and reader.guess("argument", first, True, message)
+        return bars.bar_opens(reader, [inside]) and reader.guess("argument", first, True, message)
     return False
 
 

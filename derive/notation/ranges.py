@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from derive.notation import ellipsis, formulas, names
+from derive.notation import ellipsis, formulas, names, quantifiers
 from derive.notation.forms import DOTS, is_formula, is_only_a_label, joined, node, subscript_letters
 from derive.notation.symbols import OPENERS, words
 from derive.notation.tokens import Token
@@ -129,7 +129,7 @@ def _subscript(reader: Reader) -> tuple[list[Term], Term]:
         return [sym(names.stem(reader))], TRUE
     opener = reader.advance()
     with reader.enclosed(integrand=False, event=False):
-        letters, condition = formulas.binding(reader)
+        letters, condition = quantifiers.binding(reader)
     reader.expect(OPENERS[opener.value], opener)
     return letters, condition
 

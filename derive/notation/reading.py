@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
-from derive.notation import formulas
+from derive.notation import chains, formulas
+from derive.notation.chains import Chain
 from derive.notation.errors import LimitError, ReadError
 from derive.notation.expressions import Reader
 from derive.notation.forms import is_formula
-from derive.notation.formulas import Chain
 from derive.notation.names import USUAL_FUNCTIONS
 from derive.notation.vocabulary import Guess, Vocabulary
 from derive.terms import Term
@@ -196,7 +196,7 @@ def _statement(reader: Reader) -> Term:
 
 
 def _chain(reader: Reader) -> Chain:
-    chain = formulas.chain(reader, formulas.lattice(reader), 0)
+    chain = chains.chain(reader, chains.lattice(reader), 0)
     for member in chain.members:
         _checked(reader, member)
     return chain

@@ -1,13 +1,12 @@
-"""How the pieces of a formula are spelled in LaTeX, plain text and MathML."""
+"""How the pieces of a formula are spelled in LaTeX and in plain text."""
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from derive.notation.symbols import ACCENTS, COMBINING, GREEK
+from derive.notation.symbols import ACCENTS, COMBINING, GREEK, words
 
 # For each sign: LaTeX, plain text, and the character for MathML.
 SIGNS = {
@@ -66,11 +65,8 @@ SIGNS = {
     "'": ("'", "'", "′"),
     "": (".", "", ""),
 } | {sign: (sign, sign, sign) for sign in "()[]|,:!/"}
-_COMMANDS = frozenset(
-    ["exp", "log", "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "arcsin", "arccos", "arctan", "max", "min", "sup", "inf", "lim"]
-)
-_MARKS = {"hat": "^", "bar": "¯", "tilde": "~", "vec": "→", "dot": "˙", "ddot": "¨", "check": "ˇ", "underline": "_"}
-_VARIANTS = {"mathbb": "double-struck", "mathbf": "bold", "mathcal": "script", "mathfrak": "fraktur"}
+_COMMANDS = words("exp log sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan max min sup inf lim")
+VARIANTS = {"mathbb": "double-struck", "mathbf": "bold", "mathcal": "script", "mathfrak": "fraktur"}
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ class Box:
     tall: bool = False
 
 
-def _wrapping(text: str, *parts: Box, extra: float = 0, scale: float = 1) -> Box:
+def wrapping(text: str, *parts: Box, extra: float = 0, scale: float = 1) -> Box:
     return Box(text, extra + scale * sum(part.width for part in parts), any(part.tall for part in parts))
 
 
@@ -115,8 +111,8 @@ class Latex:
     def function(self, name: str) -> Box:
         return Box("\\" + name if name in _COMMANDS else rf"\operatorname{{{name}}}", len(name))
 
-    def text(self, words: str) -> Box:
-        return Box(rf"\text{{{words}}}", len(words) * 0.9)
+    def text(self, prose: str) -> Box:
+        return Box(rf"\text{{{prose}}}", len(prose) * 0.9)
 
     def accent(self, accent: str, base: Box) -> Box:
         return Box(rf"\{accent}{{{base.text}}}")
@@ -130,7 +126,7 @@ class Latex:
             # Letters are kept apart, so that neither a command nor a word such as `ln` forms by accident.
             touches = text[-1:].isalpha() and part.text[:1].isalnum()
             text += " " * touches + part.text
-        return _wrapping(text, *parts)
+        return wrapping(text, *parts)
 
     def factors(self, left: Box, right: Box, *, dot: bool) -> Box:
         if dot:
@@ -138,10 +134,10 @@ class Latex:
         # A space keeps three letters, or `ln`, from reading as a word, and a script from running on.
         is_apart = re.search(r"(?:[A-Za-z]{2}|l|[_^].)$", left.text) and right.text[0].isalnum()
         is_apart = is_apart or (right.text[:2].isalpha() and len(right.text) > 1)
-        return _wrapping(f"{left.text} {right.text}" if is_apart else left.text + right.text, left, right)
+        return wrapping(f"{left.text} {right.text}" if is_apart else left.text + right.text, left, right)
 
     def applied(self, function: Box, argument: Box) -> Box:
-        return _wrapping(f"{function.text} {argument.text}", function, argument, extra=0.4)
+        return wrapping(f"{function.text} {argument.text}", function, argument, extra=0.4)
 
     def fence(self, left: str, inside: Box, right: str) -> Box:
         opener, closer = self.sign(left), self.sign(right)
@@ -157,7 +153,7 @@ class Latex:
 
     def root(self, radicand: Box, degree: Box | None) -> Box:
         index = "" if degree is None else f"[{{{degree.text}}}]" if "]" in degree.text else f"[{degree.text}]"
-        return _wrapping(rf"\sqrt{index}{{{radicand.text}}}", radicand, extra=2)
+        return wrapping(rf"\sqrt{index}{{{radicand.text}}}", radicand, extra=2)
 
     def scripts(self, base: Box, below: Box | None = None, above: Box | None = None) -> Box:
         text = base.text
@@ -194,7 +190,7 @@ class Latex:
         if command := re.fullmatch(r"\\([a-z]+)\{(.+)\}", name):
             if command[1] in ACCENTS:
                 return self.accent(ACCENTS[command[1]], self.name(command[2]))
-            if command[1] in _VARIANTS and (re.fullmatch("[A-Za-z]", command[2]) or command[2] in _GREEK_COMMANDS):
+            if command[1] in VARIANTS and (re.fullmatch("[A-Za-z]", command[2]) or command[2] in _GREEK_COMMANDS):
                 return self.font(command[1], command[2])
             name = command[2]
         return self.word(re.sub("[^A-Za-z0-9]", "", name) or "unnamed")
@@ -232,7 +228,7 @@ class Plain(Latex):
         return Box(base.text + marks[accent]) if accent in marks else super().accent(accent, base)
 
     def row(self, *parts: Box) -> Box:
-        return _wrapping("".join(part.text for part in parts), *parts)
+        return wrapping("".join(part.text for part in parts), *parts)
 
     def factors(self, left: Box, right: Box, *, dot: bool) -> Box:
         return self.row(left, self.sign("*"), right)
@@ -241,11 +237,11 @@ class Plain(Latex):
         return self.row(self.sign(left), inside, self.sign(right))
 
     def binomial(self, top: Box, bottom: Box) -> Box:
-        return _wrapping(f"binomial({top.text}, {bottom.text})", top, bottom, extra=12)
+        return wrapping(f"binomial({top.text}, {bottom.text})", top, bottom, extra=12)
 
     def root(self, radicand: Box, degree: Box | None) -> Box:
         text = f"sqrt({radicand.text})" if degree is None else f"root({radicand.text}, {degree.text})"
-        return _wrapping(text, radicand, extra=6)
+        return wrapping(text, radicand, extra=6)
 
     def script(self, text: str) -> str:
         return text if re.fullmatch(r"[0-9]+|\w|[∗+∞]|max|min|[a-z]{3,}|\([^()]*\)", text) else f"({text})"
@@ -253,90 +249,3 @@ class Plain(Latex):
     def cases(self, rows: Sequence[tuple[Box, Box]]) -> Box:
         text = "cases(" + "; ".join(f"{value.text} {when.text}" for value, when in rows) + ")"
         return Box(text, len(text))
-
-
-def _element(tag: str, *parts: Box, attributes: str = "") -> Box:
-    return _wrapping(f"<{tag}{attributes}>{''.join(part.text for part in parts)}</{tag}>", *parts)
-
-
-def _leaf(tag: str, text: str, attributes: str = "") -> Box:
-    return _element(tag, Box(html.escape(text)), attributes=attributes)
-
-
-class MathML(Latex):
-    column = 2
-
-    def sign(self, key: str) -> Box:
-        if key in ("E", "P", "R", "Z", "N", "indicator", "infinity", "nabla"):
-            return _leaf("mi", SIGNS[key][2], ' mathvariant="normal"')
-        return _leaf("mo", SIGNS[key][2], ' stretchy="false" lspace="0" rspace="0"' if key in ("/", "'", "!") else "")
-
-    def infix(self, key: str) -> Box:
-        return _leaf("mo", SIGNS[key][2])
-
-    def comma(self, key: str = ",") -> Box:
-        return _leaf("mo", key)
-
-    def space(self) -> Box:
-        return Box('<mspace width="0.17em"></mspace>')
-
-    def number(self, digits: str) -> Box:
-        return _leaf("mn", digits)
-
-    def letter(self, letter: str) -> Box:
-        return _leaf("mi", GREEK.get(letter[1:], letter))
-
-    def word(self, word: str) -> Box:
-        return _leaf("mi", word, ' mathvariant="normal"')
-
-    function = word  # type: ignore[assignment]
-
-    def text(self, words: str) -> Box:
-        return _leaf("mtext", words.replace(" ", "\u00a0"))
-
-    def accent(self, accent: str, base: Box) -> Box:
-        tag = "munder" if accent == "underline" else "mover"
-        return _element(tag, base, _leaf("mo", _MARKS[accent], ' stretchy="false"'), attributes=' accent="true"')
-
-    def font(self, font: str, letter: str) -> Box:
-        return _leaf("mi", GREEK.get(letter[1:], letter), f' mathvariant="{_VARIANTS[font]}"')
-
-    def row(self, *parts: Box) -> Box:
-        return _element("mrow", *parts)
-
-    def factors(self, left: Box, right: Box, *, dot: bool) -> Box:
-        is_word = re.match(r"(<m(row|sup|sub)>)*<mi mathvariant", right.text)
-        return self.row(left, *([self.infix("*")] if dot else [self.space()] if is_word else []), right)
-
-    def applied(self, function: Box, argument: Box) -> Box:
-        return self.row(function, self.space(), argument)
-
-    def fence(self, left: str, inside: Box, right: str) -> Box:
-        attributes = f' stretchy="{str(inside.tall).lower()}" lspace="0" rspace="0"'
-        return self.row(_leaf("mo", SIGNS[left][2], attributes), inside, _leaf("mo", SIGNS[right][2], attributes))
-
-    def fraction(self, top: Box, bottom: Box) -> Box:
-        return Box(_element("mfrac", top, bottom).text, tall=True)
-
-    def binomial(self, top: Box, bottom: Box) -> Box:
-        return self.fence(
-            "(", Box(_element("mfrac", top, bottom, attributes=' linethickness="0"').text, tall=True), ")"
-        )
-
-    def root(self, radicand: Box, degree: Box | None) -> Box:
-        return _element("msqrt", radicand) if degree is None else _element("mroot", radicand, degree)
-
-    def scripts(self, base: Box, below: Box | None = None, above: Box | None = None) -> Box:
-        tag = "m" + "sub" * (below is not None) + "sup" * (above is not None)
-        return Box(_element(tag, base, *filter(None, (below, above))).text, tall=base.tall)
-
-    def big(self, operator: Box, below: Box, above: Box | None = None) -> Box:
-        if "∫" in operator.text:
-            return Box(self.scripts(operator, below, above).text, tall=True)
-        return Box(
-            _element("munderover" if above else "munder", operator, *filter(None, (below, above))).text, tall=True
-        )
-
-    def cases(self, rows: Sequence[tuple[Box, Box]]) -> Box:
-        cells = [_element("mtr", *(_element("mtd", cell) for cell in row)) for row in rows]
-        return self.fence("set{", Box(_element("mtable", *cells).text, tall=True), "")

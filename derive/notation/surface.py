@@ -12,6 +12,7 @@ from derive.terms.substitution import substitute
 
 _OVER_OUTCOMES = ("expect", "almost", "independent", "identical", "law", "conditional")
 _BIG = frozenset({"sum", "product", "integral", "maximum", "minimum", "sup", "inf", "limit", "derivative"})
+_EVENT_NAMES = ("A", "B", "A_", "B_")
 _SMALL_EXPONENT = 14
 
 
@@ -47,9 +48,8 @@ def _written(term: Term, outcomes: frozenset[Term], taken: frozenset[str]) -> Te
         return _number(term.data)
     if op == "mul" or (op == "pow" and args[1].op == "num" and args[1].data < 0):
         return _product(args if op == "mul" else (term,), outcomes, taken)
-    if op == "eq" and args[1] is ONE and args[0].op == "call" and args[0].data in ("A", "B", "A_", "B_"):
-        if args[0].args[-1] in outcomes:
-            return node("event", _written(args[0], outcomes, taken))
+    if op == "eq" and args[1] is ONE and args[0].data in _EVENT_NAMES and outcomes.intersection(args[0].args):
+        return node("event", _written(args[0], outcomes, taken))
     if op == "call" and args and args[-1] in outcomes:
         indices = tuple(_written(arg, outcomes, taken) for arg in args[:-1])
         return Term("at" if indices else "sym", indices, term.data.removesuffix("_"))

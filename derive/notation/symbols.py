@@ -162,6 +162,17 @@ INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\u00ad\u2061\u2062"
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵐˣʸᵗᵖᵃᵇᶜʲ", "0123456789+-()nikmxytpabcj", strict=True))
 SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₙᵢⱼₖₘₜₓ", "0123456789+-=()nijkmtx", strict=True))
 
-OPENERS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉", "lvert": "rvert", "lVert": "rVert"}
+OPENERS = {
+    "rows": "\\end",
+    "(": ")",
+    "[": "]",
+    "{": "}",
+    "\\{": "\\}",
+    "⟨": "⟩",
+    "⌊": "⌋",
+    "⌈": "⌉",
+    "lvert": "rvert",
+    "lVert": "rVert",
+}
 CLOSERS = frozenset(OPENERS.values())
 RELATION_SIGNS = words("eq lt gt le ge ne approx lesssim gtrsim asymp defines defined")
