@@ -12,36 +12,27 @@ from derive.notes.definitions import Definition
 from derive.notes.matching import match, replace_part
 from derive.notes.origin import LectureError
 from derive.terms import Term
-from derive.terms.build import ZERO, conjuncts, sub, sym
+from derive.terms.build import ZERO, sub, sym
 from derive.terms.lowering import lower
 from derive.terms.substitution import substitute
 from derive.terms.sympy_input import from_sympy
 from derive.terms.sympy_output import to_sympy
 
-_OPAQUE = frozenset({"E", "P", "Var", "Cov", "norm", "inner", "sup", "inf", "maximum", "minimum"})
+_HOLE = sym(r"\Upsilon'")
+"""Stands for an unknown part of a term."""
 
 
 class Algebra:
-    """Terms to SymPy and back, with the signs that the givens state and a letter for what SymPy does not know."""
+    """Computes with terms, knowing the signs that the givens state."""
 
     def __init__(self, given: Sequence[Term]) -> None:
-        bounds = [part for formula in given for part in conjuncts(lower(formula)) if part.op in ("lt", "le")]
-        self._signs: dict[Any, Any] = {}
-        for bound in bounds:
-            low, high = bound.args
-            if low.op == "num" and low.data >= 0 and high.op == "sym":
-                sign = "positive" if bound.op == "lt" or low.data > 0 else "nonnegative"
-                self._signs[to_sympy(high)] = sympy.Symbol(to_sympy(high).name, **{sign: True})
-        self._hidden: dict[Term, Term] = {}
+        self._given = given
 
     def expression(self, term: Term) -> Any:
-        for part in term.walk(into_binders=False):
-            if part.op in _OPAQUE:
-                self._hidden.setdefault(part, sym(r"\Xi" + "'" * (len(self._hidden) + 1)))
-        return to_sympy(substitute(term, self._hidden, tidy=False)).xreplace(self._signs)
+        return to_sympy(term, self._given)
 
     def term(self, expression: Any) -> Term:
-        return substitute(from_sympy(expression)[0], {new: old for old, new in self._hidden.items()}, tidy=False)
+        return from_sympy(expression)[0]
 
     def apply(self, function: Callable[[Any], Any], term: Term) -> Term:
         return self.term(function(self.expression(term)))
@@ -115,9 +106,6 @@ class Algebra:
             renamed = substitute(atom.args[0], {parameters[0]: _HOLE})
             values = next(({parameters[0]: root} for root in self.roots(renamed, part.args[0], _HOLE)), None)
         return dict(values) if values is not None and set(values) == set(parameters) else None
-
-
-_HOLE = sym(r"\Upsilon'")
 
 
 def _tidy(expression: Any) -> Any:

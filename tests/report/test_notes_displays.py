@@ -33,7 +33,10 @@ def test_brackets_that_span_lines_get_a_fixed_size():
 
 
 def test_a_chain_does_not_repeat_its_members():
-    assert align(rows_of(read(r"a = b \le c")), 30) == "\\begin{align*}\n  a &= b \\\\\n  &\\le c\n\\end{align*}"
+    assert (
+        align(rows_of(read("a = b")) + rows_of(read(r"b \le c"), read("b")), 30)
+        == "\\begin{align*}\n  a &= b \\\\\n  &\\le c\n\\end{align*}"
+    )
 
 
 def test_no_line_of_a_display_is_wider_than_the_page():

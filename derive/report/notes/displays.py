@@ -48,7 +48,8 @@ def align(rows: Sequence[Row], room: float) -> str:
         chains[-1].append(row)
     displays: list[list[Row]] = []
     for is_single, group in groupby(chains, key=lambda chain: len(chain) == 1):
-        displays += [[chain[0] for chain in group]] if is_single else group
+        run = list(group)
+        displays += [[chain[0] for chain in run]] if is_single else run
     return "\n\\derivejoin\n".join(_environment(display, room) for display in displays)
 
 
