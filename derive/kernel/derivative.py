@@ -56,6 +56,8 @@ def differentiate(term: Term, x: Term) -> Derivative:
         return _of_sum(term, x)
     if term.op == "derivative":
         return _of_derivative(term, x)
+    if term.op == "integral":
+        return _of_integral(term, x)
     if term.op not in FACTS and term.op not in ("add", "mul", "pow", "min", "max", "call"):
         raise RuleError(f"no derivative is known for {term.op}")
     inner = [differentiate(arg, x) for arg in term.args]
@@ -112,6 +114,26 @@ def _of_sum(term: Term, x: Term) -> Derivative:
     return Derivative(value, all_of(limits, TRUE if inner.conditions is TRUE else each))
 
 
+def _moving_ends(integral: Term, x: Term) -> list[tuple[int, Term]]:
+    letter, body, low, high = integral.args
+    if x.data in body.free - letter.free:
+        raise RuleError("an integral is differentiated only in its ends")
+    return [(sign, end) for sign, end in ((1, high), (-1, low)) if x.data in end.free]
+
+
+def _of_integral(term: Term, x: Term) -> Derivative:
+    """The fundamental theorem, where the body is smooth, and so continuous, around each moving end."""
+    letter, values, conditions = fresh_for(term, x), [], []
+    smooth = differentiate(instance(term, letter), letter).conditions
+    if "defined" in smooth.ops:
+        raise RuleError("expected a body that the table shows to be smooth")
+    for sign, end in _moving_ends(term, x):
+        slope = differentiate(end, x)
+        values.append(mul(sign, instance(term, end), slope.value))
+        conditions += [slope.conditions, substitute(smooth, {letter: end})]
+    return Derivative(add(*values), all_of(*conditions, domains.domain(term)))
+
+
 def _of_derivative(term: Term, x: Term) -> Derivative:
     first = at_point(term)
     # Only the table's conditions are open, so only they give the first derivative on a neighbourhood.
@@ -143,6 +165,8 @@ def continuity(term: Term, x: Term) -> Term:
     """Conditions that make the term defined, and continuous in x on any set where they hold throughout."""
     if x.data not in term.free or term is x:
         return domains.domain(term)
+    if term.op == "integral" and len(ends := _moving_ends(term, x)) == 1:
+        return all_of(continuity(ends[0][1], x), domains.domain(term))
     if term.op in ("add", "mul", "min", "max") or (term.op in FACTS and FACTS[term.op].continuous):
         own = FACTS[term.op].domain(term.args[0]) if term.op in FACTS else TRUE
     elif term.op == "pow":

@@ -1,0 +1,57 @@
+"""Ways to evaluate a limit."""
+
+from collections.abc import Iterator
+
+from derive.kernel.domain import domain
+from derive.kernel.goal import Goal
+from derive.search.calculus.evaluation import Evaluator, Steps, binders_in, method, step
+from derive.search.calculus.shapes import is_rational
+from derive.terms import Term
+from derive.terms.build import INFINITY, TRUE, add, all_of, div, integer, is_infinite, lt, ne, sub
+from derive.terms.operators import SCOPE
+from derive.terms.substitution import instance
+
+
+def _is_plain(goal: Goal, limit: Term) -> bool:
+    """A limit that a student may write down: of a rational function, or with no indeterminate form."""
+    x, body, point = limit.args
+    if is_rational(body, x):
+        return True
+    if is_infinite(point):
+        return all(sum(x.data in arg.free for arg in part.args) <= 1 or part.op == "add" for part in body.walk())
+    return goal.region.knows(domain(instance(limit, point)))
+
+
+@method("limit")
+def by_expansion(evaluator: Evaluator, goal: Goal, limit: Term) -> Iterator[Steps]:
+    if not evaluator.search.routine or evaluator.depth or evaluator.existence or _is_plain(goal, limit):
+        yield [step("expand_limit", limit)]
+
+
+def neighbourhoods(goal: Goal, limit: Term, x: Term) -> Iterator[Term]:
+    point = limit.args[2]
+    if is_infinite(point):
+        yield lt(2, x) if point is INFINITY else lt(x, -2)
+        return
+    below, above = lt(sub(point, div(1, 2)), x), lt(x, add(point, div(1, 2)))
+    sides = {"+": (lt(point, x), above), "-": (below, lt(x, point))}
+    yield all_of(*sides.get(limit.data, (below, above, ne(x, point))))
+
+
+@method("limit")
+def through_closed_form(evaluator: Evaluator, goal: Goal, limit: Term) -> Iterator[Steps]:
+    x = goal.region.fresh(limit.args[0].data, goal.claim, limit)
+    body = instance(limit, x)
+    if not body.ops & SCOPE.keys():
+        return
+    yield [step("full_range", limit)]
+    for near in neighbourhoods(goal, limit, x):
+        region = goal.region.assuming(integer(x) if limit.data == "n" else TRUE, near)
+        if binders_in(body) and (value := evaluator.closed_form(region, body)):
+            yield [step("squeeze", limit, x, near, value, value)]
+
+
+@method("limit")
+def part_by_part(evaluator: Evaluator, goal: Goal, limit: Term) -> Iterator[Steps]:
+    if limit.args[1].ops & {"at", "call", *SCOPE}:
+        yield [step("limit_of_parts", limit)]

@@ -1,0 +1,62 @@
+"""Replacing limits, integrals, series and suprema by their values, and showing that they exist."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from derive.kernel.domain import compares_with_infinity
+from derive.kernel.goal import Goal
+from derive.kernel.plan import Plan
+from derive.search.calculus import Evaluator, Route, binders_in
+from derive.search.engine import Search
+from derive.search.tactic import tactic
+from derive.terms import Term
+from derive.terms.build import eq, le, lt, negate
+
+_ROUTES = 2
+
+
+def _on_sign(goal: Goal, search: Search, constant: Term) -> Iterator[Plan]:
+    """Prove the sign that the samples show, or else split on it."""
+    facts = goal.region.facts
+    seen = {(value > 0) - (value < 0) for value in search.sampler.values(facts, constant) if value is not None}
+    for sign, fact in ((1, lt(0, constant)), (-1, lt(constant, 0)), (0, eq(constant, 0))):
+        if seen == {sign} and fact not in facts and goal.region.sign(constant) != {sign}:
+            yield Plan("have", (fact,))
+    condition = le(0, constant) if {-1, 1} <= goal.region.sign(constant) else eq(constant, 0)
+    if condition not in facts and negate(condition) not in facts:
+        yield Plan("cases", (condition,))
+
+
+def evaluations(goal: Goal, evaluator: Evaluator, binder: Term) -> Iterator[Plan]:
+    routes = list(islice(evaluator.routes(Route((), goal), binder), 1))
+    yield from filter(None, (route.plan for route in routes))
+    if not routes and evaluator.open_sign and evaluator.open_sign.free <= binder.free:
+        yield from _on_sign(goal, evaluator.search, evaluator.open_sign)
+
+
+def _asks_only_existence(claim: Term, binder: Term) -> bool:
+    """Whether the claim says no more of the binder than that it is finite, or that it is not."""
+    parents = [part for part in claim.walk() if binder in part.args]
+    return all(part.op == "defined" or compares_with_infinity(part) for part in parents)
+
+
+@tactic(cost=0, order=1, routine=True)
+def evaluate(goal: Goal, search: Search) -> Iterator[Plan]:
+    if goal.claim.op in ("implies", "iff", "forall"):
+        return
+    for binder in binders_in(goal.claim):
+        existence = _asks_only_existence(goal.claim, binder)
+        if existence and goal.region.is_defined(binder):
+            continue
+        plans = list(evaluations(goal, Evaluator(search, existence=existence), binder))
+        if plans:
+            yield from plans
+            return
+
+
+@tactic(cost=0, order=3, routine=True)
+def against_infinity(goal: Goal, search: Search) -> Iterator[Plan]:
+    if compares_with_infinity(goal.claim):
+        yield Plan("finite")
+    elif goal.claim.op == "not" and goal.claim.args[0].op == "defined" and goal.claim.args[0].args[0].op == "limit":
+        yield Plan("no_limit", goal.claim.args[0].args)
