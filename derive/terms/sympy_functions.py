@@ -112,7 +112,7 @@ class Held(sympy.AtomicExpr):
     def __new__(cls, term: Term) -> Held:
         held = super().__new__(cls)
         held.term = term
-        return held  # type: ignore[no-any-return]
+        return held
 
     def __getnewargs__(self) -> tuple[Term]:
         return (self.term,)
@@ -143,7 +143,7 @@ class Declaration(Boolean):
 
     def __new__(cls, *args: Any) -> Declaration:
         applied = (arg(sympy.Symbol("x")) if isinstance(arg, sympy.FunctionClass) else arg for arg in args)
-        return super().__new__(cls, *(sympy.sympify(arg, strict=True) for arg in applied))  # type: ignore[no-any-return]
+        return super().__new__(cls, *(sympy.sympify(arg, strict=True) for arg in applied))
 
 
 class Random(Declaration):

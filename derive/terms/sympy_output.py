@@ -12,7 +12,7 @@ from derive.terms.operators import CONNECTIVES, RELATIONS
 from derive.terms.sympy_names import CONNECTIVE_CLASSES, FUNCTION_CLASSES, RELATION_CLASSES, symbol_name
 from derive.terms.term import Term
 
-_DIRECT = (
+_DIRECT: dict[str, Any] = (
     FUNCTION_CLASSES
     | CONNECTIVE_CLASSES
     | {"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "sqrt": sympy.sqrt, "logbase": sympy.log}

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from derive.notation import ReadError, Vocabulary, latex, mathml, plain, read
 from derive.notation.fingerprint import agree, fingerprint
+from derive.notation.symbols import words
 from derive.terms import Term
 from derive.terms.build import PI, TRUE, apply, num, sym
 from derive.terms.lowering import lower
@@ -89,12 +90,16 @@ def test_mathml_is_well_formed(term):
     assert all(len(element) == arity.get(element.tag, len(element)) for element in root.iter())
 
 
-PIECES = [r"x", r"y", r"n", r"i", r"f", r"E", r"P", r"d", r"e", r"1", r"2", r"12", r"0.5", r"+", r"-", r"*", r"/", r"^", r"_", r"(", r")", r"[", r"]", r"{", r"}", r"|", r"\|", r",", r";", r":", r".", r"!", r"'", r"=", r"<", r"\le", r"\in", r"\sim", r"\dots", r"\frac", r"\sqrt", r"\sum", r"\max", r"\sup", r"\int", r"\lim", r"\to", r"\log", r"\sin", r"\left", r"\right", r"\{", r"\}", r"\text", r"\mathbb{E}", r"\Pr", r"\mathbb{R}", r"\hat", r"\bar", r"\pm", r"\forall", r"\cup", r"\text{convex}", r"\text{i.i.d.}", r"\text{", r"for", r"}", r"\begin{cases}", r"\end{cases}", r"&", r"\\", r"\infty", r"\nabla", r"\top", r"²", r"ᵢ", r"√", r"%", r"x_1", r"x_n", r"dx"]
+PIECES = words(
+    r"x y n i f E P d e 1 2 12 0.5 + - * / ^ _ ( ) [ ] { } | \| , ; : . ! ' = < \le \in \sim \dots \frac \sqrt \sum "
+    r"\max \sup \int \lim \to \log \sin \left \right \{ \} \text \mathbb{E} \Pr \mathbb{R} \hat \bar \pm \forall \cup "
+    r"\text{convex} \text{i.i.d.} \text{for} \begin{cases} \end{cases} & \\ \infty \nabla \top ² ᵢ √ % x_1 x_n dx"
+)
 
 
 @pytest.mark.parametrize("syntax", ["latex", "plain"])
 @settings(seeded, max_examples=1000)
-@given(text=st.lists(st.sampled_from([*PIECES, " "]), max_size=12).map(" ".join) | st.text(max_size=12))
+@given(text=st.lists(st.sampled_from(sorted(PIECES)), max_size=12).map(" ".join) | st.text(max_size=12))
 def test_any_text_is_read_or_refused(syntax, text):
     with contextlib.suppress(ReadError):
         assert latex(read(text, syntax))

@@ -1,0 +1,172 @@
+"""Each notation on the left means what the fully bracketed text on the right does."""
+
+import pytest
+
+from derive.notation import read, read_chain
+from derive.terms import Term
+from derive.terms.build import INFINITY, ONE, apply, num, sym
+from derive.terms.lowering import lower
+
+x, y, k, n, i = map(sym, "xykni")
+X = sym("X")
+
+
+def table(text):
+    rows = [tuple(side.strip() for side in line.split(" ≡ ")) for line in text.strip().splitlines()]
+    return pytest.mark.parametrize(("written", "meant"), rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("x - 2y", apply("add", x, apply("neg", apply("mul", 2, y)))),
+        ("-x^2", apply("neg", apply("pow", x, 2))),
+        (r"\frac{x}{0.50}", apply("div", x, Term("decimal", (), "0.50"))),
+        (r"\sum_{k=0}^\infty x^k", apply("sum", k, apply("pow", x, k), 0, INFINITY)),
+        (r"\int_0^y x\,dx", apply("integral", x, x, 0, y)),
+        (r"\lim_{x \to 0^-} x", Term("limit", (x, x, num(0)), "-")),
+        (r"\lim_{n \to \infty} n", Term("limit", (n, n, INFINITY), "n")),
+        ("f'(0)", apply("derivative", x, Term("call", (x,), "f"), 0)),
+        (r"\max_{x > 0} x", Term("sup", (x, x, apply("gt", x, 0)), "attained")),
+        (r"x < y \le n", apply("and", apply("lt", x, y), apply("le", y, n))),
+        (r"\mathbb{E}[X \mid y]", apply("E", X, y)),
+        (r"\Pr(A^c)", apply("P", apply("not", apply("event", sym("A"))))),
+        (r"\|x\|_\infty", Term("norm", (x,), "inf")),
+        (r"\hat\theta_{i,k}", Term("at", (i, k), r"\hat{\theta}")),
+        (r"\lambda_{\max}", sym(r"\lambda_{\max}")),
+        (r"\nabla f(x)", Term("call", (x,), r"\nabla f")),
+        (r"x \lesssim_n y", apply("lesssim", x, y, n)),
+        (r"O(n)", Term("order", (n,), "O")),
+        (r"g \text{ concave}", Term("shape", (Term("call", (x,), "g"),), "concave")),
+        (r"X \sim \mathrm{Exp}(y)", Term("distributed", (X, y), "exponential")),
+        (r"X \text{ an independent copy of } y", apply("copy", X, y)),
+        (r"X, x \text{ independent of } y", Term("declare", (apply("list", X, x), y), "independent")),
+        (
+            r"X_1, \dots, X_n \text{ i.i.d.}",
+            Term("declare", (apply("family", i, Term("at", (i,), "X"), ONE, n),), "iid"),
+        ),
+    ],
+)
+def test_terms_keep_the_written_form(text, term):
+    assert read(text) is term
+
+
+@table(r"""
+    \frac13 y + \tfrac x2 ≡ (1/3)*y + x/2
+    {x^23} ≡ (x^2)*3
+    e^xy {} ≡ exp(x)*y
+    \log_381 ≡ log(81, 3)
+    \sqrt2x + \sqrt[3]8 ≡ sqrt(2)*x + root(8, 3)
+    {n \choose 2} + {a \over b} ≡ binomial(n, 2) + a/b
+    1{,}000 + 2\,500 ≡ 3500
+    \sin 2x \cos x + 1 ≡ sin(2*x)*cos(x) + 1
+    \log x^2 + \log^2 x + \sin^{-1} x ≡ log(x^2) + (log(x))^2 + asin(x)
+    \sin x/x + \log 1/\delta ≡ (sin(x))/x + log(1/delta)
+    \log(1+x)^n ≡ log((1+x)^n)
+    e^{-t^2/2n} ≡ exp(-t^2/(2*n))
+    \big| 2|x| - 1 \big| + |a||b| ≡ abs(2*abs(x) - 1) + abs(a)*abs(b)
+    (a \vee b)(x)_+ ≡ max(a, b)*max(x, 0)
+    5\% ≡ 5/100
+    \left\{\begin{array}{ll} 1 & x>0 \\ 0 & \text{else}\end{array}\right. ≡ cases(1 if x > 0; 0 otherwise)
+    \underbrace{a+b}_{s} \overset{(1)}{\le} c \label{a} ≡ a + b <= c
+    x^\top y + \left<x, y\right> ≡ inner(x, y) + inner(x, y)
+    \|x\|^2_2 + {\lVert y \rVert}_2 ≡ norm(x)^2 + norm(y)
+    x \not\le y ≡ x > y
+""")
+def test_latex(written, meant):
+    assert lower(read(written)) is lower(read(meant))
+
+
+@table("""
+    2**3**2 + 2^10 ≡ 2^{3^2} + 1024
+    a/b*c ≡ \\frac{a}{b} c
+    （x＋2）×3 − x⁻¹ ≡ 3(x+2) - x^{-1}
+    x\u200b\u00a0+ ½ ≡ x + \\frac12
+    √x + 3 ≡ \\sqrt{x} + 3
+    lambda*x1 + 1e-3 ≡ \\lambda x_1 + 0.001
+    2e - 3 ≡ 2 \\cdot e - 3
+    a_ij + 1,000 ≡ a_{i,j} + 1000
+    ∑ᵢ xᵢ² ≡ \\sum_{i=1}^n x_i^2
+    Σ_(k=1)^n k + sum(k, k=1..n) ≡ \\sum_{k=1}^n k + \\sum_{k=1}^n k
+    E[X]^2 + P(X >= t) ≡ (\\mathbb{E}X)^2 + \\Pr[X \\ge t]
+    lim x->0 sin(x)/x ≡ \\lim_{x\\to0} \\frac{\\sin x}{x}
+    d/dx x^2 ≡ \\frac{d}{dx}(x^2)
+    ||x|| ≡ \\|x\\|
+    X ~ N(0, 1) ≡ X \\sim \\mathcal{N}(0,1)
+""")
+def test_plain_text(written, meant):
+    assert lower(read(written, "plain")) is lower(read(meant, "latex"))
+
+
+@table(r"""
+    \sum_{k=1}^n k + 1 ≡ sum(k, k, 1, n) + 1
+    \sum a_i + (1-y_i) b + c ≡ sum(a_i + (1-y_i)*b, i, 1, n) + c
+    \sum x_i \sum x_i^2 ≡ sum(x_i, i, 1, n)*sum(x_i^2, i, 1, n)
+    \sum_{i=1}^n a_i \sum_{i=m}^n b_i ≡ sum(a_i, i, 1, n)*sum(b_i, i, m, n)
+    \prod_i a_i \prod_j b_j ≡ prod(a_i, i, 1, n)*prod(b_j, j, 1, n)
+    \sum_{i<j} a_i a_j ≡ sum(sum(a_i*a_j, j, i+1, n), i, 1, n)
+    \sum_{j=1}^m \sum_{i<j} a_i ≡ sum(sum(a_i, i, 1, j-1), j, 1, m)
+    \sum_{i=1}^m \sum_{j \ne i} a_j ≡ sum(sum(cases(a_j if j != i; 0 otherwise), j, 1, m), i, 1, m)
+    \sum_{k > n} 2^{-k} ≡ sum(2^(-k), k, n+1, oo)
+    \sum_{i \in [m]} a_i + \sum_1^m b_i ≡ sum(a_i, i, 1, m) + sum(b_i, i, 1, m)
+    \max_i |a_i| \sum_j b_j ≡ (\max_{1 \le i \le n} |a_i|) \cdot \sum_{j=1}^n b_j
+    \int_0^1 \frac{u\,du}{1-u} + 1 ≡ integral(u/(1-u), u, 0, 1) + 1
+    \int_0^1\int_0^x y\,{\rm d}y\,dx ≡ integral(integral(y, y, 0, x), x, 0, 1)
+    \left[x^2\right]_a^b ≡ b^2 - a^2
+    c + e^{-x}\Big|_{x=0}^\infty ≡ c + limit(exp(-x), x, oo) - exp(0)
+    \frac{\partial^2}{\partial x \partial y} xy ≡ diff(diff(x*y, y), x)
+""")
+def test_big_operators(written, meant):
+    assert lower(read(written)) is lower(read(meant))
+
+
+@table(r"""
+    1+2+\cdots+n ≡ sum(k, k, 1, n)
+    c + a_1b_1+\dots+a_nb_n - d ≡ c + sum(a_i*b_i, i, 1, n) - d
+    1+3+\dots+(2n-1) ≡ sum(2*k-1, k, 1, n)
+    1+3+5+\dots+99 ≡ sum(2*k-1, k, 1, 50)
+    1+x+\dots+x^{n-1} ≡ sum(x^k, k, 0, n-1)
+    x_n+\dots+x_m ≡ sum(x_i, i, n, m)
+    \frac{1}{n+1}+\frac{1}{n+2}+\dots+\frac{1}{2n} ≡ sum(1/k, k, n+1, 2*n)
+    1 + x + \frac{x^2}{2} + \frac{x^3}{6} + \cdots ≡ sum(x^k/k!, k, 0, oo)
+    x - \frac{x^2}{2} + \frac{x^3}{3} - \dots ≡ sum((-1)^(k+1)*x^k/k, k, 1, oo)
+    1+\frac14+\frac19+\dots ≡ sum(1/k^2, k, 1, oo)
+    (1+a_1)\cdots(1+a_n) ≡ prod(1+a_i, i, 1, n)
+    \max(x_1,\dots,x_n) ≡ \max_{1 \le i \le n} x_i
+    P(A_1\cup\dots\cup A_n) ≡ \Pr(\bigcup_{i=1}^n A_i)
+""")
+def test_ellipses(written, meant):
+    assert lower(read(written)) is lower(read(meant))
+
+
+@table(r"""
+    \mathbb{E}(X-\mu)^2 ≡ E[(X-mu)^2]
+    \mathbb{E}X\,\mathbb{E}Y - \mathbb E X^2 ≡ E[X]*E[Y] - E[X^2]
+    E(X)^2 ≡ (E[X])^2
+    \mathbb{E}[|X| \,|\, Y] ≡ \mathbb{E}[\lvert X \rvert \mid Y]
+    \mathbb{E}[X; A] ≡ \mathbb{E}[X \mathbf{1}_A]
+    P(\bar A, B) ≡ \Pr(A^c \cap B)
+    \mathbb{I}[X>t] + 1_{\{X>t\}} ≡ indicator(X > t) + indicator(X > t)
+    a, b > 0 ≡ a > 0 and b > 0
+    0 < a, b < 1 ≡ 0 < a < 1 and 0 < b < 1
+    a \le b, c \le d ≡ a <= b and c <= d
+    x > 0 \wedge y > 0 ≡ x > 0 and y > 0
+    x = \pm 1 ≡ x = 1 or x = -1
+    \pm x \le y ≡ x <= y and -x <= y
+    n \text{ a positive integer} ≡ n > 0 and n in Z
+    k \in \{0, 1, \dots, n\} ≡ k in Z and 0 <= k <= n
+    a_i \ge 0, i = 1, \dots, n ≡ \forall i \le n: a_i \ge 0
+    x^2 > 0 \text{ for all } x > 0 ≡ \forall x: x > 0 \implies x^2 > 0
+    X \text{ random with mean } \mu ≡ X random, E[X] = mu
+""")
+def test_probability_and_givens(written, meant):
+    assert lower(read(written)) is lower(read(meant))
+
+
+def test_a_chain_keeps_its_places():
+    text = r"a+1 \le P(b > 0) = c."
+    chain = read_chain(text)
+    assert chain.relations == ("le", "eq")
+    assert [text[start:end] for start, end in chain.spans] == ["a+1", "P(b > 0)", "c"]
+    assert chain.positions == (text.index("\\le"), text.index("="))
+    assert chain.steps[1] is read("P(b > 0) = c")
