@@ -118,7 +118,13 @@ def test_a_failed_small_case_withdraws_the_fact(lecture, verdict):
     step = lecture.assumed("By counting.", fact=r"N \le 3")
     step.checked_on("small numbers", range(5))(lambda n: n <= 3)
     assert verdict(step).reason == "its check on small numbers fails at 4"
-    assert verdict(lecture.claim(r"N \le 4", by=step)).status == "refuted"
+    assert verdict(lecture.claim(r"N \le 4", by=step)).status == "unknown"
+
+
+def test_a_fact_reaches_past_a_step_that_fails(lecture, verdict):
+    slip = lecture.claim(r"N \le 2", by=lecture.assumed("By counting.", fact=r"N \le 3", id="1.1"))
+    found = verdict(lecture.claim(r"N \le 4", by=slip))
+    assert (found.status, found.rests_on) == ("proved", ("1.1",))
 
 
 def test_a_check_on_no_cases_is_an_error(lecture, verdict):
