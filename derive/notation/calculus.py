@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derive.notation import derivatives, names, ranges, sets
-from derive.notation.forms import joined, node
+from derive.notation.forms import joined, node, subscript_letters
 from derive.notation.symbols import OPENERS
 from derive.notation.tokens import Token
 from derive.terms import Term
-from derive.terms.build import INFINITY, ONE, sym
+from derive.terms.build import INFINITY, ONE
+from derive.terms.operators import RANGED
 
 if TYPE_CHECKING:
     from derive.notation.expressions import Reader
@@ -31,7 +32,7 @@ def _called(reader: Reader, name: str, first: Token) -> Term:
     if name == "integral" and len(rest) == 2:
         return node("integral", letter, body, *rest)
     if name == "lim" and len(rest) == 1:
-        return node("limit", letter, body, rest[0], data=_limit_kind(letter, rest[0]))
+        return node("limit", letter, body, rest[0], data=_limit_kind(letter, body, rest[0]))
     if name == "diff" and len(rest) <= 1:
         return derivatives.differentiated(body, letter, derivatives.fixed_order(reader, rest[0], first) if rest else 1)
     raise reader.error(f"wrong number of arguments for {reader.written(first)}", first)
@@ -126,14 +127,16 @@ def _integral(reader: Reader, first: Token) -> Term:
     return node("integral", letter, reader.value(body), limits["_"], limits["^"])
 
 
-def _limit_kind(letter: Term, point: Term) -> str | None:
-    return "n" if point is INFINITY and letter.data in ("n", "m", "k", "N", "i", "j") else None
+def _limit_kind(letter: Term, body: Term, point: Term) -> str | None:
+    counts = any(part.op in RANGED and letter.data in part.args[3].free for part in body.walk())
+    is_integer = counts or letter.data in (*ranges.INDEX_LETTERS, "N", *subscript_letters(body))
+    return "n" if point is INFINITY and is_integer else None
 
 
 def _limit(reader: Reader) -> Term:
     reader.accept("_")
     opener = reader.accept("(", "{")
-    letter = sym(names.stem(reader))
+    letter = names.bound_letter(reader)
     arrow = reader.accept("to", "down", "up") or reader.expect("to")
     with reader.enclosed(approaching=True):
         point = reader.number() if opener else ranges.script(reader)
@@ -145,4 +148,6 @@ def _limit(reader: Reader) -> Term:
     if opener:
         reader.expect(OPENERS[opener.value], opener)
     body = ranges.body(reader, [letter], linear=True)
-    return node("limit", letter, body, point, data=_limit_kind(letter, point) if "infinity" in point.ops else side)
+    return node(
+        "limit", letter, body, point, data=_limit_kind(letter, body, point) if "infinity" in point.ops else side
+    )

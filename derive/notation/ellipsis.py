@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice, pairwise, takewhile
 
 from derive.notation.cursor import Cursor
 from derive.notation.fingerprint import agree, fingerprint
@@ -199,9 +199,10 @@ def _from_first_terms(head: list[Term], tail: list[Term], index: Term) -> Iterat
 def _last_position(body: Term, index: Term, position: int, tail: tuple[Term, ...]) -> Term | None:
     if not tail:
         return INFINITY
-    ends = (num(end) for end in range(position + len(tail), 1100))
+    ends: Iterator[Term] = (num(end) for end in range(position + len(tail), 1100))
     if tail[-1].free - body.free or tail[-1].size > body.size:
         return None
+    ends = takewhile(lambda end: math.isfinite(fingerprint(_at(body, index, end))), ends)
     return next((end for end in ends if _fits(body, index, end, -1, tail[::-1])), None)
 
 

@@ -43,8 +43,7 @@ def evaluated_group(reader: Reader) -> Term:
     opener = reader.advance()
     with reader.enclosed(bar="rvert"):
         body = reader.number()
-    reader.expect("rvert", opener)
-    return evaluate(reader, body)
+    return evaluate(reader, body) if reader.accept("rvert") else body
 
 
 def evaluate_terms(reader: Reader, terms: list[Term]) -> list[Term]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from derive.notation.forms import is_formula
 from derive.notation.names import ITERATE, USUAL_FUNCTIONS
@@ -152,7 +153,7 @@ class ExpressionLayout(ABC):
             return self.binder(term)
         match term.op:
             case "num":
-                return style.number(str(term.data))
+                return style.number(f"{Decimal(term.data.numerator):f}")
             case "decimal":
                 return self.decimal(term.data)
             case "sym":

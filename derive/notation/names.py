@@ -56,6 +56,13 @@ def stem(reader: Reader) -> str:
     return rf"\{token.value}{{{name}}}"
 
 
+def bound_letter(reader: Reader) -> Term:
+    name = stem(reader)
+    while reader.accept("'"):
+        name += "'"
+    return sym(name)
+
+
 def read(reader: Reader, *, may_call: bool = True, prefix: str = "") -> Term:
     first = reader.token
     if may_call and not prefix and (special := _special(reader)):
@@ -71,6 +78,8 @@ def read(reader: Reader, *, may_call: bool = True, prefix: str = "") -> Term:
         elif reader.at("_") and indices is None and not reader.at_marker("+", "-"):
             label = _label(reader, name)
             name, indices = (f"{name}_{{{label}}}", ()) if label else (name, _subscript(reader))
+        elif indices is None and _at_array_index(reader, name, first):
+            indices = (functions.one_argument(reader),)
         elif reader.at("^") and _at_iterate(reader) and not indices:
             if name in USUAL_FUNCTIONS or name in reader.vocabulary.functions:
                 primes += _derivative_order(reader)
@@ -127,6 +136,13 @@ def _special(reader: Reader) -> Term | None:
         return ranges.read(reader, "sum" if name == r"\Sigma" else "product")
     operator = probability.operator_of_letter(reader)
     return probability.read(reader, operator) if operator else None
+
+
+def _at_array_index(reader: Reader, name: str, first: Token) -> bool:
+    is_short = reader.at("[") and reader.at("]", offset=2) and not reader.at("_", offset=3) and len(name) == 1
+    if not is_short or reader.token.gap or name in (*USUAL_FUNCTIONS, *reader.vocabulary.functions):
+        return False
+    return reader.guess("index", first, True, f"the letter in square brackets was read as a subscript of {name}")
 
 
 def _at_iterate(reader: Reader) -> bool:
@@ -228,7 +244,8 @@ def _is_call(reader: Reader, name: str, first: Token, primed: bool, indexed: boo
     )
     if holds_itself and not any(token.value == "(" for token in inside):
         return False
-    if key in vocabulary.letters or name in reader.context.bound or (key in ("e", r"\pi") and len(inside) != 1):
+    is_bound = name in reader.context.bound and name not in USUAL_FUNCTIONS
+    if key in vocabulary.letters or is_bound or (key in ("e", r"\pi") and len(inside) != 1):
         return False
     if key == "e" or (reader.token.gap and not reader.plain and name not in USUAL_FUNCTIONS):
         return False

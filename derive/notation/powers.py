@@ -37,7 +37,9 @@ def postfix(reader: Reader, base: Term) -> Term:
             if reader.at("!"):
                 raise reader.error("the double factorial is not read; write (n!)! for a factorial of one", bang)
             base, raised = node("factorial", reader.value(base)), False
-        elif reader.accept("%"):
+        elif percent := reader.accept("%"):
+            if base.op not in ("num", "decimal") or reader.starts_factor():
+                raise reader.error("% is read only as per cent, after a number and before a sign", percent)
             base = node("div", reader.value(base), num(100))
         elif reader.at("_") and (part := reader.marker("+", "-")):
             base = _part(reader.value(base), part)

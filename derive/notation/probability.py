@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from derive.notation import bars, formulas, powers
 from derive.notation.forms import is_formula, node
-from derive.notation.symbols import OPENERS, RELATION_SIGNS
+from derive.notation.symbols import OPENERS, RELATION_SIGNS, words
 from derive.notation.tokens import Token
 from derive.terms import Term
 from derive.terms.build import TWO
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from derive.notation.expressions import Reader
 
 OPERATORS = ("E", "P", "Var", "Cov", "indicator")
+_AVERAGED = words(r"lvert lVert e f g h \phi \varphi \psi \ell \xi \epsilon \varepsilon")
 _BRACKETS = ("(", "[", "\\{", "{")
 _EVENT_SIGNS = RELATION_SIGNS | {"in", "notin", "cup", "cap", "union", "intersection"}
 
@@ -32,14 +33,24 @@ def _starts_with_capital(reader: Reader) -> bool:
     return _is_capital(next(letters))
 
 
+def _at_averaged(reader: Reader) -> bool:
+    """Whether what follows an italic E looks like something to average."""
+    following = reader.peek()
+    if following.value == "_":
+        return reader.peek(reader.past_group(2)).value in ("[", "(", "sup", "max", "sum", "exp")
+    if following.value in ("|", "‖"):
+        return following.value != reader.context.bar
+    return _is_capital(following) or following.kind in ("operator", "accent") or following.value in _AVERAGED
+
+
 def operator_of_letter(reader: Reader) -> str | None:
     """The operator that an italic E, P, V or I stands for here, if any."""
-    name, following = reader.token.value, reader.peek()
+    name = reader.token.value
     bracket = reader.at(*_BRACKETS[:3], offset=1)
-    if name == "E" and (bracket or _is_capital(following) or following.value in ("exp", "sum", "product", "max")):
+    if name == "E" and (bracket or _at_averaged(reader)):
         return "E"
-    if name == "E" and following.value in ("|", "lvert", "e") and not reader.context.bar:
-        return "E"
+    if name == "V" and reader.at("[", offset=1) and _is_capital(reader.peek(2)):
+        return "Var"
     if name == "P" and bracket and (_holds_event(reader, reader.index + 1) or _starts_with_capital(reader)):
         return "P"
     if name in ("I", r"\chi", r"\mathbf{I}") and at_indicator_argument(reader, 1, named=False):

@@ -86,7 +86,7 @@ def call_arguments(reader: Reader) -> list[Term]:
         parts = [reader.number()]
         reader.expect(",")
         inner = reader.accept("(")
-        parts.append(sym(names.stem(reader)))
+        parts.append(names.bound_letter(reader))
         while reader.accept(",", "eq", "to", "dots"):
             if not reader.at("dots", ","):
                 parts.append(reader.value(reader.primary() if reader.at("dots", offset=1) else reader.sum()))
@@ -126,7 +126,7 @@ def _scripts(reader: Reader) -> tuple[list[Term], Term, Term | None]:
 
 def _subscript(reader: Reader) -> tuple[list[Term], Term]:
     if not reader.at("{", "("):
-        return [sym(names.stem(reader))], TRUE
+        return [names.bound_letter(reader)], TRUE
     opener = reader.advance()
     with reader.enclosed(integrand=False, event=False):
         letters, condition = quantifiers.binding(reader)

@@ -53,6 +53,10 @@ def _written(term: Term, outcomes: frozenset[Term], taken: frozenset[str]) -> Te
     if op == "call" and args and args[-1] in outcomes:
         indices = tuple(_written(arg, outcomes, taken) for arg in args[:-1])
         return Term("at" if indices else "sym", indices, term.data.removesuffix("_"))
+    if op == "indicator" and args[0].op in ("lt", "le"):
+        left, right = (any(outcome.data in side.free for outcome in outcomes) for side in args[0].args)
+        if right and not left:
+            args = (node("gt" if args[0].op == "lt" else "ge", *args[0].args[::-1]),)
     if op == "pow" and args[1] is HALF:
         return node("sqrt", _written(args[0], outcomes, taken))
     args = tuple(_written(arg, outcomes, taken) for arg in args)
@@ -79,8 +83,17 @@ def _random(term: Term, parts: list[Term]) -> Term:
 
 def _number(value: Fraction) -> Term:
     size = num(abs(value.numerator))
-    size = size if value.denominator == 1 else node("div", size, num(value.denominator))
+    if value.denominator > 1:
+        size = _decimal(abs(value)) or node("div", size, num(value.denominator))
     return node("neg", size) if value < 0 else size
+
+
+def _decimal(value: Fraction) -> Term | None:
+    """0.87857, which nobody would know as 87857/100000."""
+    if value.numerator == 1 or value.denominator < 100 or value.denominator % 5 or 10**20 % value.denominator:
+        return None
+    whole, part = divmod(int(value * 10**20), 10**20)
+    return Term("decimal", (), f"{whole}.{part:020}".rstrip("0"))
 
 
 def _product(factors: tuple[Term, ...], outcomes: frozenset[Term], taken: frozenset[str]) -> Term:
@@ -90,6 +103,8 @@ def _product(factors: tuple[Term, ...], outcomes: frozenset[Term], taken: frozen
         coefficient, factors = first.data, factors[1:]
     above = [num(abs(coefficient.numerator))] if abs(coefficient.numerator) != 1 else []
     below = [num(coefficient.denominator)] if coefficient.denominator != 1 else []
+    if decimal := _decimal(abs(coefficient)):
+        above, below = [decimal], []
     for factor in factors:
         if factor.op == "pow" and factor.args[1].op == "num" and factor.args[1].data < 0:
             base, exponent = factor.args[0], num(-factor.args[1].data)

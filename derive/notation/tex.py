@@ -14,6 +14,10 @@ _SIDED = {
     "r": {"|": "rvert", "‖": "rVert", "gt": "⟩", ".": ""},
     "m": {"|": "mid"},
 }
+_ENVIRONMENT = r"\{(?:equation|align|aligned|gather|split|displaymath)\*?\}"
+_DISPLAY = re.compile(
+    rf"\s*(?:\$\$?|\\[\[(]|\\begin{_ENVIRONMENT})(?P<body>[^$]*)(?:\$\$?|\\[\])]|\\end{_ENVIRONMENT})\s*"
+)
 _OPPOSITES = {"eq": "ne", "in": "notin", "le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}
 
 
@@ -21,7 +25,8 @@ def tokenize(text: str, *, plain: bool, words: Collection[str] = ()) -> list[Tok
     if len(text) > MAX_LENGTH:
         raise LimitError(f"the formula is longer than {MAX_LENGTH} characters", MAX_LENGTH, text)
     scanner = _TexScanner(text, plain, words)
-    scanner.scan(0, len(text))
+    display = _DISPLAY.fullmatch(text)
+    scanner.scan(*(display.span("body") if display else (0, len(text))))
     return [*scanner.tokens, Token("end", "", len(text), len(text))]
 
 
@@ -52,6 +57,8 @@ class _TexScanner(Scanner):
     def command(self, command: str, at: int, end: int) -> int:
         command = symbols.COMMON_MACROS.get(command, command)
         name = command[1:]
+        if name in ("quad", "qquad"):
+            self.emit("sign", "quad", at, end)
         if command in symbols.SPACES or name.isspace():
             self.gap = True
             return end

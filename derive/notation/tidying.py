@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from derive.notation.errors import LimitError, ReadError
-from derive.notation.symbols import CLOSERS, OPENERS
+from derive.notation.symbols import CLOSERS, OPENERS, RELATION_SIGNS
 from derive.notation.tokens import Token
 
 MAX_ELLIPSES = 16
 
 _ARGUMENTS = {"^": 1, "_": 1, "sqrt": 1, "frac": 2, "binom": 2}
+_BEFORE_VALUE = RELATION_SIGNS | {"+", "-", "*", "/", "(", "[", "{", ","}
 _VALUES = ("letter", "accent", "number")
 
 
@@ -18,6 +20,7 @@ def tidy(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
     ellipses = [token for token in tokens if token.value == "dots"]
     if len(ellipses) > MAX_ELLIPSES:
         raise LimitError(f"the formula has more than {MAX_ELLIPSES} ellipses", ellipses[MAX_ELLIPSES].start, text)
+    tokens = _pair_mids(_drop_alignment(_settle_quads(tokens)))
     arguments = _settle_arguments(tokens, text, plain)
     return _restore_commas(_unwrap_names(tokens, arguments))
 
@@ -44,6 +47,38 @@ def _check_braces(tokens: list[Token], text: str) -> None:
             opened.pop()
     if opened:
         raise ReadError("unbalanced braces: this { is never closed", opened[-1].start, text)
+
+
+def _settle_quads(tokens: list[Token]) -> list[Token]:
+    """A \\quad between two values separates them, as in `a = b \\quad (2)`; it is never a product."""
+    kept: list[Token] = []
+    for token, after in pairwise(tokens):
+        if (token.kind, token.value) != ("sign", "quad"):
+            kept.append(token)
+        elif kept and (kept[-1].kind in _VALUES or kept[-1].value in CLOSERS):
+            starts_value = after.kind in (*_VALUES, "operator") or after.value in OPENERS
+            kept += [replace(token, value=";")] if starts_value and after.value != "d" else []
+    return [*kept, tokens[-1]]
+
+
+def _drop_alignment(tokens: list[Token]) -> list[Token]:
+    """A line pasted from an align environment keeps the & and \\\\ beside its relations."""
+    if any(token.value == "rows" for token in tokens):
+        return tokens
+    kept: list[Token] = []
+    for token in reversed(tokens):
+        if token.value not in ("&", "row") or not (kept[-1].kind == "end" or kept[-1].value in RELATION_SIGNS):
+            kept.append(token)
+    return kept[::-1]
+
+
+def _pair_mids(tokens: list[Token]) -> list[Token]:
+    """A \\mid with nothing before it opens a modulus, which the next one closes."""
+    is_open = False
+    for index, token in enumerate(tokens):
+        if token.value == "mid" and (is_open or index == 0 or tokens[index - 1].value in _BEFORE_VALUE):
+            tokens[index], is_open = replace(token, value="rvert" if is_open else "lvert"), not is_open
+    return tokens
 
 
 def _settle_arguments(tokens: list[Token], text: str, plain: bool) -> set[Token]:

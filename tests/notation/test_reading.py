@@ -72,6 +72,8 @@ def test_terms_keep_the_written_form(text, term):
     x^\top y + \left<x, y\right> ≡ inner(x, y) + inner(x, y)
     \|x\|^2_2 + {\lVert y \rVert}_2 ≡ norm(x)^2 + norm(y)
     x \not\le y ≡ x > y
+    \[ x &= y \\ &< \mid z \mid \\ \] ≡ x = y < abs(z)
+    $\left. x \right.$ ≡ x
 """)
 def test_latex(written, meant):
     assert lower(read(written)) is lower(read(meant))
@@ -124,7 +126,7 @@ def test_big_operators(written, meant):
     1+2+\cdots+n ≡ sum(k, k, 1, n)
     c + a_1b_1+\dots+a_nb_n - d ≡ c + sum(a_i*b_i, i, 1, n) - d
     1+3+\dots+(2n-1) ≡ sum(2*k-1, k, 1, n)
-    1+3+5+\dots+99 ≡ sum(2*k-1, k, 1, 50)
+    1+3+5+\dots+99 ≡ sum(2*k+1, k, 0, 49)
     1+x+\dots+x^{n-1} ≡ sum(x^k, k, 0, n-1)
     x_n+\dots+x_m ≡ sum(x_i, i, n, m)
     \frac{1}{n+1}+\frac{1}{n+2}+\dots+\frac{1}{2n} ≡ sum(1/k, k, n+1, 2*n)
@@ -143,6 +145,8 @@ def test_ellipses(written, meant):
     \mathbb{E}(X-\mu)^2 ≡ E[(X-mu)^2]
     \mathbb{E}X\,\mathbb{E}Y - \mathbb E X^2 ≡ E[X]*E[Y] - E[X^2]
     E(X)^2 ≡ (E[X])^2
+    E\log X + V[X] ≡ E[log(X)] + Var(X)
+    x[i] > 0 \quad y > 0 ≡ x_i > 0 and y > 0
     \mathbb{E}[|X| \,|\, Y] ≡ \mathbb{E}[\lvert X \rvert \mid Y]
     \mathbb{E}[X; A] ≡ \mathbb{E}[X \mathbf{1}_A]
     P(\bar A, B) ≡ \Pr(A^c \cap B)
