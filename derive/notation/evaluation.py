@@ -40,7 +40,7 @@ def at_limits(reader: Reader) -> bool:
 
 
 def evaluated_group(reader: Reader) -> Term:
-    opener = reader.advance()
+    reader.advance()
     with reader.enclosed(bar="rvert"):
         body = reader.number()
     return evaluate(reader, body) if reader.accept("rvert") else body
