@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 
 from derive.notation.styles import SIGNS, VARIANTS, Box, Latex, wrapping
 from derive.notation.symbols import GREEK
@@ -29,7 +31,7 @@ class MathML(Latex):
         return _leaf("mo", SIGNS[key][2], ' stretchy="false" lspace="0" rspace="0"' if key in ("/", "'", "!") else "")
 
     def infix(self, key: str) -> Box:
-        return _leaf("mo", SIGNS[key][2])
+        return _leaf("mo", SIGNS[key][2], ' form="infix"')
 
     def comma(self, key: str = ",") -> Box:
         return _leaf("mo", key)
@@ -41,7 +43,7 @@ class MathML(Latex):
         return _leaf("mn", digits)
 
     def letter(self, letter: str) -> Box:
-        return _leaf("mi", GREEK.get(letter[1:], letter))
+        return _leaf("mi", GREEK.get(letter[1:], letter), ' mathvariant="normal"' if letter[1:2].isupper() else "")
 
     def word(self, word: str) -> Box:
         return _leaf("mi", word, ' mathvariant="normal"')
@@ -56,7 +58,14 @@ class MathML(Latex):
         return _element(tag, base, _leaf("mo", _MARKS[accent], ' stretchy="false"'), attributes=' accent="true"')
 
     def font(self, font: str, letter: str) -> Box:
-        return _leaf("mi", GREEK.get(letter[1:], letter), f' mathvariant="{VARIANTS[font]}"')
+        # Browsers ignore mathvariant, so the styled letter is its own character.
+        character = GREEK.get(letter[1:], letter)
+        words = unicodedata.name(character).split()
+        styled = f"{VARIANTS[font]} {words[1]} {words[-1]}"
+        for name in (f"MATHEMATICAL {styled}", styled):
+            with suppress(KeyError):
+                return _leaf("mi", unicodedata.lookup(name))
+        return self.letter(letter)
 
     def row(self, *parts: Box) -> Box:
         return _element("mrow", *parts)
@@ -84,6 +93,8 @@ class MathML(Latex):
         return _element("msqrt", radicand) if degree is None else _element("mroot", radicand, degree)
 
     def scripts(self, base: Box, below: Box | None = None, above: Box | None = None) -> Box:
+        if below is None and above is not None and base.text.startswith("<msub>"):
+            return _element("msubsup", Box(base.text.removeprefix("<msub>").removesuffix("</msub>")), above)
         tag = "m" + "sub" * (below is not None) + "sup" * (above is not None)
         return Box(_element(tag, base, *filter(None, (below, above))).text, tall=base.tall)
 

@@ -66,7 +66,7 @@ SIGNS = {
     "": (".", "", ""),
 } | {sign: (sign, sign, sign) for sign in "()[]|,:!/"}
 _COMMANDS = words("exp log sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan max min sup inf lim")
-VARIANTS = {"mathbb": "double-struck", "mathbf": "bold", "mathcal": "script", "mathfrak": "fraktur"}
+VARIANTS = {"mathbb": "DOUBLE-STRUCK", "mathbf": "BOLD", "mathcal": "SCRIPT", "mathfrak": "FRAKTUR"}
 
 
 @dataclass(frozen=True)
@@ -179,6 +179,8 @@ class Latex:
             return self.letter(name)
         if len(name) > 80:
             return self.word(re.sub("[^A-Za-z0-9]", "", name[:80]))
+        if starred := re.fullmatch(r"([^^]+)(?:\^\*)+('+)", name):
+            return self.name(f"{starred[1]}{starred[2]}^*")
         if name.endswith("'"):
             return self.row(self.name(name[:-1]), self.sign("'"))
         if name.endswith("^*"):
