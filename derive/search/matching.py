@@ -124,7 +124,9 @@ class Matcher:
         if known:
             is_literal = set(known) <= set(parts_of(term))
             rest = join(*(part for part in parts_of(term) if part not in known))
-            yield from self.match(join(*unknown), rest if is_literal else self.normal(remove(term, join(*known))), values)
+            yield from self.match(
+                join(*unknown), rest if is_literal else self.normal(remove(term, join(*known))), values
+            )
             return
         varying = [part for part in unknown if part.free & self.local]
         if 0 < len(varying) < len(unknown):

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from derive.kernel.binders import is_finite_range, rising
 from derive.kernel.dependence import Place, almost, defined, mean, opened, outcome_for
 from derive.kernel.errors import require
 from derive.kernel.goal import Goal
@@ -15,6 +16,7 @@ from derive.terms.build import (
     all_of,
     any_of,
     apply,
+    between,
     div,
     eq,
     exp,
@@ -178,7 +180,12 @@ def exchange_mean(goal: Goal, binder: Term) -> tuple[Goal, ...]:
     body, ends = opened(instance(binder, k), "expect", w), binder.args[2:]
     absolute = apply("abs", body)
     converges = defined(Term(binder.op, (k, mean(w, absolute), *ends)))
-    if binder.op == "sum":
+    if binder.op == "integral":
+        inside = between(k, *ends, strict=True)
+        converges = all_of(rising(binder), converges, almost(w, apply("forall", k, implies(inside, defined(body)))))
+    elif is_finite_range(binder):
+        converges = defined(binder)
+    else:
         converges = any_of(defined(mean(w, Term("sum", (k, absolute, *ends)))), converges)
-    inside = mean(w, Term(binder.op, (k, body, *ends)))
-    return goal.using(all_of(defined(binder), defined(inside), eq(binder, inside)), converges)
+    exchanged = mean(w, Term(binder.op, (k, body, *ends)))
+    return goal.using(all_of(defined(binder), defined(exchanged), eq(binder, exchanged)), converges)

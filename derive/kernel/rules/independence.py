@@ -9,6 +9,7 @@ from derive.kernel.dependence import (
     declare,
     defined,
     items_of,
+    mean,
     opened,
     outcome_for,
     source_of,
@@ -18,7 +19,7 @@ from derive.kernel.errors import require
 from derive.kernel.goal import Goal
 from derive.kernel.rule import rule
 from derive.terms import Term
-from derive.terms.build import TRUE, all_of, any_of, eq, implies, is_infinite, mul, ne, neg
+from derive.terms.build import TRUE, add, all_of, any_of, eq, implies, is_infinite, mul, ne, neg, sub
 from derive.terms.operators import SCOPE
 from derive.terms.substitution import instance
 
@@ -71,12 +72,46 @@ def centred_factor(goal: Goal, whole: Term, centred: Term, other: Term) -> tuple
     return goal.using(eq(whole, 0), *provided)
 
 
+def diagonal_form(first: Term, second: Term, w: Term, i: Term) -> Term:
+    """The product of the sums of the means, plus the covariances of the terms with one index."""
+    f, g, ends = instance(first, i), instance(second, i), first.args[2:]
+    covariance = sub(mean(w, mul(f, g)), mul(mean(w, f), mean(w, g)))
+    sums = [Term("sum", (i, body, *ends)) for body in (mean(w, f), mean(w, g), covariance)]
+    return add(mul(*sums[:2]), sums[2])
+
+
+@rule
+def uncorrelated(goal: Goal, whole: Term, left: Term, right: Term) -> tuple[Goal, ...]:
+    """In the mean of a product of two finite sums, terms with different indices factor if each pair does."""
+    w = outcome_for(goal, whole, left, right)
+    first, second = opened(left, "expect", w), opened(right, "expect", w)
+    require(first.op == second.op == "sum" and first.args[2:] == second.args[2:], "two sums over one range")
+    require(not any(is_infinite(end) or w.data in end.free for end in first.args[2:]), "a fixed, finite range")
+    row, i = Place.top(goal, w, whole, left, right).enter(first)
+    place, j = row.enter(second)
+    f, g, value = instance(first, i), instance(second, j), diagonal_form(first, second, w, i)
+    factors = place.everywhere(implies(ne(i, j), eq(mean(w, mul(f, g)), mul(mean(w, f), mean(w, g)))))
+    splits = almost(w, eq(opened(whole, "expect", w), mul(first, second)))
+    return goal.needs_defined(value), *goal.using(all_of(defined(whole), eq(whole, value)), factors, splits)
+
+
 @rule
 def same_distribution(goal: Goal, known: Term, other: Term) -> tuple[Goal, ...]:
     """Variables with one distribution have one mean."""
     w = outcome_for(goal, known, other)
     alike = declare("identical", w, opened(known, "expect", w), opened(other, "expect", w))
     return goal.using(all_of(defined(other), eq(other, known)), defined(known), alike)
+
+
+@rule
+def transfer(goal: Goal, declaration: Term) -> tuple[Goal, ...]:
+    """What holds almost surely of one variable, or is its distribution, passes to another with that distribution."""
+    require(goal.claim.op in ("almost", "law"), "an almost sure claim or a distribution")
+    w = outcome_for(goal, declaration)
+    pair = items_of(declaration, "identical", w)
+    require(len(pair) == 2 and all(item.op == "call" for item in pair), "two variables")
+    image, _ = exchanged(instance(goal.claim, w), pair[:1], pair[1:], Place.top(goal, w, declaration))
+    return goal.needs(declaration), goal.needs(goal.claim.with_args((w, image, *goal.claim.args[2:])))
 
 
 def _pair(goal: Goal, w: Term) -> tuple[Term, Term]:

@@ -45,10 +45,22 @@ def certified(certificate: Term, w: Term) -> dict[Term, Growth]:
     require(certificate.op == "defined", "a distribution, two bounds or a finite mean")
     body = opened(certificate.args[0], "expect", w)
     found, r = {body: INTEGRABLE}, Fraction(1)
-    while body.op == "abs" or (body.op == "pow" and body.args[1].op == "num" and body.args[1].data > 0):
-        body, r = body.args[0], r if body.op == "abs" else r / body.args[1].data
+    while True:
+        random = [part for part in body.args if w.data in part.free]
+        if body.op == "pow" and body.args[1].op == "num" and body.args[1].data > 0:
+            r /= body.args[1].data
+        elif body.op not in ("abs", "add") and not (
+            body.op == "mul" and len(body.args) == 2 and _is_unit(body.args[0])
+        ):
+            return found
+        if len(random) != 1:
+            return found
+        body = random[0]
         found[body] = Growth(r, Tails.BOUNDED)
-    return found
+
+
+def _is_unit(term: Term) -> bool:
+    return term.op == "num" and term.data != 0
 
 
 def growth(term: Term, place: Place, evidence: Evidence, conditions: list[Term]) -> Growth:
@@ -83,9 +95,14 @@ def growth(term: Term, place: Place, evidence: Evidence, conditions: list[Term])
         inside, index = place.enter(term)
         each = of(instance(term, index), inside)
         return _any_power(each) if op == "product" else each
-    if op == "conditional" and args[3] is place.outcome and args[0] is place.outcome:
-        return of(args[1])
+    if op == "conditional" and args[3] is place.outcome and not _mentions_outer_outcome(term):
+        return of(instance(term, place.outcome))
     raise RuleError("expected parts whose growth is known")
+
+
+def _mentions_outer_outcome(conditional: Term) -> bool:
+    letter, body, variables, outcome = conditional.args
+    return letter is not outcome and outcome.data in body.free | variables.free
 
 
 def _product(r: Fraction, factors: list[Growth]) -> Growth:

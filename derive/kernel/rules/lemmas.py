@@ -6,7 +6,7 @@ from derive.kernel.goal import Goal
 from derive.kernel.rule import rule
 from derive.terms import Term
 from derive.terms.build import all_of, conjuncts
-from derive.terms.substitution import fresh, names_in, substitute, substitute_function
+from derive.terms.substitution import fresh, instance, names_in, substitute, substitute_function
 
 
 def instantiated(formula: Term, values: dict[Term, Term]) -> Term:
@@ -78,3 +78,20 @@ def lemma(goal: Goal, name: Term, *pairs: Term) -> tuple[Goal, ...]:
         require(plain and not _judges(formulas[-1]), "total functions in a result about definedness")
     defined = goal.needs_defined(claim).claim if partial else all_of()
     return goal.becomes(all_of(*everywhere)), *map(goal.needs, hypotheses), goal.becomes(defined), goal.assuming(claim)
+
+
+@rule
+def special_case(goal: Goal, fact: Term, *values: Term) -> tuple[Goal, ...]:
+    """A universal hypothesis at these values, without its premises."""
+    require(fact in goal.region.facts, "a hypothesis")
+    premises, conclusion = at_values(fact, values)
+    return goal.needs_defined(*values), goal.needs(all_of(*premises)), goal.assuming(conclusion)
+
+
+def at_values(fact: Term, values: tuple[Term, ...]) -> tuple[tuple[Term, ...], Term]:
+    if fact.op == "forall" and values:
+        return at_values(instance(fact, values[0]), values[1:])
+    if fact.op != "implies":
+        return (), fact
+    premises, conclusion = at_values(fact.args[1], values)
+    return (fact.args[0], *premises), conclusion

@@ -1,0 +1,1 @@
+"""What the tactics for random variables share."""

@@ -1,0 +1,39 @@
+"""An event as a random term that passes a level."""
+
+from derive.kernel.binders import with_body
+from derive.kernel.region import Region
+from derive.kernel.signs import NEGATIVE, POSITIVE
+from derive.search.probability.variables import affine, is_random
+from derive.terms import Term
+from derive.terms.build import ZERO, add, div, mul, neg, sub
+
+
+def _signed_summands(term: Term) -> list[Term]:
+    if term.op == "mul" and len(term.args) == 2 and term.args[0].op == "num":
+        return [mul(term.args[0], part) for part in _signed_summands(term.args[1])]
+    return [part for each in term.args for part in _signed_summands(each)] if term.op == "add" else [term]
+
+
+def threshold(event: Term, w: Term) -> tuple[Term, Term] | None:
+    """(u, a) for the event that u >= a, or that u > a, where a is constant."""
+    if event.op not in ("le", "lt"):
+        return None
+    parts = _signed_summands(sub(event.args[1], event.args[0]))
+    constants = (neg(part) for part in parts if not is_random(part, w))
+    return add(*(part for part in parts if is_random(part, w))), add(*constants)
+
+
+def unscaled(region: Region, u: Term, level: Term, w: Term) -> tuple[Term, Term]:
+    """The same event, without a constant factor on u, and for a sum without the constants in its terms."""
+    parts = affine(region, u, w)
+    if not parts or region.sign(parts[0]) not in (POSITIVE, NEGATIVE):
+        return u, level
+    sign = 1 if region.sign(parts[0]) == POSITIVE else -1
+    core, level = parts[1], div(sub(level, parts[2]), mul(sign, parts[0]))
+    if core.op != "sum":
+        return mul(sign, core), level
+    terms = _signed_summands(mul(sign, core.args[1]))
+    shift = add(*(term for term in terms if not is_random(term, w)))
+    if shift is not ZERO:
+        level = sub(level, with_body(core, core.args[0], shift))
+    return with_body(core, core.args[0], add(*(term for term in terms if is_random(term, w)))), level

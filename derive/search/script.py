@@ -1,0 +1,57 @@
+"""A chain of rules whose side conditions are proved on the spot, so that a tactic can try another way."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from derive.kernel.goal import Goal
+from derive.kernel.plan import Plan
+from derive.search.engine import Search
+from derive.terms.build import TRUE
+
+SIDE_ALLOWANCE = 3
+
+
+def complete(goal: Goal, plan: Plan | None, search: Search, allowance: int = SIDE_ALLOWANCE) -> Plan | None:
+    """The plan with its missing children found. On a conjunction it is meant for the last part."""
+    if goal.claim is TRUE or goal.claim in goal.hypotheses:
+        return Plan("known")
+    if goal.claim.op == "and":
+        plan = Plan("split", (), (*[None] * (len(goal.claim.args) - 1), plan))
+    if plan is None:
+        return search.solve(goal, 0) or (search.deepen(goal, allowance) if search.plausible(goal) else None)
+    remaining, children = search.subgoals(goal, plan.rule, *plan.args), []
+    if remaining is None or len(plan.children) > len(remaining):
+        return None
+    for part, child in zip_longest(remaining, plan.children):
+        children.append(complete(part, child, search, allowance))
+        if children[-1] is None:
+            return None
+    return Plan(plan.rule, plan.args, tuple(children))
+
+
+class Script:
+    """`goal` is what is left to prove after the steps so far."""
+
+    def __init__(self, goal: Goal, search: Search, allowance: int = SIDE_ALLOWANCE) -> None:
+        self.goal, self.search, self.allowance = goal, search, allowance
+        self.steps: list[Plan] = []
+
+    def apply(self, step: Plan) -> bool:
+        """Prove all the subgoals of a rule but the last, which becomes the goal. Nothing changes on failure."""
+        remaining, proofs = self.search.subgoals(self.goal, step.rule, *step.args), []
+        if not remaining:
+            return False
+        for side, hint in zip_longest(remaining[:-1], step.children):
+            proofs.append(complete(side, hint, self.search, self.allowance))
+            if proofs[-1] is None:
+                return False
+        self.steps.append(Plan(step.rule, step.args, tuple(proofs)))
+        self.goal = remaining[-1]
+        return True
+
+    def plan(self, then: Plan | None = None) -> Plan:
+        """There must be a step, or a plan to go on with."""
+        for step in reversed(self.steps):
+            then = Plan(step.rule, step.args, (*step.children, then))
+        return then or Plan("known")

@@ -1,0 +1,175 @@
+"""Conditional expectations, tails under an integral, and series under a mean."""
+
+from collections.abc import Iterator
+
+from derive.kernel.dependence import Place, declare, mean, outcome_for, sources
+from derive.kernel.errors import RuleError
+from derive.kernel.goal import Goal
+from derive.kernel.plan import Plan
+from derive.kernel.rules.conditioning import given
+from derive.search.engine import Search
+from derive.search.matching import factors_of
+from derive.search.probability.means import Mean
+from derive.search.probability.variables import is_probability, is_random, means_in
+from derive.search.script import Script
+from derive.search.shapes import monomial_term
+from derive.search.tactic import tactic
+from derive.terms import Term
+from derive.terms.build import INFINITY, ONE, ZERO, add, mul, sym
+from derive.terms.operators import COMPARISONS
+from derive.terms.substitution import instance, substitute
+
+_ROUNDS = 3
+
+
+def _is_determined(goal: Goal, term: Term, listed: Term, w: Term) -> bool:
+    try:
+        found = sources(term, listed.args, Place.top(goal, w, term, listed))
+    except RuleError:
+        return False
+    return all(goal.region.knows(source.place.everywhere(source.exists)) for source in found)
+
+
+def _conditionals(term: Term, w: Term) -> list[Term]:
+    return [part for part in term.walk(into_binders=False) if part.op == "conditional" and part.args[3] is w]
+
+
+def _pulled_out(goal: Goal, u: Term, listed: Term, w: Term) -> tuple[Term, list[tuple[Term, Term]]]:
+    """u as h + h1 u1 + ..., where the h are functions of the listed variables."""
+    weights: dict[Term, Term] = {}
+    for monomial, coefficient in Mean(goal, mean(w, u)).monomials.items():
+        factors = [monomial_term(frozenset({factor})) for factor in sorted(monomial, key=lambda each: each[0].key)]
+        known = [factor for factor in factors if _is_determined(goal, factor, listed, w)]
+        rest = mul(*(factor for factor in factors if factor not in known))
+        weights[rest] = add(weights.get(rest, ZERO), mul(coefficient, *known))
+    return weights.pop(ONE, ZERO), [(weight, rest) for rest, weight in weights.items()]
+
+
+def _frozen(goal: Goal, u: Term, listed: Term, w: Term) -> Plan | None:
+    """Average over the variables that are not listed."""
+    v = outcome_for(goal, u, listed, w)
+    others: list[Term] = []
+
+    def moved(term: Term, place: Place, ranges: tuple[Term, ...]) -> Term:
+        if not is_random(term, w) or _is_determined(goal.assuming(*(c for _, c in place.bound)), term, listed, w):
+            return term
+        if term.op == "call" and term.args[-1] is w:
+            item = term
+            for (letter, _), binder in reversed(list(zip(place.bound, ranges, strict=True))):
+                item = Term("family", (letter, item, *binder.args[2:])) if letter.data in item.free else item
+            others.append(item)
+            return substitute(term, {w: v})
+        if term.op in ("sum", "product", "maximum", "minimum"):
+            inside, index = place.enter(term)
+            return term.with_args((index, moved(instance(term, index), inside, (*ranges, term)), *term.args[2:]))
+        return term.with_args(tuple(moved(arg, place, ranges) for arg in term.args))
+
+    nested = mean(w, mean(v, moved(u, Place.top(goal, w, u, listed, v), ())))
+    blocks = listed, Term("list", tuple(dict.fromkeys(others)))
+    is_apart = Mean(goal, mean(w, u)).are_independent(*blocks)
+    return Plan("frozen", (nested, declare("independent", w, *blocks))) if is_apart else None
+
+
+def _steps(goal: Goal, conditional: Term, w: Term) -> Iterator[Plan]:
+    u, listed = instance(conditional, w), instance(conditional, w, 2)
+    whole = mean(w, given(w, u, listed))
+    if u.op == "conditional" and not _is_determined(goal, u, listed, w):
+        yield Plan("nested_tower", (mean(w, u), mean(w, given(w, instance(u, w), listed))))
+    known, pairs = _pulled_out(goal, u, listed, w)
+    if known is not ZERO or [weight for weight, _ in pairs] != [ONE]:
+        parts = (mean(w, part) for pair in pairs for part in pair)
+        yield Plan("conditional_linearity", (whole, sym("eq"), mean(w, known), *parts))
+    elif "conditional" not in u.ops and (plan := _frozen(goal, u, listed, w)):
+        yield plan
+
+
+@tactic(cost=0, order=1, routine=True, decisive=True)
+def evaluate_conditionals(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Add what is known of each conditional mean in an almost sure claim, before an outcome is fixed."""
+    if goal.claim.op != "almost" or "conditional" not in goal.claim.ops or "defined" in goal.claim.ops:
+        return
+    w, script = outcome_for(goal), Script(goal, search, allowance=2)
+    facts = [fact for fact in goal.hypotheses if fact.op == "almost" and "conditional" in fact.ops]
+    evaluated = {instance(fact, w).args[0] for fact in facts if fact.args[1].op == "eq"}
+    pending = _conditionals(instance(goal.claim, w), w)
+    for _ in range(_ROUNDS):
+        before = script.goal.hypotheses
+        for conditional in pending:
+            if conditional not in evaluated:
+                evaluated.add(conditional)
+                any(script.apply(step) for step in _steps(script.goal, conditional, w))
+        new = (fact for fact in script.goal.hypotheses if fact not in before and fact.op == "almost")
+        pending = [part for fact in new for part in _conditionals(instance(fact, w), w)]
+    if script.steps:
+        yield script.plan()
+
+
+@tactic(cost=1, order=20, routine=True)
+def conditional_order(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Compare two conditional means, or one with a function of its conditions, by comparing their bodies."""
+    if goal.claim.op != "almost" or goal.claim.args[1].op != "le":
+        return
+    w = outcome_for(goal)
+    sides = instance(goal.claim, w).args
+    for (one, other), relation in ((sides, "le"), (sides[::-1], "ge")):
+        if one.op == "conditional":
+            pair = (ZERO, ONE, instance(other, w)) if other.op == "conditional" else (other,)
+            yield Plan("conditional_linearity", (mean(w, one), sym(relation), *(mean(w, part) for part in pair)))
+
+
+@tactic(cost=1, order=18, routine=True)
+def average_a_hypothesis(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Take the mean of a hypothesis about a conditional mean, also against functions of its conditions."""
+    if not goal.is_comparison or "expect" not in goal.claim.ops:
+        return
+    w, script = outcome_for(goal), Script(goal, search, allowance=2)
+    facts = [instance(fact, w) for fact in goal.hypotheses if fact.op == "almost" and "conditional" in fact.ops]
+    for fact in (fact for fact in facts if fact.op in COMPARISONS and _conditionals(fact, w)):
+        listed = instance(_conditionals(fact, w)[0], w, 2)
+        weights = [ONE]
+        for average in means_in(goal.claim) if fact.op == "eq" else ():
+            weights += [weight for weight, _ in _pulled_out(goal, instance(average, w), listed, w)[1]]
+        if (
+            fact.op == "eq"
+            and len(facts) > 1
+            and fact.args[0].op == "conditional"
+            and fact.args[0].args[1].op == "call"
+        ):
+            weights += fact.args
+        for weight in dict.fromkeys(weight for weight in weights if weight is ONE or is_random(weight, w)):
+            averaged = fact.with_args(tuple(mean(w, mul(weight, side)) for side in fact.args))
+            if averaged not in goal.hypotheses and averaged is not goal.claim:
+                script.apply(
+                    Plan(
+                        "have",
+                        (averaged,),
+                        (Plan("termwise", (ZERO, ONE, averaged.args[1], mul(-1), averaged.args[0])),),
+                    )
+                )
+    if script.steps:
+        yield script.plan()
+
+
+def _tail_in(binder: Term) -> Term | None:
+    found = [factor for factor in factors_of(binder.args[1]) if is_probability(factor)]
+    return binder.with_args((binder.args[0], found[0], *binder.args[2:])) if len(found) == 1 else None
+
+
+def _exponents(goal: Goal) -> list[Term]:
+    bodies = (average.args[1] for average in means_in(goal.claim))
+    return list(dict.fromkeys(body.args[1] if body.op == "pow" else ONE for body in bodies)) or [ONE]
+
+
+@tactic(cost=1, order=17, routine=True)
+def integrate_tails(goal: Goal, search: Search) -> Iterator[Plan]:
+    if "expect" not in goal.claim.ops:
+        return
+    claim = goal.claim.args[0] if goal.claim.op == "defined" else goal.claim
+    for binder in claim.walk(into_binders=False):
+        if binder.op not in ("sum", "integral") or "expect" not in binder.args[1].ops:
+            continue
+        tail = _tail_in(binder) if binder.args[3] is INFINITY else None
+        if tail and binder.op == "sum":
+            yield Plan("tail_sum", (tail,))
+        for exponent in _exponents(goal) if tail and binder.op == "integral" else ():
+            yield Plan("tail_integral", (tail, exponent))
