@@ -1,0 +1,49 @@
+"""Finds the plans of the derived results anew, after a change to the kernel: python -m derive.search.library_plans"""
+
+import json
+import sys
+
+from derive.kernel.plan import Plan
+from derive.library import Basis, Result, results
+from derive.library.results import PLANS
+from derive.notation import read
+from derive.search.engine import MAX_ALLOWANCE, OutOfWorkError, Search
+from derive.search.script import Script, complete
+from derive.terms.elaboration import elaborate
+
+_WORK = 40_000
+
+
+def plan_for(result: Result) -> Plan:
+    """Raises LookupError, with the step that has no proof."""
+    search = Search(_WORK)
+    script, given, step = Script(result.goal, search, MAX_ALLOWANCE), list(map(read, result.given)), ""
+    try:
+        for step in result.steps:
+            if not script.apply(Plan("have", (elaborate(read(step), given)[1],))):
+                raise LookupError(step)
+        step = result.statement
+        if last := complete(script.goal, None, search, MAX_ALLOWANCE):
+            return script.plan(last)
+    except OutOfWorkError:
+        raise LookupError(step) from None
+    raise LookupError(step)
+
+
+def main() -> int:
+    """A plan that still replays is kept."""
+    stored, plans, missing = json.loads(PLANS.read_text(encoding="utf-8")), {}, 0
+    for name, result in results().items():
+        try:
+            if result.derived:
+                plans[name] = stored[name] if result.basis is Basis.DERIVED else plan_for(result).to_json()
+        except LookupError as error:
+            print(f"{name}: no proof of {error}", file=sys.stderr)
+            missing += 1
+    lines = (f"{json.dumps(name)}:{json.dumps(plan, separators=(',', ':'))}" for name, plan in plans.items())
+    PLANS.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    return int(missing > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
