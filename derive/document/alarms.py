@@ -11,7 +11,9 @@ from derive.document import conventions, rounding
 from derive.document.cues import Cue
 from derive.document.definitions import unfold
 from derive.document.evidence import is_balanced, is_near_miss, is_scalar, stands_for_data, weakened, with_sides_swapped
+from derive.document.members import letters_in
 from derive.document.questions import Question
+from derive.document.remarks import remarks_near
 from derive.document.results import HOLDING, Result
 from derive.document.steps import ARROWS, Remark, Role, Step
 from derive.judge import Cause, Judge, Status, Task, Verdict
@@ -19,7 +21,7 @@ from derive.notation import plain
 from derive.terms import Term
 from derive.terms.build import apply
 
-_REMARKS_BEFORE, _REMARKS_AFTER, _MOST_RESCUES = 40, 15, 8
+_MOST_RESCUES = 8
 _FRESH = 2_500
 """Characters for which a value that the text gave in passing is trusted to be still the one meant."""
 _SMALLEST_IDENTITY = 8
@@ -46,7 +48,7 @@ class _Case:
         self.judge, self.question = judge, question
         self.step, self.statement = question.step, question.statement
         self.names = self.statement.free
-        self.remarks = _remarks_near(self.step, self.names | (self.step.statement or self.statement).free)
+        self.remarks = remarks_near(self.step, self.names | (self.step.statement or self.statement).free)
         self.complete = bool(self.step.region.given) and self.names <= question.settled
         self.opens = self.step.position == 0
         self.lone = len(self.step.chain) == 1
@@ -96,18 +98,22 @@ class _Case:
             raise _NoAlarmError("one of its letters may depend on another")
         if "i" in self.names and (
             "complex" in step.part.topics
-            or (not statement.ops & {"at", "binomial", "sum", "factorial"}
-            and statement.ops & {"e", "exp", "sin", "cos"})
+            or (
+                not statement.ops & {"at", "binomial", "sum", "factorial"}
+                and statement.ops & {"e", "exp", "sin", "cos"}
+            )
         ):
             raise _NoAlarmError("i may be the imaginary unit")
         if "modular" in step.part.topics and not statement.ops & {"div", "decimal", "log", "e", "E", "P"}:
             raise _NoAlarmError("the text may be computing modulo a number")
-        if any(
-            guess.kind == "range" for member in (step.left, step.right) for guess in member.guesses
-        ) and not is_balanced(statement):
+        unwritten = any(guess.kind == "range" for member in (step.left, step.right) for guess in member.guesses)
+        if unwritten and letters_in(step.written) & {"n", "N", "\\infty"} and not is_balanced(statement):
             raise _NoAlarmError("the range of a sum is not written")
         for each in self.question.used:
-            if each.pattern and each.place and not each.explicit and step.place.offset - each.place.offset > _FRESH:
+            passing = (
+                each.pattern is not None and not each.explicit and (each.pattern.is_name or not each.pattern.value.free)
+            )
+            if passing and each.place and step.place.offset - each.place.offset > _FRESH:
                 raise _NoAlarmError(f"it does not agree with {each}, which may no longer be meant")
             if (
                 each.pattern
@@ -198,11 +204,8 @@ class _Case:
         premise, conclusion = self.statement.args
         if not is_scalar(self.statement) or "decimal" in conclusion.ops:
             raise _NoAlarmError("the arrow may stand for an operation on both sides, or for rounding")
-        if (
-            (premise.op == "eq") != (conclusion.op == "eq")
-            or (premise.op == "and"
-            and "eq" in premise.ops
-            and not near_miss)
+        if (premise.op == "eq") != (conclusion.op == "eq") or (
+            premise.op == "and" and "eq" in premise.ops and not near_miss
         ):
             raise _NoAlarmError("the arrow may draw on more than the formula before it")
         if premise.free != conclusion.free and not near_miss and not self.complete:
@@ -228,7 +231,7 @@ class _Case:
         said = sorted(said, key=lambda pair: abs(pair[0].place.offset - self.step.place.offset))
         own = [(remark, formula) for remark, formula in said if formula.free <= self.names | set("ijk")][:_MOST_RESCUES]
         trials = [(f"it may follow from {remark.place}", (formula,)) for remark, formula in own]
-        together = (*question.foreign, *(formula for _, formula in said[:_MOST_RESCUES]))
+        together = (*(formula for _, formula in question.foreign), *(formula for _, formula in said[:_MOST_RESCUES]))
         if together and (len(together) > 1 or not own):
             trials.append(("it may follow from what the text says nearby", together))
         for reason, formulas in trials:
@@ -261,8 +264,7 @@ class _Case:
                 is_value
                 or other.role is not Role.CLAIM
                 or other.cue is Cue.REASON
-                or (not other.display
-                and other.cue is Cue.NONE)
+                or (not other.display and other.cue is Cue.NONE)
             )
         return other.position == 0 or not is_balanced(formula)
 
@@ -289,8 +291,7 @@ class _Case:
         left = self.step.left.term
         return left is not None and (
             self.step.unfold(left) is not left
-            or (bool(left.ops & {"sum", "integral", "derivative", "limit"})
-            and is_scalar(left))
+            or (bool(left.ops & {"sum", "integral", "derivative", "limit"}) and is_scalar(left))
         )
 
     def _missing(self) -> str:
@@ -301,12 +302,3 @@ class _Case:
 
     def _refuted(self, question: Question) -> bool:
         return question.ask(self.judge, Task.REFUTE).status is Status.REFUTED
-
-
-def _remarks_near(step: Step, names: frozenset[str]) -> list[Remark]:
-    """What the text says of the names, from some way back to the end of the next paragraph."""
-    around = step.part.remarks[
-        max(step.remarks_before - _REMARKS_BEFORE, 0) : step.remarks_before + _REMARKS_AFTER + len(step.chain)
-    ]
-    others = (each for each in around if each.step is None or each.step.chain is not step.chain)
-    return [each for each in others if each.names & names and each.paragraph <= step.paragraph + 1]

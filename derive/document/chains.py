@@ -3,8 +3,10 @@
 import re
 from dataclasses import replace
 
+from derive.document.antiderivatives import differentiated
 from derive.document.clauses import Clause
 from derive.document.context import Context
+from derive.document.conventions import averaged_alone
 from derive.document.cues import Cue, asserts_its_goal, denies
 from derive.document.definitions import is_name, is_quantity, pattern_of
 from derive.document.members import Member
@@ -17,10 +19,13 @@ from derive.notation import plain
 from derive.notation.forms import is_formula
 from derive.terms import Term
 from derive.terms.build import all_of
+from derive.terms.randomness import AVERAGES
 
 _JUDGED = ("eq", "le", "lt", "ge", "gt", "approx", "lesssim", "defines")
 _COMMON_FUNCTIONS = frozenset("fghpquvyFGHLTP")
 _SCALE = re.compile(r"\W*(?:per ?cent|%|million|billion|thousand|trillion|hundred|mod|times|choose|factorial|squared)")
+_GAPPED_SUM = re.compile(r"\+[^()]*[^\s+,-]\s*\\[lch]?dots\s*[A-Za-z]_[^()]*\+")
+_ONE_CASE = re.compile(r"(?:if|iff|when|whenever|with probability|wp|or|means|otherwise|exactly when|precisely)\b")
 _MODULAR = re.compile(r"\\[pb]?mod|\bmod\b")
 
 
@@ -99,7 +104,8 @@ class ChainReader:
     def _is_supposed(self, clause: Clause) -> bool:
         """A bare bound such as "since t > 0" is taken as a hypothesis, unless the text has the means to show it."""
         if clause.cue.supposes:
-            return True
+            first = clause.members[0].term
+            return not (first and first.op in AVERAGES and re.search(r"\bdefin", clause.mention.before))
         letters = clause.bounded_letters
         if not letters or clause.cue in (Cue.GOAL, Cue.SOLVE) or clause.leads_on or clause.link:
             return False
@@ -140,6 +146,8 @@ class ChainReader:
         formula = clause.mention.formula
         sign, (left, right) = formula.signs[index], clause.members[index : index + 2]
         left, right = (_as_number(member) for member in (left, right))
+        if sign.meaning == "eq" and (derivatives := differentiated(left, right, clause.vocabulary)):
+            left, right = derivatives
         step = self._new(
             clause, self._context.source.place(sign.text.start), sign.text.string, sign.meaning, left, right, chain
         )
@@ -153,6 +161,8 @@ class ChainReader:
             step.follows = self._previous[1][-1]
         if {index, index + 1} & formula.doubtful:
             step.doubt = "a member may go on in another row"
+        elif any(_GAPPED_SUM.search(member.text) for member in (left, right)):
+            step.doubt = "the signs around its ellipsis are missing"
         elif index in formula.units or (step.has_unit and _SCALE.match(clause.mention.after.lstrip("; "))):
             step.doubt = "the two sides may be in different units"
         elif _MODULAR.search(clause.text + " " + clause.mention.after[:12]):
@@ -177,6 +187,7 @@ class ChainReader:
         if denies(f"{clause.mention.before[-80:]} {clause.mention.after[:30]}") and len(clause.relations) < 3:
             step.doubt = "the text itself may be calling it false"
         chain.append(step)
+        context.part.random.update(averaged_alone(member.term for member in (left, right) if member.term))
         return step
 
     def _record_value(self, clause: Clause, chain: list[Step], frame: Frame | None) -> None:
@@ -216,17 +227,24 @@ class ChainReader:
         support = tuple(step for step in chain[:upto] if step.role not in (Role.DEFINITION, Role.HYPOTHESIS))
         conditions = [each.whole for each in clause.conditions if each.whole and each.bounded_letters]
         explicit = clause.cue.supposes or clause.relations[0] == "defines"
-        if clause.leads_on or "otherwise" in self._sentence.words or re.search(r"(?:^| )or,?$", clause.mention.before):
+        if (
+            clause.leads_on
+            or _ONE_CASE.match(clause.mention.after)
+            or "otherwise" in self._sentence.words
+            or re.search(r"(?:^| )or,?$", clause.mention.before)
+        ):
             frame = self._context.scope.sentence
-        elif explicit and left is not None and self._is_notation(left):
+        elif left is not None and self._is_notation(left, explicit=explicit):
             frame = self._context.scope.frames[0]
         value = clause.members[upto].term
         self._add(left, value, chain[0].place, frame, explicit=explicit, support=support, conditions=conditions)
 
-    def _is_notation(self, left: Term) -> bool:
+    def _is_notation(self, left: Term, *, explicit: bool) -> bool:
         """A function with a name of its own, defined in the running text, lasts to the end of the file."""
         in_running_text = all(frame.kind in ("file", "section") for frame in self._context.scope.frames)
-        return in_running_text and left.op == "call" and left.data.removesuffix("_") not in _COMMON_FUNCTIONS
+        if left.op != "call" or not in_running_text or any(arg.op != "sym" for arg in left.args):
+            return False
+        return left.data.startswith("\\mathrm") or (explicit and left.data.removesuffix("_") not in _COMMON_FUNCTIONS)
 
     def _add(
         self, left: Term | None, value: Term | None, place: Place, frame: Frame | None, *, explicit: bool,

@@ -10,7 +10,8 @@ from derive.document.alarms import weigh
 from derive.document.evidence import is_scalar
 from derive.document.matrices import may_not_commute
 from derive.document.proving import try_to_prove
-from derive.document.questions import Question, question_of
+from derive.document.questions import Question, question_of, states_a_value
+from derive.document.remarks import with_help_of_remarks
 from derive.document.results import HOLDING, Result
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, Assumption, Role, Step
@@ -69,10 +70,12 @@ class Checker:
             return Result(step, status, reason=f"it repeats {repeated}", used=(repeated,))
         if may_not_commute(step):
             return Result(step, Status.UNKNOWN, reason="its letters may be matrices")
+        if states_a_value(step, statement):
+            return Result(step, Status.ASSUMED, reason="it states a value that nothing derive has read determines")
         result = try_to_prove(self._judge, step, statement, self._hypotheses(step, statement))
         if step.role is Role.EQUATION and result.status not in _SHOWN:
             return Result(step, Status.UNKNOWN)
-        if step.problem and result.status not in _SHOWN:
+        if step.problem and result.status not in HOLDING:
             return result.undecided(step.problem)
         return weigh(self._judge, result) if result.status is Status.REFUTED else result
 
@@ -101,6 +104,12 @@ class Checker:
             return None
         if result.status is Status.TESTED:
             return self._from_facts(result, question)
+        return self._from_row_before(result) or with_help_of_remarks(self._judge, result, question)
+
+    def _from_row_before(self, result: Result) -> Result | None:
+        step = result.step
+        if step.statement is None:
+            return None
         source = step.follows
         if source is None or source.role is Role.GOAL or not (links := _links_up_to(source)):
             return None
@@ -123,18 +132,22 @@ class Checker:
         return None
 
     def _from_facts(self, result: Result, question: Question) -> Result | None:
-        step, facts = result.step, []
+        step, facts, tried = result.step, [], 0
         for remark in reversed(step.part.remarks[max(step.remarks_before - _FACTS_WITHIN, 0) : step.remarks_before]):
             earlier = remark.step
             if (
                 earlier is None
                 or earlier.relation in ARROWS
-                or (earlier.relation == "eq"
-                and is_scalar(remark.formula or step.left.term))
+                or (earlier.relation == "eq" and is_scalar(remark.formula or step.left.term))
             ):
                 continue
-            if not remark.formula or not remark.names & question.statement.free or len(facts) == _MOST_FACTS:
+            if (
+                not remark.formula
+                or not remark.names <= step.statement.free | question.statement.free
+                or tried == _MOST_FACTS
+            ):
                 continue
+            tried += 1
             shown = self.alone(earlier)
             still_holds = all(each.until >= step.place.offset for each in shown.used)
             if shown.status in _SHOWN and shown.question and still_holds and not shown.convention:
@@ -144,7 +157,7 @@ class Checker:
         statements = [fact.question.statement for fact in facts if fact.question]
         conditions = [condition for fact in facts for condition in fact.condition_terms]
         helped = question.supposing(*statements).guessing(*conditions)
-        verdict = helped.ask(self._judge, Task.PROVE)
+        verdict = helped.ask(self._judge, Task.PROVE, effort=0.3)
         if verdict.status not in _SHOWN:
             return None
         cited = (

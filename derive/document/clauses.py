@@ -111,7 +111,13 @@ def _assign_cues(clauses: list[Clause]) -> None:
             cue = Cue.LET
         if in_let and cue in (Cue.FOR, Cue.NONE) and re.search(r"\b(?:with|and$)", mention.before):
             cue = Cue.LET
-        if in_goal and (cue in (Cue.NONE, Cue.SOLVE) or _STAYS_IN_A_GOAL.match(mention.before)) and not cue.supposes:
+        if (
+            in_goal
+            and (cue in (Cue.NONE, Cue.SOLVE) or _STAYS_IN_A_GOAL.match(mention.before))
+            and not cue.supposes
+            and not mention.formula.remark
+            and not (mention.formula.display and previous and previous.cue is Cue.GOAL)
+        ):
             cue = Cue.GOAL
         in_goal = cue is Cue.GOAL or (in_goal and cue.supposes) or (cue.supposes and _opens_a_goal(mention.before))
         in_let = cue is Cue.LET or (in_let and not clause.relations) or (cue.supposes and not clause.relations)
@@ -127,6 +133,8 @@ def _inherited(clause: Clause, previous: Clause | None) -> Cue:
     """In "for x > 0, y > 0" the cue goes on, and in "for x > 0, log x < x" it does not."""
     formula, before = clause.mention.formula, clause.mention.before
     if previous is None or formula.remark:
+        return Cue.NONE
+    if formula.display and not previous.mention.formula.display and previous.relations and "and" not in before:
         return Cue.NONE
     if not only_lists(before):
         return previous.cue if not previous.relations and previous.cue in (Cue.GOAL, Cue.REASON) else Cue.NONE

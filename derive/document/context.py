@@ -48,7 +48,7 @@ class Context(Structure):
 
     def lifetime(self, cue: Cue, *, in_goal: bool) -> Frame | None:
         """The frame for a hypothesis with this cue. None is the innermost theorem, item or section."""
-        if cue is Cue.LET or self.stating or in_goal:
+        if cue is Cue.LET or self.stating or self.posing or in_goal:
             return None
         return self.scope.sentence if cue is Cue.IF else self.scope.paragraph
 

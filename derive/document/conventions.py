@@ -1,6 +1,6 @@
 """What authors leave unsaid. A convention may make a step `conditional`; a hunch only holds back an alarm."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from derive.document.members import is_atom
 from derive.document.scope import bounded_letter
@@ -32,7 +32,13 @@ def letters_of(*terms: Term) -> list[Term]:
     return [found[name] for name in sorted(found)]
 
 
-def randomness(terms: Sequence[Term], given: Sequence[Term]) -> list[Term]:
+def averaged_alone(terms: Iterable[Term]) -> set[str]:
+    averages = (node for term in terms if term.ops & AVERAGES for node in term.walk() if node.op in AVERAGES)
+    bodies = (exposed(arg) for node in averages for arg in node.args)
+    return {name for body in bodies if len(body) == 1 for name in body if name not in _CONSTANTS}
+
+
+def randomness(terms: Sequence[Term], given: Sequence[Term], alone: Collection[str]) -> list[Term]:
     """Under E, P and Var, capitals and estimates are random, and so is a letter that is ever averaged alone."""
     bodies = [exposed(arg) for term in terms for node in term.walk() if node.op in AVERAGES for arg in node.args]
     if not bodies:
@@ -51,7 +57,6 @@ def randomness(terms: Sequence[Term], given: Sequence[Term]) -> list[Term]:
     }
     outside = {name for term in terms for name in exposed(term)} | limits
     events = {head_name(node.args[0]) for term in terms for node in term.walk() if node.op == "event"}
-    alone = {name for body in bodies if len(body) == 1 for name in body if name not in _CONSTANTS}
     declarations = []
     for letter in letters_of(*terms):
         name = head_name(letter)
@@ -163,7 +168,9 @@ def about_random_variables(statement: Term, given: Sequence[Term], settled: Coll
 def usual_ranges(statement: Term, given: Sequence[Term], settled: Collection[str]) -> list[Term]:
     """Where a counterexample should lie, to be believed: p is a probability, and k out of n is at most n."""
     bounded = {
-        head_name(letter) for formula in given if (letter := bounded_letter(formula)) and formula.args[1] is not ZERO
+        head_name(letter)
+        for formula in given
+        if (letter := bounded_letter(formula)) and ZERO not in formula.args and formula.op != "integer"
     }
     letters = [letter for letter in letters_of(statement) if head_name(letter) not in {*settled, *bounded}]
     found = [apply("lt", letter, 1) for letter in letters if letter.data in _PROBABILITIES]

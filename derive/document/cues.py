@@ -34,7 +34,7 @@ _PHRASES = {
     Cue.REASON: r"since|because|as(?! long| soon| follows)|us(?:e|es|ed|ing)|recall\w*|know|fact|due to|from",
     Cue.CONCLUSION: r"then|so|hence|thus|therefore|have|has|gets?|got|gives?|giving|yields?|yielding|obtain\w*|follows?|"
     r"find(?:s)? that|we find|see|note|notice|observe|clearly|conclude|becomes?|means|impl(?:y|ies|ying)|shows|"
-    r"ie|that is|now|also|finally|holds|leads?|reads|says|comput\w+|calculat\w+|simplif\w+|expand\w*|rewrit\w+|identity|"
+    r"ie|that is|now|also|finally|holds|leads?|reads|says|comput\w+|determine|evaluat\w+|calculat\w+|simplif\w+|expand\w*|rewrit\w+|identity|"
     r"dann|gilt|folgt|alors|donc",
     Cue.NONE: r"is|are|be|was|equals?|by",
 }

@@ -45,6 +45,9 @@ _RESTRICTING = re.compile(
     r"\b(?:large|small|enough|suitabl\w+|appropriate\w*|some|exists?|optim\w+|best|minimi[sz]\w+|maximi[sz]\w+|roots?|"
     r"solutions?|chosen|choose|determine|constants?|satisf\w+|critical|stationary|fixed point|smallest|largest|unique)\b"
 )
+_LIES_IN = re.compile(
+    r"(?:(?:is|are|be|lies?|takes? values|is a number) )?(?:in|from|within)(?: the(?: \w+)? interval)?"
+)
 _INTRODUCING = re.compile(r"(?:be|denote|represent)\b")
 _QUANTIFYING = re.compile(r"\bfor (?:all|any|every|each)(?: \w+){0,3}$")
 _ABOUT_FUNCTIONS = ("convex", "concave", "increasing", "decreasing")
@@ -79,8 +82,19 @@ def property_of(subjects: str, before: str, value: str, syntax: str, vocabulary:
         yield from _given(subjects, law[1].title(), syntax, vocabulary, f"({value})")
 
 
+def located(subjects: str, before: str, collection: str, syntax: str, vocabulary: Vocabulary) -> tuple[Term, ...]:
+    """What "$x$ lies in $[0, 1]$" says."""
+    if not _LIES_IN.fullmatch(before) or not collection.startswith(("[", "(", "\\left", "\\mathbb")):
+        return ()
+    return _read(f"{subjects} ∈ {collection}", syntax, vocabulary)
+
+
 def _given(subjects: str, words: str, syntax: str, vocabulary: Vocabulary, value: str = "") -> tuple[Term, ...]:
     text = rf"{subjects} \text{{ {words} }} {value}" if syntax == "latex" else f"{subjects} {words} {value}"
+    return _read(text, syntax, vocabulary)
+
+
+def _read(text: str, syntax: str, vocabulary: Vocabulary) -> tuple[Term, ...]:
     try:
         return conjuncts(read(text, syntax, vocabulary))
     except ReadError:

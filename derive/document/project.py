@@ -12,6 +12,7 @@ _LEVELS_UP = 4
 _COMMENT = re.compile(r"(?<!\\)((?:\\\\)*)%[^\n]*\n?")
 _CLASS = re.compile(r"\\documentclass(?!\s*(?:\[[^\]]*\])?\s*\{(?:subfiles|standalone)\})")
 _BODY = re.compile(r"\\begin\s*\{document\}")
+_INCLUDES_BY_MACRO = re.compile(r"\\(?:input|include)\s*\{[^{}]*[#\\]|\\foreach")
 _INCLUDED = re.compile(r"\\(?:input|include|subfile|import|subimport)\b[^\n]*")
 
 
@@ -41,25 +42,20 @@ class Project:
             self.macros.runaways.clear()
 
     def _find_root(self) -> tuple[Path, str] | None:
-        """The nearest document that names the file, or failing that, one that includes others from a folder above."""
+        """The nearest document that names the file, or failing that, one that seems to include it indirectly."""
         named = re.compile(rf"[{{/ ]{re.escape(self._path.stem)}(?:\.tex)?\s*\}}")
-        indirect = None
+        indirect = []
         for folder in self._folders:
+            below = self._path.relative_to(folder).parts[:-1]
             for path in sorted(folder.glob("*.[tT][eE][xX]"))[:MAX_FILES]:
                 content = self._read(path) if path != self._path else ""
-                if not _CLASS.search(content):
+                if not _CLASS.search(content) and not _BODY.search(content):
                     continue
-                inclusions = "\n".join(_INCLUDED.findall(content))
-                if named.search(inclusions):
+                if named.search("\n".join(_INCLUDED.findall(content))):
                     return path, content
-                below = self._path.relative_to(folder).parts[:-1]
-                if (not indirect and (below[0] in content if below else "#" in inclusions or not _BODY.search(content))) or (not indirect and not self._limit and self._includes_by_macro(content)):
-                    indirect = path, content
-        return indirect
-
-    @staticmethod
-    def _includes_by_macro(content: str) -> bool:
-        return bool(re.search(r"\\(?:input|include)\s*\{[^{}]*[#\\]|\\foreach", content))
+                if (below and f"{below[0]}/" in content) or _INCLUDES_BY_MACRO.search(content):
+                    indirect.append((path, content))
+        return indirect[0] if indirect and not self._limit else None
 
     def _include(self, name: str, suffix: str) -> None:
         if len(self._seen) > MAX_FILES or not re.fullmatch(r"[^\\#\0]{1,200}", name):

@@ -36,42 +36,41 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
 
 def _climb(judge: Judge, questions: list[Question]) -> Result:
     """The barest question first, as most steps need no more. If the fullest is refuted, so are all between."""
-    barest = questions[0]
-    first = barest.ask(judge)
-    if first.status is Status.PROVED:
-        return _result(barest, first)
-    best = _result(barest, first)
+    barest, fullest = questions[0], questions[-1].with_conventions()
+    best = _result(barest, barest.ask(judge))
+    if best.status in _SHOWN:
+        return best
     rungs = [
         rung for each in questions for rung in (each, each.with_conventions(random=False), each.with_conventions())
     ]
-    if questions[-1].foreign:
-        rungs.append(rungs[-1].supposing(*questions[-1].foreign))
-    if first.status is Status.REFUTED:
-        fullest = questions[-1].with_conventions()
-        verdict = fullest.ask(judge)
-        if verdict.status is Status.REFUTED and not fullest.foreign:
-            return _result(fullest, verdict)
-    searches = 0
-    for rung in list(dict.fromkeys(rungs))[1:]:
-        if best.status in _SHOWN and rung.statement is not barest.statement:
-            break
-        if best.status in HOLDING and (
-            (rung.statement is barest.statement and best.status is Status.CONDITIONAL) or searches
-        ):
-            break
-        verdict = rung.ask(judge, Task.PROVE if best.status in HOLDING else Task.BOTH)
-        searches += best.status in HOLDING
+    if best.status is Status.REFUTED and (verdict := fullest.ask(judge)).status is Status.REFUTED:
+        best, rungs = _result(fullest, verdict), []
+    slow = int(_was_slow(best.verdict))
+    for rung in (each for each in dict.fromkeys(rungs) if each != barest):
+        # After one full search in vain, only the question with the most help is worth another.
+        if slow > 1 or (slow and rung != fullest):
+            continue
+        verdict = rung.ask(judge, Task.PROVE if best.status in HOLDING else Task.BOTH, effort=0.5 if slow else 1.0)
+        slow += _was_slow(verdict)
         if verdict.status in _SHOWN:
             return _result(_thinned(judge, rung), verdict)
         if best.status not in HOLDING and (verdict.status is not Status.UNKNOWN or _outranks(verdict, rung, best)):
             best = _result(rung, verdict)
+    if fullest.foreign and best.status not in HOLDING and not slow:
+        widest = questions[-1].with_foreign().with_conventions()
+        if (verdict := widest.ask(judge, Task.PROVE, effort=0.3)).status in _SHOWN:
+            return _result(_thinned(judge, widest), verdict)
     return best
+
+
+def _was_slow(verdict: Verdict | None) -> bool:
+    return verdict is not None and verdict.cause in (Cause.BUDGET, Cause.TIME, Cause.LIMIT)
 
 
 def _outranks(verdict: Verdict, rung: Question, best: Result) -> bool:
     """A counterexample stands unless more context leaves the step in doubt. Conventions may simply not fit."""
     unfitting = verdict.cause is Cause.CONTRADICTORY and bool(rung.guessed)
-    return best.status is Status.REFUTED and not unfitting and not set(rung.foreign) & set(rung.given)
+    return best.status is Status.REFUTED and not unfitting
 
 
 def _thinned(judge: Judge, question: Question) -> Question:

@@ -7,13 +7,16 @@ from dataclasses import dataclass, replace
 
 from derive.document import conventions
 from derive.document.definitions import unfold
+from derive.document.evidence import is_scalar
 from derive.document.members import read_member
-from derive.document.steps import ARROWS, Assumption, Step
+from derive.document.steps import ARROWS, Assumption, Role, Step
 from derive.judge import Claim, Judge, Task, Verdict
 from derive.terms import Term
 from derive.terms.build import TWO, num
-from derive.terms.randomness import AVERAGES
+from derive.terms.randomness import AVERAGES, exposed
+from derive.terms.term import head_name
 
+_INDICES = frozenset("ijkl")
 _STRUCTURED = ("_", "()")
 
 
@@ -23,7 +26,7 @@ class Question:
     statement: Term
     given: tuple[Term, ...]
     used: tuple[Assumption, ...]
-    foreign: tuple[Term, ...] = ()
+    foreign: tuple[tuple[Assumption, Term], ...] = ()
     """Hypotheses in scope that bring in functions, sequences or random variables which the step does not have."""
     guessed: tuple[Term, ...] = ()
 
@@ -42,6 +45,13 @@ class Question:
     def supposing(self, *formulas: Term) -> Question:
         return replace(self, given=tuple(dict.fromkeys((*self.given, *formulas))))
 
+    def with_foreign(self) -> Question:
+        formulas = [formula for _, formula in self.foreign]
+        terms = [self.statement, *self.given, *formulas]
+        declared = conventions.randomness(terms, terms[1:], self.step.part.random)
+        used = (*self.used, *(each for each, _ in self.foreign))
+        return replace(self.supposing(*formulas, *declared), used=used, foreign=())
+
     def guessing(self, *formulas: Term) -> Question:
         return replace(self, guessed=tuple(dict.fromkeys((*self.guessed, *formulas))))
 
@@ -58,6 +68,10 @@ def questions_of(step: Step, statement: Term, hypotheses: Sequence[Assumption]) 
     names = [each for each in general if each.pattern and each.pattern.is_name]
     needed = [each for each in names if _one_sided(each, statement)]
     questions = [question_of(step, statement, hypotheses, chosen) for chosen in (needed, names, general)]
+    if any(not is_scalar(each.formula) for each in questions[0].used if not each.pattern):
+        # Hypotheses on averages and functions slow the judge down, and most steps hold without them.
+        simple = [each for each in hypotheses if is_scalar(each.formula)]
+        questions.insert(0, question_of(step, statement, simple, needed))
     return list({(question.statement, question.given): question for question in reversed(questions)}.values())[::-1]
 
 
@@ -67,7 +81,7 @@ def question_of(
     by_pattern = {each.pattern: each for each in definitions if each.pattern}
     statement, patterns = unfold(statement, list(by_pattern))
     names = [pattern for pattern in by_pattern if pattern.is_name]
-    waiting = {each: unfold(each.formula, names)[0] for each in hypotheses}
+    waiting = {each: unfold(each.formula, names)[0] for each in hypotheses if _says_something(each, definitions)}
     own: dict[Assumption, Term] = {}
     reached = set(statement.free)
     while joining := {
@@ -75,27 +89,28 @@ def question_of(
     }:
         own |= joining
         reached.update(*(formula.free for formula in joining.values()))
-    foreign = tuple(formula for each, formula in waiting.items() if each not in own and formula.free & reached)
+    unused = (each for pattern, each in by_pattern.items() if not pattern.is_name and pattern not in patterns)
+    waiting |= {each: unfold(each.formula, names)[0] for each in unused if each.formula.args[0].op in AVERAGES}
+    foreign = tuple(pair for pair in waiting.items() if pair[0] not in own and pair[1].free & reached - _INDICES)
     given = tuple(dict.fromkeys(formula for each, formula in waiting.items() if each in own))
-    declared = conventions.randomness([statement, *given, *_averages_of_chain(step, statement)], given)
-    given += tuple(formula for formula in declared if formula.free & reached - set("ijkl"))
+    declared = conventions.randomness([statement, *given], given, step.part.random)
+    given += tuple(declared)
     used = (*(each for each in waiting if each in own), *(by_pattern[pattern] for pattern in patterns))
     return Question(step, statement, given, used, foreign)
 
 
-def _averages_of_chain(step: Step, statement: Term) -> list[Term]:
-    if not statement.ops & AVERAGES:
-        return []
-    near = step.chain[max(step.position - 5, 0) : step.position + 5]
-    terms = (member.term for link in near for member in (link.left, link.right) if member.term)
-    return [
-        node for term in terms for node in term.walk() if node.op in ("E", "Var") and node.args[0].op in ("sym", "at")
-    ]
+def _says_something(hypothesis: Assumption, definitions: Sequence[Assumption]) -> bool:
+    """Lying in a set that has only a name says nothing, and a value that is put in need not be supposed too."""
+    formula = hypothesis.formula
+    in_a_named_set = formula.op == "in" and formula.args[1].op == "sym"
+    return not in_a_named_set and all(each.formula is not formula for each in definitions)
 
 
 def _bears_on(hypothesis: Term, reached: set[str], statement: Term) -> bool:
     if hypothesis.op in ("shape", "lipschitz"):
-        return f"{hypothesis.args[0].data}()" in reached
+        return f"{hypothesis.args[0].data}()" in reached and statement.op != "eq"
+    if hypothesis.op != "forall" and not set(filter(_is_call, hypothesis.walk())) <= set(statement.walk()):
+        return False
     if hypothesis.op in ("declare", "distributed") or hypothesis.ops & AVERAGES:
         subjects = hypothesis.args[0] if hypothesis.op == "distributed" else hypothesis
         random = {name for name in subjects.free if name.endswith("_") or not name.islower() or name.startswith("\\")}
@@ -106,6 +121,10 @@ def _bears_on(hypothesis: Term, reached: set[str], statement: Term) -> bool:
         and "call" not in hypothesis.ops
     )
     return bool(hypothesis.free & reached) and (structured <= reached or only_entries)
+
+
+def _is_call(term: Term) -> bool:
+    return term.op == "call"
 
 
 def _one_sided(definition: Assumption, statement: Term) -> bool:
@@ -119,6 +138,29 @@ def _is_special_case(definition: Assumption, statement: Term) -> bool:
     """A step with n on both sides is meant for every n, even if the text last tried n = 1."""
     left, value = definition.formula.args
     return left.op == "sym" and not value.free and all(left.data in side.free for side in statement.args)
+
+
+def states_a_value(step: Step, statement: Term) -> bool:
+    """Whether the step opens with a quantity, such as E[X] or T(n), about which nothing else in it or in scope speaks."""
+    left, right = (step.unfold(side, stated=True) for side in statement.args)
+    if statement.op != "eq" or step.position or step.role is not Role.CLAIM or left.op not in (*AVERAGES, "call"):
+        return False
+    unknowns = exposed(left.args[0]) & step.part.random if left.op != "call" else {head_name(left)}
+    described = [
+        each.formula for each in step.hypotheses if each.formula.op != "declare" and each.formula.free & unknowns
+    ]
+    related = [
+        each
+        for each in step.definitions
+        if each.formula.free & unknowns and each.formula.args[1].ops & AVERAGES == set()
+    ]
+    return (
+        bool(unknowns)
+        and not unknowns & right.free
+        and not described
+        and not (related and left.op != "P")
+        and not step.follows
+    )
 
 
 def other_readings(step: Step) -> Iterator[tuple[str, Term]]:

@@ -48,7 +48,7 @@ class Scope:
     def empty(self, frame: Frame, offset: int) -> None:
         for assumption in frame.assumptions:
             self.end(assumption, offset)
-        frame.assumptions.clear()
+        frame.assumptions = []
 
     def add(self, assumption: Assumption, frame: Frame | None = None) -> None:
         offset = assumption.place.offset if assumption.place else 0

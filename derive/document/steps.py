@@ -73,6 +73,8 @@ class Part:
 
     remarks: list[Remark] = field(default_factory=list)
     topics: set[str] = field(default_factory=set)
+    random: set[str] = field(default_factory=set)
+    """Names that stand alone under E, Var or Cov somewhere."""
     letters: set[str] = field(default_factory=set)
     """`e` and `\\pi`, where they are not the constants."""
 

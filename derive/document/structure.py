@@ -1,10 +1,12 @@
 """How headings, theorems, proofs and lists open and close scopes."""
 
+import math
 import re
+from dataclasses import replace
 
 from derive.document.blocks import Heading, Mark
 from derive.document.scope import Scope
-from derive.document.steps import Part
+from derive.document.steps import Assumption, Part
 
 _THEOREM = re.compile(r"theo|thm|lem|prop|cor|claim|fact|satz", re.IGNORECASE)
 _EXAMPLE = re.compile(r"exam|eg\b", re.IGNORECASE)
@@ -22,7 +24,10 @@ class Structure:
         self.paragraph = 0
         self.stating = False
         """Within the statement of a theorem, where a formula is what is to be proved."""
+        self.posing = False
+        """Within the statement of a theorem or a problem, whose hypotheses hold for all that answers it."""
         self._proof_due: int | None = None
+        self._posed: dict[tuple[int, str], list[Assumption]] = {}
 
     def follow(self, unit: Heading | Mark, offset: int) -> None:
         self.paragraph += 1
@@ -51,14 +56,24 @@ class Structure:
             kind == "label" and not re.search("[A-Za-z]{4}", heading.title.replace("art", ""))
         )
         if not is_sub_part or all(frame.kind in ("file", "list") for frame in frames):
-            self.part = Part()
+            self.part, self._posed = Part(), {}
         if kind == "statement":
             scope.open("theorem" if is_theorem else "example" if _EXAMPLE.match(heading.title) else "problem")
         else:
             scope.open(kind, heading.level)
         if kind != "item":
-            self.stating = is_theorem
+            self.stating, self.posing = is_theorem, kind == "statement" and not _EXAMPLE.match(heading.title)
+        else:
+            self._match_item(heading)
         self._proof_due = None
+
+    def _match_item(self, heading: Heading) -> None:
+        """Item (b) of a solution has the hypotheses of item (b) of its problem."""
+        key, frame = (heading.level, heading.title), self.scope.frames[-1]
+        if self.posing:
+            self._posed[key] = frame.assumptions
+        for assumption in () if self.posing else self._posed.pop(key, ()):
+            self.scope.add(replace(assumption, until=math.inf))
 
     def _mark(self, kind: str, offset: int) -> None:
         scope = self.scope
@@ -67,11 +82,11 @@ class Structure:
         elif kind == "end list":
             self._close_innermost(offset, "list")
         elif kind == "proof":
-            self.stating, self._proof_due = False, None
+            self.stating, self.posing, self._proof_due = False, False, None
         elif kind == "end proof":
             self._close_innermost(offset, "ended theorem", within=(*_STATEMENTS, "list"))
         elif kind == "end statement" and (at := scope.innermost(*_STATEMENTS)):
-            frame, self.stating = scope.frames[at], False
+            frame, self.stating, self.posing = scope.frames[at], False, False
             scope.close_from(at + (frame.kind != "example"), offset)
             self._proof_due = self.paragraph + _PARAGRAPHS_TO_A_PROOF if frame.kind == "theorem" else None
             frame.kind = f"ended {frame.kind}"

@@ -5,7 +5,7 @@ import re
 from derive.document.clauses import Clause
 from derive.document.context import Context
 from derive.document.cues import Cue, denies, only_lists
-from derive.document.descriptions import described, introduces, property_of, restricts
+from derive.document.descriptions import described, introduces, located, property_of, restricts
 from derive.document.sentences import Sentence
 from derive.terms import Term
 
@@ -13,7 +13,7 @@ _NAMES = re.compile(r"[^=<>+*/|]{1,80}")
 
 
 def take_descriptions(clauses: list[Clause], sentence: Sentence, context: Context) -> None:
-    subjects = ""
+    subjects = previous = ""
     undescribed: set[str] = set()
     in_goal = any(clause.cue is Cue.GOAL for clause in clauses)
     for group in _lists_of_names(clauses):
@@ -27,6 +27,8 @@ def take_descriptions(clauses: list[Clause], sentence: Sentence, context: Contex
             if subjects
             else []
         )
+        found += located(previous, before, first.text, formula.syntax, first.vocabulary) if previous else ()
+        previous = "" if first.relations else text
         if not found and (not first.relations or first.relations[0] == "other" or first.bounded_letters):
             found = list(described(text, before, after, formula.syntax, first.vocabulary))
             subjects = text if re.search(r"[A-Z]|\\xi|\\(?:var)?epsilon_", text) and not first.relations else subjects
