@@ -29,8 +29,11 @@ class OpenSignError(RuleError):
     """The answer turns on a sign that the hypotheses do not plainly settle."""
 
     def __init__(self, term: Term) -> None:
-        super().__init__(f"expected to know the sign of {term}")
+        super().__init__(term)
         self.term = term
+
+    def __str__(self) -> str:
+        return f"expected to know the sign of {self.term}"
 
 
 def sign_of(region: Region, constant: Term) -> int:

@@ -7,7 +7,7 @@ A comparison with infinity says that each side has a value in [-infinity, infini
 from collections.abc import Callable
 
 from derive.kernel import signs
-from derive.kernel.domain import compares_with_infinity, domain
+from derive.kernel.domain import compares_with_infinity
 from derive.kernel.errors import require
 from derive.kernel.goal import Goal
 from derive.terms import Term
@@ -81,9 +81,3 @@ def truth_of_comparison(formula: Term) -> Term:
     """One side is infinite, and the other is infinite too or is a number."""
     left, right = ((side is INFINITY) - (side is MINUS_INFINITY) for side in formula.args)
     return TRUE if (right > left) - (right < left) in signs.OF_RELATION[formula.op] else FALSE
-
-
-def on_condition(goal: Goal, condition: Term, claim: Term) -> Goal:
-    """That the condition is defined, and that the claim is defined and true wherever it holds."""
-    guarded = implies(condition, claim)
-    return goal.needs(claim, condition) if goal.region.knows(domain(condition)) else goal.needs(guarded)

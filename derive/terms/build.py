@@ -1,6 +1,8 @@
 """Constructors of core terms. They tidy numbers and nesting, and never change a value or a domain."""
 
 from fractions import Fraction
+from functools import lru_cache
+from math import prod
 
 from derive.terms.term import Term
 
@@ -9,6 +11,7 @@ Operand = Term | int | Fraction
 _FOLDED_BITS = 20_000
 
 
+@lru_cache(maxsize=4096)
 def num(value: int | Fraction) -> Term:
     return Term("num", (), Fraction(value))
 
@@ -50,13 +53,12 @@ def add(*operands: Operand) -> Term:
 
 
 def mul(*operands: Operand) -> Term:
-    coefficient, others = Fraction(1), []
-    for part in _flatten("mul", operands):
-        if part.op == "num":
-            coefficient *= part.data
-        else:
-            others.append(part)
-    return _join("mul", others if coefficient == 1 else [num(coefficient), *others], ONE)
+    parts = _flatten("mul", operands)
+    numbers = [part for part in parts if part.op == "num"]
+    if numbers:
+        coefficient = numbers[0] if len(numbers) == 1 else num(prod(number.data for number in numbers))
+        parts = ([] if coefficient is ONE else [coefficient]) + [part for part in parts if part.op != "num"]
+    return _join("mul", parts, ONE)
 
 
 def power(base: Operand, exponent: Operand) -> Term:
@@ -80,6 +82,10 @@ def split_coefficient(term: Term) -> tuple[Fraction, Term]:
 
 def summands(term: Term) -> tuple[Term, ...]:
     return term.args if term.op == "add" else (term,)
+
+
+def factors_of(term: Term) -> tuple[Term, ...]:
+    return term.args if term.op == "mul" else (term,)
 
 
 def neg(value: Operand) -> Term:

@@ -1,12 +1,15 @@
-"""Suprema and infima over a letter. The rules are stated for a supremum, and mirrored for an infimum."""
+"""Suprema and infima over a letter. The rules are stated for a supremum, and mirrored for an infimum.
+
+One is defined if its set is not empty, and its body is defined throughout the set and bounded there.
+"""
 
 from derive.kernel.asymptotics import Asymptotics, far_out
 from derive.kernel.errors import require
 from derive.kernel.goal import Goal
 from derive.kernel.rule import rule
-from derive.kernel.valuation import converging, infinite, on_condition, opened, require_fresh, valued
+from derive.kernel.valuation import converging, infinite, opened, require_fresh, valued
 from derive.terms import Term
-from derive.terms.build import INFINITY, MINUS_INFINITY, all_of, apply, conjuncts, eq, integer, is_infinite, le
+from derive.terms.build import INFINITY, MINUS_INFINITY, all_of, conjuncts, eq, integer, is_infinite, le
 from derive.terms.substitution import instance
 
 
@@ -17,7 +20,7 @@ def _within(extremum: Term, value: Term, bound: Term) -> Term:
 
 def _bounds(goal: Goal, extremum: Term, bound: Term) -> Goal:
     x = opened(goal, extremum, bound)
-    return on_condition(goal, instance(extremum, x, 2), _within(extremum, instance(extremum, x), bound))
+    return goal.needs(_within(extremum, instance(extremum, x), bound), instance(extremum, x, 2))
 
 
 def _admits(goal: Goal, extremum: Term, point: Term) -> Goal:
@@ -46,7 +49,7 @@ def approached_along(goal: Goal, extremum: Term, t: Term, path: Term, value: Ter
     limit = eq(Term("limit", (t, instance(extremum, path), INFINITY), "n"), value)
     if value is (INFINITY if extremum.op == "sup" else MINUS_INFINITY):
         x = opened(goal, extremum)
-        everywhere = on_condition(goal, instance(extremum, x, 2), apply("defined", instance(extremum, x)))
+        everywhere = goal.assuming(instance(extremum, x, 2)).needs_defined(instance(extremum, x))
         return goal.needs_defined(*constants), goal.needs(limit), everywhere, infinite(goal, extremum, value)
     require(not is_infinite(value), "a value that a non-empty set can give")
     return (
@@ -60,16 +63,16 @@ def approached_along(goal: Goal, extremum: Term, t: Term, path: Term, value: Ter
 @rule
 def least_bound(goal: Goal, extremum: Term, bound: Term) -> tuple[Goal, ...]:
     """sup f is defined    C(x) |- f(x) <= c    gives    sup f <= c"""
-    fact = _within(extremum, extremum, bound)
-    return goal.needs_defined(extremum, bound), _bounds(goal, extremum, bound), goal.assuming(fact)
+    fact, x = _within(extremum, extremum, bound), opened(goal, extremum, bound)
+    each = goal.becomes(_within(extremum, instance(extremum, x), bound), instance(extremum, x, 2))
+    return goal.needs_defined(extremum, bound), each, goal.assuming(fact)
 
 
 @rule
 def bound_at(goal: Goal, extremum: Term, point: Term) -> tuple[Goal, ...]:
     """sup f is defined    C(p)    gives    f(p) <= sup f"""
     admitted, value = _admits(goal, extremum, point), instance(extremum, point)
-    defined = goal.assuming(admitted.claim).needs_defined(extremum, value)
-    return admitted, defined, goal.assuming(_within(extremum, value, extremum))
+    return admitted, goal.needs_defined(extremum), goal.assuming(_within(extremum, value, extremum))
 
 
 @rule

@@ -3,15 +3,37 @@
 from contextlib import suppress
 
 from derive.kernel.asymptotics import Asymptotics, OutsideDomainError, far_out
-from derive.kernel.derivative import differentiate
+from derive.kernel.derivative import continuity, differentiate
 from derive.kernel.domain import compares_with_infinity, domain
 from derive.kernel.errors import require
 from derive.kernel.functions import FACTS
 from derive.kernel.goal import Goal
 from derive.kernel.rule import rule
-from derive.kernel.valuation import approach, infinite, on_condition, opened, require_fresh, truth_of_comparison, valued
+from derive.kernel.valuation import approach, infinite, opened, require_fresh, truth_of_comparison, valued
 from derive.terms import Term
-from derive.terms.build import FALSE, INFINITY, TRUE, ZERO, add, all_of, apply, eq, integer, is_infinite, le, ne, rebuild
+from derive.terms.build import (
+    FALSE,
+    INFINITY,
+    ONE,
+    TRUE,
+    TWO,
+    ZERO,
+    add,
+    all_of,
+    apply,
+    between,
+    div,
+    eq,
+    factors_of,
+    in_range,
+    integer,
+    is_infinite,
+    le,
+    mul,
+    ne,
+    rebuild,
+    sub,
+)
 from derive.terms.substitution import instance, substitute
 
 
@@ -70,7 +92,7 @@ def squeeze(goal: Goal, limit: Term, x: Term, near: Term, low: Term, high: Term)
     between = eq(body, low) if low is high else all_of(le(low, body), le(body, high))
     return (
         goal.needs_defined(*constants),
-        on_condition(goal, all_of(integer(x) if whole else TRUE, near), between),
+        goal.needs(between, integer(x) if whole else TRUE, near),
         goal.needs(TRUE if low is high else eq(below, above)),
         valued(goal, limit, below),
     )
@@ -103,6 +125,26 @@ def full_range(goal: Goal, limit: Term) -> tuple[Goal, ...]:
     whole = body.with_args((*body.args[:3], INFINITY))
     require(x.data not in whole.free, "a body and a start that stay fixed")
     return (valued(goal, limit, whole),)
+
+
+@rule
+def riemann_sum(goal: Goal, limit: Term, x: Term, function: Term) -> tuple[Goal, ...]:
+    """f is continuous on [0, 1]    gives    the mean of f(k/n), over k from 0 or 1 to n - 1 or n, tends to int_0^1 f
+
+    The body of the limit is a factor times a sum, and the factor times each term must be f(k/n)/n.
+    """
+    require(limit.op == "limit" and limit.data == "n" and limit.args[2] is INFINITY, "the limit of a sequence")
+    require_fresh(goal, x, limit)
+    n = opened(goal, limit, x, function)
+    *outside, total = sorted(factors_of(instance(limit, n)), key=lambda factor: factor.op == "sum")
+    require(total.op == "sum" and total.args[2] in (ZERO, ONE) and total.args[3] in (n, sub(n, 1)), "a sum up to n")
+    k = opened(goal, total, limit, n, function)
+    same = eq(mul(*outside, instance(total, k)), div(substitute(function, {x: div(k, n)}), n))
+    return (
+        goal.becomes(continuity(function, x), between(x, ZERO, ONE)),
+        goal.needs(same, in_range(n, TWO, INFINITY), in_range(k, *total.args[2:])),
+        valued(goal, limit, apply("integral", x, function, ZERO, ONE)),
+    )
 
 
 @rule

@@ -17,11 +17,9 @@ from derive.terms.build import INFINITY, apply, conjuncts
 from derive.terms.substitution import substitute
 
 Steps = Sequence[Plan]
-"""Rules without children. Each acts on the last subgoal of the one before."""
+"""Each rule acts on the last subgoal of the one before. Its children, if any, are for its side conditions."""
 
 Method = Callable[["Evaluator", Goal, Term], Iterator[Steps]]
-Integration = Callable[[Region, Term, Term], Term | None]
-"""Proposes an antiderivative of a body in a letter."""
 
 _MAX_DEPTH = 7
 _METHODS: dict[str, list[Method]] = {}
@@ -62,14 +60,14 @@ class Route:
     def plan(self) -> Plan | None:
         plan = None
         for last, sides in reversed(self.steps):
-            plan = Plan(last.rule, last.args, (*[None] * sides, plan))
+            plan = Plan(last.rule, last.args, (*last.children, *[None] * (sides - len(last.children)), plan))
         return plan
 
 
 class Evaluator:
-    def __init__(self, search: Search, *, existence: bool = False, last_resort: Integration | None = None) -> None:
+    def __init__(self, search: Search, *, existence: bool = False) -> None:
         """With `existence`, it is enough to show that the binder is defined."""
-        self.search, self.existence, self.last_resort = search, existence, last_resort
+        self.search, self.existence = search, existence
         self.depth = 0
         self.open_sign: Term | None = None
         """The first constant whose sign stopped a method."""

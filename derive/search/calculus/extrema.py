@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 
 from derive.kernel.asymptotics import Asymptotics, far_out
 from derive.kernel.derivative import differentiate
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
 from derive.kernel.growth import OpenSignError
+from derive.kernel.plan import Plan
 from derive.kernel.region import Region
-from derive.kernel.valuation import approach
-from derive.search.calculus.evaluation import Evaluator, Steps, binders_in, method, step
-from derive.search.calculus.shapes import roots
+from derive.kernel.rules.slope import CLOSED
+from derive.kernel.valuation import approach, opened
+from derive.search.calculus.evaluation import Evaluator, Steps, method, step
+from derive.search.calculus.shapes import has_unknowns, unless_refused, zeros
 from derive.terms import Term
-from derive.terms.build import ZERO, add, apply, conjuncts, integer, neg, sub
+from derive.terms.build import FALSE, ZERO, add, all_of, apply, conjuncts, div, integer, le, lt, neg, negate, sub
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance, substitute
 
@@ -36,56 +38,82 @@ def _roots(region: Region, gaps: list[Term], x: Term) -> list[Term]:
     found: list[Term] = []
     for gap in gaps:
         with suppress(RuleError):
-            found += roots(region, gap, x)[:_MAX_POINTS]
+            found += zeros(region, gap, x)[:_MAX_POINTS]
     return list(dict.fromkeys(found))
 
 
-def ends_of(region: Region, condition: Term, x: Term) -> list[Term]:
+def _ends(region: Region, condition: Term, x: Term) -> list[Term]:
     gaps = [sub(*part.args) for part in condition.walk() if part.op in COMPARISONS and x.data in part.free]
     return _roots(region, [branch for gap in gaps for branch in _branches(gap, x)], x)
 
 
-def critical_points(region: Region, body: Term, x: Term) -> list[Term]:
-    """Where the slope may vanish or jump."""
-    gaps = []
+def _kinks(region: Region, body: Term, x: Term) -> list[Term]:
+    parts = [part for part in body.walk(into_binders=False) if x.data in part.free]
+    gaps = [sub(*part.args[:2]) for part in parts if part.op in ("min", "max", *COMPARISONS)]
+    return _roots(region, gaps + [part.args[0] for part in parts if part.op == "abs"], x)
+
+
+def _stationary_points(region: Region, body: Term, condition: Term, x: Term) -> list[Term]:
+    interior = region.assuming(*(lt(*part.args) if part.op == "le" else part for part in conjuncts(condition)))
+    slopes = []
     for branch in _branches(body, x):
         with suppress(RuleError):
-            gaps.append(differentiate(branch, x).value)
-    for part in body.walk(into_binders=False):
-        if x.data in part.free and part.op in ("abs", "min", "max", *COMPARISONS):
-            gaps.append(part.args[0] if part.op == "abs" else sub(*part.args[:2]))
-    return _roots(region, gaps, x)
+            slopes.append(differentiate(branch, x).value)
+    return _roots(interior, slopes, x)
+
+
+def candidate_points(goal: Goal, extremum: Term) -> list[Term]:
+    x = goal.region.fresh(extremum.args[0].data, goal.claim, extremum)
+    body, condition = instance(extremum, x), instance(extremum, x, 2)
+    ends = _ends(goal.region, condition, x)
+    inner = [div(add(*ends), 2)] if len(ends) == 2 else [add(end, side) for end in ends for side in (1, -1)]
+    return [*_stationary_points(goal.region, body, condition, x), *_kinks(goal.region, body, x), *ends, *inner, ZERO]
+
+
+def _split_on_order(region: Region, points: list[Term], others: list[Term]) -> None:
+    """Which point is best may depend on how the points lie."""
+    for point, other in product(points, others):
+        if region.is_defined(gap := sub(point, other)) and len(region.sign(gap)) > 1:
+            raise OpenSignError(gap)
+
+
+def _by_slopes(goal: Goal, extremum: Term, point: Term) -> Plan:
+    """The body moves towards its value at the point from both sides."""
+    x = opened(goal, extremum, instance(extremum, point))
+    sides = (Plan(rule, (x, point, CLOSED, FALSE)) for rule in ("falling_to", "rising_from"))
+    return Plan("attained_at", (extremum, point), (None, Plan("cases", (le(x, point),), (None, *sides))))
 
 
 @method("sup", "inf")
 def at_best_point(evaluator: Evaluator, goal: Goal, extremum: Term) -> Iterator[Steps]:
-    x = goal.region.fresh(extremum.args[0].data, goal.claim, extremum)
+    region, x = goal.region, opened(goal, extremum)
     body, condition = instance(extremum, x), instance(extremum, x, 2)
-    if evaluator.search.routine or any(part.op in ("at", "call") and x.data in part.free for part in body.walk()):
+    if evaluator.search.routine or has_unknowns(body, x):
         return
-    region = goal.region.assuming(condition)
-    closed = evaluator.closed_form(region, body) if binders_in(body) else None
-    critical, ends = critical_points(region, closed or body, x), ends_of(goal.region, condition, x)
-    is_whole = integer(x) in conjuncts(condition)
-    if is_whole:
-        critical = [region.algebra.normal(apply(op, point)) for point in critical for op in ("floor", "ceiling")]
+    body = evaluator.closed_form(region.assuming(condition), body) or body
+    stationary, kinks, ends = (
+        _stationary_points(region, body, condition, x),
+        _kinks(region, body, x),
+        _ends(region, condition, x),
+    )
+    if integer(x) in conjuncts(condition):
+        stationary = [region.algebra.normal(apply(op, point)) for point in stationary for op in ("floor", "ceiling")]
         ends += [add(end, 1) for end in ends]
-    for point in dict.fromkeys((*critical, *ends, ZERO)):
-        yield [step("attained_at", extremum, point)]
-    open_signs = []
-    paths = [approach(end, side, x) for end in ends for side in (1, -1)] + [x, neg(x)]
-    for path in paths if extremum.data is None else ():
-        try:
-            value = far_out(goal.region, x, Asymptotics.limit, substitute(closed or body, {x: path}), whole=True)[0]
-        except OpenSignError as error:
-            open_signs.append(error.term)
-        except RuleError:
+    for point in dict.fromkeys((*stationary, *kinks, *ends, ZERO)):
+        admitted = instance(extremum, point, 2)
+        if region.knows(negate(admitted)):
             continue
-        else:
-            yield [step("approached_along", extremum, x, path, value)]
-    # Which point is best may depend on whether a critical point lies in the set.
-    for gap in (*(sub(point, end) for point in critical for end in ends), *open_signs):
-        if gap.free and goal.region.is_defined(gap) and {-1, 1} <= goal.region.sign(gap):
-            raise OpenSignError(gap)
-    if open_signs:
-        raise OpenSignError(open_signs[0])
+        if not region.knows(admitted):
+            _split_on_order(region, [point], ends)
+        yield [step("attained_at", extremum, point)]
+        if point in stationary and point.free and not kinks:
+            yield [_by_slopes(goal, extremum, point)]
+    for path in [approach(end, side, x) for end in ends for side in (1, -1)] + [x, neg(x)]:
+        with unless_refused():
+            inside = all_of(*(part for part in conjuncts(instance(extremum, path, 2)) if part.op != "integer"))
+            if extremum.data is None and far_out(region, x, Asymptotics.holds, inside, whole=True)[0]:
+                value = far_out(region, x, Asymptotics.limit, substitute(body, {x: path}), whole=True)[0]
+                yield [step("approached_along", extremum, x, path, value)]
+    _split_on_order(region, stationary, kinks)
+    if len(ends) == 2:
+        _split_on_order(region, *([substitute(body, {x: end})] for end in ends))

@@ -7,7 +7,7 @@ from derive.kernel.goal import Goal
 from derive.search.calculus.evaluation import Evaluator, Steps, binders_in, method, step
 from derive.search.calculus.shapes import is_rational
 from derive.terms import Term
-from derive.terms.build import INFINITY, TRUE, add, all_of, div, integer, is_infinite, lt, ne, sub
+from derive.terms.build import INFINITY, TRUE, add, all_of, div, factors_of, integer, is_infinite, le, lt, mul, ne, sub
 from derive.terms.operators import SCOPE
 from derive.terms.substitution import instance
 
@@ -49,6 +49,18 @@ def through_closed_form(evaluator: Evaluator, goal: Goal, limit: Term) -> Iterat
         region = goal.region.assuming(integer(x) if limit.data == "n" else TRUE, near)
         if binders_in(body) and (value := evaluator.closed_form(region, body)):
             yield [step("squeeze", limit, x, near, value, value)]
+
+
+@method("limit")
+def as_riemann_sum(evaluator: Evaluator, goal: Goal, limit: Term) -> Iterator[Steps]:
+    n, body = limit.args[:2]
+    *outside, total = sorted(factors_of(body), key=lambda factor: factor.op == "sum")
+    if total.op == "sum":
+        x = goal.region.fresh("x", goal.claim, limit, body)
+        algebra = goal.region.assuming(lt(0, n), le(0, x)).algebra
+        function = algebra.normal(mul(n, *outside, instance(total, mul(n, x))))
+        if n.data not in function.free:
+            yield [step("riemann_sum", limit, x, function)]
 
 
 @method("limit")

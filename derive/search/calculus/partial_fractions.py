@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from derive.kernel.errors import RuleError
+from derive.kernel.errors import RuleError, require
 from derive.kernel.region import Region
 from derive.search.calculus.shapes import coefficients
 from derive.terms import Term
 from derive.terms.build import ONE, ZERO, add, div, mul, num, power, sub
+
+_MAX_DEGREE = 14
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ def partial_fractions(region: Region, rational: Term, x: Term) -> list[PartialFr
     product = region.algebra.factor(rational)
     poles = {base: -int(exponent) for base, exponent in product.powers.items() if x.data in base.free and exponent < 0}
     top = mul(num(product.coefficient), *(power(b, e) for b, e in product.powers.items() if b not in poles))
+    degree = sum((len(coefficients(region, base, x) or ()) - 1) * count for base, count in poles.items())
+    require(degree <= _MAX_DEGREE, "a denominator of low degree")
     found = []
     while poles:
         base, multiplicity = poles.popitem()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from derive.kernel.derivative import differentiate
+from derive.kernel.domain import domain
 from derive.kernel.errors import RuleError
 from derive.kernel.growth import sign_of
 from derive.kernel.region import Region
@@ -14,7 +15,6 @@ from derive.search.calculus.partial_fractions import PartialFraction, partial_fr
 from derive.search.calculus.shapes import (
     EULER,
     coefficients,
-    inverse,
     is_rational,
     is_zero,
     natural,
@@ -24,6 +24,7 @@ from derive.search.calculus.shapes import (
     unless_refused,
 )
 from derive.search.engine import Search
+from derive.search.shapes import solve_for
 from derive.terms import Term
 from derive.terms.build import (
     HALF,
@@ -32,6 +33,7 @@ from derive.terms.build import (
     ZERO,
     add,
     apply,
+    conjuncts,
     div,
     eq,
     exp,
@@ -46,13 +48,14 @@ from derive.terms.build import (
 from derive.terms.substitution import substitute
 
 _MAX_STEPS = 40
-_MAX_DEPTH = 3
+_GROWTH = 6
 _SIMPLER_WHEN_DIFFERENTIATED = ("log", "atan", "asin", "erf")
 
 
 class Integrator:
-    def __init__(self, search: Search, region: Region, x: Term, depth: int = 0) -> None:
-        self.search, self.region, self.x, self.depth = search, region, x, depth
+    def __init__(self, search: Search, region: Region, x: Term, substitutions: int) -> None:
+        """`substitutions` is how many may be made, one inside another."""
+        self.search, self.region, self.x, self.substitutions = search, region, x, substitutions
         self.normal = region.algebra.normal
 
     def primitive(self, body: Term) -> Term | None:
@@ -66,7 +69,8 @@ class Integrator:
             waiting = [part for part in parts if part not in rational and part not in stuck]
             if not waiting:
                 whole = add(*(mul(weight, part) for part, weight in parts.items()))
-                last = self._rational(whole) if len(rational) == len(parts) else self._by_substitution(whole)
+                last = self._rational(whole) if len(rational) == len(parts) else None
+                last = last or (self._by_substitution(whole) if len(parts) > 1 or rational else None)
                 return last and add(*found, last)
             part = max(waiting, key=self._difficulty)
             weight = parts.pop(part)
@@ -75,6 +79,8 @@ class Integrator:
             elif partial := self._reduction(part):
                 found.append(mul(weight, partial))
                 parts[sub(part, self._slope(partial))] = weight
+            elif substituted := self._by_substitution(part):
+                found.append(mul(weight, substituted))
             else:
                 stuck.add(part)
                 parts[part] = weight
@@ -124,13 +130,13 @@ class Integrator:
                     return div(part, mul(order, exponent[-1], power(x, order - 1) if order > 1 else ONE))
                 return self._gaussian(*exponent) if order == 2 else None
         for base in shape:
-            if base.op in _SIMPLER_WHEN_DIFFERENTIATED and natural(shape[base]) and self.depth < _MAX_DEPTH:
+            if base.op in _SIMPLER_WHEN_DIFFERENTIATED and natural(shape[base]):
                 factor = power(base, shape[base])
                 rest = self.normal(div(part, factor))
-                inner = Integrator(self.search, self.region, x, self.depth + 1).primitive(rest)
+                inner = Integrator(self.search, self.region, x, 0).primitive(rest)
                 if inner and not any(u.op in _SIMPLER_WHEN_DIFFERENTIATED and x.data in u.free for u in inner.walk()):
                     return mul(inner, factor)
-        return self._by_substitution(part)
+        return None
 
     def _gaussian(self, c: Term, b: Term, a: Term) -> Term | None:
         if sign_of(self.region, a) > 0:
@@ -204,7 +210,7 @@ class Integrator:
 
     def _rational(self, body: Term) -> Term | None:
         parts = [self._fraction(fraction) for fraction in partial_fractions(self.region, body, self.x)]
-        return add(*filter(None, parts)) if all(parts) else self._by_substitution(body)
+        return add(*filter(None, parts)) if all(parts) else None
 
     def _fraction(self, fraction: PartialFraction) -> Term | None:
         x, base, count = self.x, fraction.base, fraction.multiplicity
@@ -234,13 +240,15 @@ class Integrator:
         return div(sub(self._log_size(sub(slope, root)), self._log_size(add(slope, root))), root)
 
     def _by_substitution(self, body: Term) -> Term | None:
-        if self.depth >= _MAX_DEPTH:
+        if not self.substitutions:
             return None
         y = self.region.fresh("y", body, self.x)
         for inner, new_body, facts in substitutions(self.region, body, self.x, y):
             self.search.spend(2)
             with unless_refused():
-                outer = Integrator(self.search, self.region.assuming(*facts), y, self.depth + 1).primitive(new_body)
+                outer = Integrator(self.search, self.region.assuming(*facts), y, self.substitutions - 1).primitive(
+                    new_body
+                )
                 if outer:
                     unwrapped = {apply("atan", inner): inner.args[0]} if inner.op == "tan" else {}
                     found = substitute(substitute(outer, {y: inner}), unwrapped)
@@ -256,12 +264,17 @@ def substitutions(region: Region, body: Term, x: Term, y: Term) -> Iterator[tupl
         facts = (lt(0, y),) if region.knows(lt(0, inner)) else ()
         if inner.op in ("sin", "cos"):
             facts = (*facts, lt(-1, y), lt(y, 1))
+        facts += tuple(lt(*part.args) for part in conjuncts(domain(values.get(x, y))) if part.op == "le")
         with suppress(RuleError):
             algebra = region.assuming(*facts).algebra
             density = div(substitute(body, {inner: y}), differentiate(inner, x).value)
             if x.data in algebra.normal(density).free:
                 density = substitute(algebra.normal(density), values)
-            if x.data not in (new_body := algebra.normal(density)).free and substitute(new_body, {y: x}) is not body:
+            if (
+                x.data not in (new_body := algebra.normal(density)).free
+                and new_body.size <= _GROWTH * body.size
+                and substitute(new_body, {y: x}) is not body
+            ):
                 found.append((inner, new_body, facts))
     yield from sorted(found, key=lambda change: (not is_rational(change[1], y), change[1].size))[:4]
 
@@ -278,19 +291,17 @@ def _changes(region: Region, body: Term, x: Term, y: Term) -> Iterator[tuple[Ter
             if exponent.denominator > 1:
                 inners.append(power(base, Fraction(1, exponent.denominator)))
                 if (quadratic := coefficients(region, base, x)) and len(quadratic) == 3 and quadratic[1] is ZERO:
-                    scale = div(quadratic[0], sub(1, mul(quadratic[2], power(y, 2))))
-                    yield div(x, sqrt(base)), {x: mul(y, sqrt(scale))}
+                    scale = sub(1, mul(quadratic[2], power(y, 2)))
+                    yield div(x, sqrt(base)), {x: div(mul(y, sqrt(quadratic[0])), sqrt(scale))}
             elif base is x and exponent > 0:
                 inners.append(power(x, exponent + 1))
     for inner in dict.fromkeys(inners):
         if inner is not x and inner.op not in ("sin", "cos"):
-            value = inverse(inner, x, y)
+            value = solve_for(region, inner, y, x)
             yield inner, {x: value} if value else {}
     for angle in dict.fromkeys(part.args[0] for part in moving if part.op in ("sin", "cos")):
         sine, cosine, other, norm = apply("sin", angle), apply("cos", angle), sqrt(sub(1, mul(y, y))), add(1, mul(y, y))
         yield sine, {sine: y, cosine: other}
         yield cosine, {cosine: y, sine: other}
         yield apply("tan", angle), {sine: div(y, sqrt(norm)), cosine: div(1, sqrt(norm))}
-        half = mul(HALF, angle)
-        halves = {apply("sin", half): div(y, sqrt(norm)), apply("cos", half): div(1, sqrt(norm))}
-        yield apply("tan", half), {sine: div(mul(2, y), norm), cosine: div(sub(2, norm), norm), **halves}
+        yield div(sine, add(1, cosine)), {sine: div(mul(2, y), norm), cosine: div(sub(2, norm), norm)}

@@ -10,7 +10,14 @@ from derive.kernel.goal import Goal
 from derive.kernel.region import Region
 from derive.search.calculus.evaluation import Evaluator, Steps, binders_in, method, step
 from derive.search.calculus.partial_fractions import partial_fractions
-from derive.search.calculus.shapes import coefficients, factors, is_rational, pieces, square_root, unless_refused
+from derive.search.calculus.shapes import (
+    coefficients,
+    has_unknowns,
+    is_rational,
+    pieces,
+    square_root,
+    unless_refused,
+)
 from derive.terms import Term
 from derive.terms.build import (
     INFINITY,
@@ -22,6 +29,7 @@ from derive.terms.build import (
     apply,
     div,
     exp,
+    factors_of,
     in_range,
     log,
     mul,
@@ -34,6 +42,7 @@ from derive.terms.substitution import instance, substitute
 
 _MAX_SKIPPED = 4
 _MAX_SHIFT = 12
+_COUNTING = ("factorial", "binomial")
 
 
 @dataclass(frozen=True)
@@ -54,7 +63,7 @@ def _split_geometric(region: Region, term: Term, j: Term) -> tuple[Term, Term]:
         is_power = factor.op == "exp" or (factor.op == "pow" and j.data not in factor.args[0].free)
         return is_power and len(coefficients(region, factor.args[-1], j) or ()) == 2
 
-    parts = factors(term)
+    parts = factors_of(term)
     return mul(*filter(is_geometric, parts)), mul(*(part for part in parts if not is_geometric(part)))
 
 
@@ -82,7 +91,7 @@ class _Decomposition:
         groups: dict[tuple[Term, Term], list[Term]] = {}
         for part, weight in pieces(self.region, term, self.j).items():
             geometric, rest = _split_geometric(self.region, part, self.j)
-            other = mul(*(factor for factor in factors(rest) if not is_rational(factor, self.j)))
+            other = mul(*(factor for factor in factors_of(rest) if not is_rational(factor, self.j)))
             groups.setdefault((geometric, other), []).append(mul(weight, rest))
         for (geometric, other), members in groups.items():
             if other is ONE:
@@ -91,21 +100,31 @@ class _Decomposition:
                 yield geometric, add(*members)
 
     def _from_table(self, geometric: Term, rest: Term) -> bool:
-        normal, j = self.region.algebra.normal, self.j
+        """Takes the first row that fits without a new division, or else the first that fits."""
+        chosen: list[_Match] = []
+        for matches in self._fitting_rows(geometric, rest):
+            is_safe = all(self.region.is_defined(match.weight) for match in matches)
+            chosen = matches if is_safe else chosen or matches
+            if is_safe:
+                break
+        self.matches += chosen
+        return bool(chosen)
+
+    def _fitting_rows(self, geometric: Term, rest: Term) -> Iterator[list[_Match]]:
+        normal = self.region.algebra.normal
         ratio, first = normal(self.at(geometric, ONE)), normal(self.at(geometric, ZERO))
         ratio = ratio if first is ONE else normal(div(ratio, first))
-        for name, row in SERIES.items():
-            if bool(row.terms[0].ops & {"factorial", "binomial"}) != bool(rest.ops & {"factorial", "binomial"}):
-                continue
-            for letters in self._letters(row, ratio, rest):
-                conditions = substitute(row.terms[2], letters)
-                if self.evaluator.search.sampler.looks_false(self.region.facts, conditions):
-                    continue
-                for skipped in dict.fromkeys((*map(num, range(_MAX_SKIPPED)), self.low)):
-                    with unless_refused():
-                        if self._fits(name, letters, skipped, mul(first, rest)):
-                            return True
-        return False
+        rows = [
+            (name, letters)
+            for name, row in SERIES.items()
+            if row.terms[0].ops.isdisjoint(_COUNTING) == rest.ops.isdisjoint(_COUNTING)
+            for letters in self._letters(row, ratio, rest)
+            if not self.evaluator.search.sampler.looks_false(self.region.facts, substitute(row.terms[2], letters))
+        ]
+        for skipped, (name, letters) in product(dict.fromkeys((*map(num, range(_MAX_SKIPPED)), self.low)), rows):
+            with unless_refused():
+                if matches := self._fit(name, letters, skipped, mul(first, rest)):
+                    yield matches
 
     def _letters(self, row: Row, ratio: Term, rest: Term) -> Iterator[dict[Term, Term]]:
         """Values for the row's letters that give its geometric factor this ratio."""
@@ -131,8 +150,8 @@ class _Decomposition:
         for values in product(*(dict.fromkeys(choices[letter.data]) for letter in letters)):
             yield dict(zip(letters, values, strict=True))
 
-    def _fits(self, name: str, letters: dict[Term, Term], skipped: Term, rest: Term) -> bool:
-        """Whether the rest is the row's coefficient times a polynomial that differentiating the row can give."""
+    def _fit(self, name: str, letters: dict[Term, Term], skipped: Term, rest: Term) -> list[_Match]:
+        """The rest as the row's coefficient times a polynomial that differentiating the row can give."""
         region, j, (pattern, *_, exponent) = self.region, self.j, SERIES[name].terms
         self.evaluator.search.spend(1)
         geometric, coefficient = _split_geometric(region, pattern, K)
@@ -143,13 +162,14 @@ class _Decomposition:
             quotient = self.at(quotient, div(sub(j, start), slope))
         weights = coefficients(region, quotient, j)
         if not weights or (exponent is TRUE and len(weights) > 1):
-            return False
+            return []
+        matches = []
         for degree, weight in enumerate(weights):
             if weight is not ZERO:
                 body = substitute(mul(*[exponent] * degree, pattern), place)
                 weight = region.algebra.normal(div(weight, substitute(geometric, {**letters, K: skipped})))
-                self.matches.append(_Match(weight, body, (sym(name), skipped, num(degree), *letters.values())))
-        return True
+                matches.append(_Match(weight, body, (sym(name), skipped, num(degree), *letters.values())))
+        return matches
 
     def _digamma(self, part: Term, weight: Term) -> Term | None:
         """What is left of c/(j + a) once a digamma row is taken away."""
@@ -202,7 +222,7 @@ def by_table(evaluator: Evaluator, goal: Goal, series: Term) -> Iterator[Steps]:
         yield [step("combine_series", series, j, ONE, value)]
         return
     found = _Decomposition(evaluator, region, j, series.args[2])
-    if any(part.op in ("at", "call") and j.data in part.free for part in term.walk()) or not found.covers(term):
+    if has_unknowns(term, j) or not found.covers(term):
         return
     partial = add(*found.partial)
     if not found.matches:

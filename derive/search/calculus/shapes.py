@@ -1,9 +1,8 @@
-"""A term seen as a function of one letter: its pieces, its coefficients, its inverse and its roots."""
+"""A term seen as a function of one letter: its pieces, its coefficients, and its zeros."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from itertools import permutations
 
 from flint import fmpq
 
@@ -11,14 +10,13 @@ from derive.kernel.errors import RuleError
 from derive.kernel.growth import OpenSignError, sign_of
 from derive.kernel.normal_form import to_term
 from derive.kernel.region import Region
+from derive.search.shapes import roots, solve_for
 from derive.terms import Term
 from derive.terms.build import ONE, PI, ZERO, add, apply, div, exp, log, mul, ne, neg, power, sqrt, sub
-from derive.terms.operators import SCOPE
 
 EULER = exp(1)
 """The base under which `powers` files an exponential."""
 
-_INVERSES = {"exp": "log", "log": "exp", "atan": "tan", "asin": "sin", "sin": "asin", "cos": "acos"}
 _TURNS = 12
 
 
@@ -31,10 +29,6 @@ def unless_refused() -> Iterator[None]:
         raise
     except RuleError:
         return
-
-
-def factors(term: Term) -> tuple[Term, ...]:
-    return term.args if term.op == "mul" else (term,)
 
 
 def pieces(region: Region, term: Term, x: Term) -> dict[Term, Term]:
@@ -92,6 +86,11 @@ def is_rational(term: Term, x: Term) -> bool:
     return term is x or x.data not in term.free
 
 
+def has_unknowns(term: Term, x: Term) -> bool:
+    """Whether x is an argument of an unknown function or sequence."""
+    return any(part.op in ("at", "call") and x.data in part.free for part in term.walk())
+
+
 def is_zero(region: Region, constant: Term) -> bool:
     """Raises OpenSignError if it may be zero and need not be."""
     constant = region.algebra.normal(constant)
@@ -108,84 +107,41 @@ def square_root(region: Region, term: Term) -> Term:
     return sqrt(term)
 
 
-def inverse(term: Term, x: Term, value: Term) -> Term | None:
-    """An x at which the term has this value, if x occurs along one path. Takes the principal branch."""
-    if term is x:
-        return value
-    moving = [arg for arg in term.args if x.data in arg.free]
-    if len(moving) != 1 or term.op in SCOPE:
-        return None
-    others = [arg for arg in term.args if x.data not in arg.free]
-    if term.op in ("add", "mul"):
-        inner = sub(value, add(*others)) if term.op == "add" else div(value, mul(*others))
-    elif term.op == "pow":
-        inner = power(value, div(1, others[0])) if moving[0] is term.args[0] else div(log(value), log(others[0]))
-    elif term.op in _INVERSES:
-        inner = apply(_INVERSES[term.op], value)
-    else:
-        return None
-    return inverse(moving[0], x, inner)
-
-
-def roots(region: Region, term: Term, x: Term) -> list[Term]:
-    """Candidates for the zeros of a term. Some may be undefined or spurious, and some zeros may be missed."""
+def zeros(region: Region, term: Term, x: Term) -> list[Term]:
+    """Candidates for all the zeros of a term. Some may be undefined or spurious, and some may be missed."""
     found: dict[Term, None] = {}
     for base in region.algebra.factor(term).powers:
-        if x.data in base.free and base.op != "exp":
-            for root in _roots_of_factor(region, base, x):
-                with suppress(RuleError):
-                    found[region.algebra.normal(root)] = None
+        if x.data in base.free:
+            with suppress(RuleError):
+                found |= dict.fromkeys(map(region.algebra.normal, _zeros_of_factor(region, base, x)))
     return list(found)
 
 
-def _roots_of_factor(region: Region, factor: Term, x: Term) -> Iterator[Term]:
+def _zeros_of_factor(region: Region, factor: Term, x: Term) -> Iterator[Term]:
     if factor.op in ("abs", "pow") and x.data in factor.args[0].free:
-        yield from roots(region, factor.args[0], x)
+        yield from zeros(region, factor.args[0], x)
         return
-    parts = pieces(region, factor, x)
-    if len(parts) == 1:
-        yield from _solutions(region, next(iter(parts)), x, ZERO)
-    elif len(parts) == 2:
-        (first, a), (second, b) = parts.items()
-        yield from _solutions(region, region.algebra.normal(div(second, first)), x, neg(div(a, b)))
-    elif len(parts) == 3:
-        for (low, c), (middle, b), (high, a) in permutations(parts.items()):
-            if low.key < high.key and region.algebra.equal(mul(low, high), power(middle, 2)):
-                ratio, spread = region.algebra.normal(div(middle, low)), sqrt(sub(power(b, 2), mul(4, a, c)))
-                for sign in (1, -1):
-                    yield from _solutions(region, ratio, x, div(sub(mul(sign, spread), b), mul(2, a)))
-        logarithms = {part: weight for part, weight in parts.items() if part.op == "log"}
-        if len(logarithms) == 2 and ONE in parts and region.algebra.equal(add(*logarithms.values()), ZERO):
-            (first, weight), (second, _) = logarithms.items()
-            yield from roots(region, sub(mul(first.args[0], exp(div(parts[ONE], weight))), second.args[0]), x)
+    parts = list(pieces(region, factor, x).items())
+    if len(parts) in (1, 2):
+        (first, a), (second, b) = parts if len(parts) == 2 else ((ONE, ZERO), parts[0])
+        shape, value = powers(region, div(second, first), x), region.algebra.normal(neg(div(a, b)))
+        if shape and all(base.op in ("sin", "cos") for base in shape):
+            yield from _angles(region, shape, value, x)
+            return
+        if shape.keys() == {x} and value is not ZERO:
+            yield (root := power(value, div(1, shape[x])))
+            yield from [neg(root)] if shape[x].op == "num" and shape[x].data % 2 == 0 else []
+            return
+    yield from roots(region, factor, x)
 
 
-def _solutions(region: Region, product: Term, x: Term, value: Term) -> Iterator[Term]:
-    """Where a product of powers has this value."""
-    shape = powers(region, product, x)
-    waves = {base.op: base for base in shape if base.op in ("sin", "cos")}
-    if len(shape) == len(waves) == 2 and shape[waves["sin"]] is neg(shape[waves["cos"]]):
-        angle = apply("atan", power(value, div(1, shape[waves["sin"]])))
-        yield from _turns(waves["sin"].args[0], x, [angle, add(angle, PI)])
-    if len(shape) != 1:
+def _angles(region: Region, shape: dict[Term, Term], value: Term, x: Term) -> Iterator[Term]:
+    """Where a power of a sine, a cosine or their quotient has this value, over a few turns."""
+    wave = max(shape, key=lambda base: base.op)
+    level = value if value is ZERO else power(value, div(1, shape[wave]))
+    if not region.is_defined(first := apply("atan" if len(shape) > 1 else f"a{wave.op}", level)):
         return
-    ((base, exponent),) = shape.items()
-    if base is EULER:
-        yield from roots(region, sub(exponent, log(value)), x)
-        return
-    root = power(value, div(1, exponent)) if value is not ZERO else ZERO
-    for target in (root, neg(root)) if exponent.op == "num" and exponent.data % 2 == 0 else (root,):
-        if base.op in ("sin", "cos"):
-            angle = apply(_INVERSES[base.op], target)
-            yield from _turns(base.args[0], x, [angle, sub(PI, angle) if base.op == "sin" else neg(angle)])
-        elif base is x:
-            yield target
-        elif base.op in _INVERSES:
-            yield from roots(region, sub(base.args[0], apply(_INVERSES[base.op], target)), x)
-        elif base.op == "add" and exponent is not ONE:
-            yield from roots(region, sub(base, target), x)
-
-
-def _turns(angle: Term, x: Term, values: list[Term]) -> Iterator[Term]:
+    second = add(first, PI) if len(shape) > 1 else sub(PI, first) if wave.op == "sin" else neg(first)
     for turn in sorted(range(-_TURNS // 2, _TURNS), key=abs):
-        yield from filter(None, (inverse(angle, x, add(value, mul(2 * turn, PI))) for value in values))
+        solutions = (solve_for(region, wave.args[0], add(angle, mul(2 * turn, PI)), x) for angle in (first, second))
+        yield from filter(None, solutions)

@@ -12,8 +12,6 @@ from derive.search.tactic import tactic
 from derive.terms import Term
 from derive.terms.build import eq, le, lt, negate
 
-_ROUTES = 2
-
 
 def _on_sign(goal: Goal, search: Search, constant: Term) -> Iterator[Plan]:
     """Prove the sign that the samples show, or else split on it."""
@@ -28,7 +26,7 @@ def _on_sign(goal: Goal, search: Search, constant: Term) -> Iterator[Plan]:
 
 
 def evaluations(goal: Goal, evaluator: Evaluator, binder: Term) -> Iterator[Plan]:
-    routes = list(islice(evaluator.routes(Route((), goal), binder), 1))
+    routes = list(islice(evaluator.routes(Route((), goal), binder), 2 if binder.op in ("sup", "inf") else 1))
     yield from filter(None, (route.plan for route in routes))
     if not routes and evaluator.open_sign and evaluator.open_sign.free <= binder.free:
         yield from _on_sign(goal, evaluator.search, evaluator.open_sign)
