@@ -70,6 +70,8 @@ class Expander:
                 parts = [build.apply("factorial", part) for part in (top, bottom, build.sub(top, bottom))]
                 if self._whole_slope(self.expand(bottom)) is not None:
                     return self.expand(build.div(parts[0], build.mul(*parts[1:])))
+            case "sum" | "integral" if (outside := self._factor_outside(term)) is not None:
+                return self.expand(outside)
             case "sum" | "product" if self.letter.data not in args[2].free | args[3].free:
                 indices = range(values.whole(self._number(args[2])), values.whole(self._number(args[3])) + 1)
                 if indices.stop - indices.start <= _MAX_UNROLLED:
@@ -78,6 +80,14 @@ class Expander:
             case op if op in FUNCTIONS:
                 return self._function(op, args[0])
         raise NoValue
+
+    def _factor_outside(self, binder: Term) -> Term | None:
+        """The binder with the factors that hold this letter in front, if that leaves it free of the letter."""
+        index, body, *ends = binder.args
+        factors = body.args if body.op == "mul" else (body,)
+        inner = binder.with_args((index, build.mul(*(part for part in factors if index.data in part.free)), *ends))
+        outer = (part for part in factors if index.data not in part.free)
+        return None if self.letter.data in inner.free else build.mul(*outer, inner)
 
     def _holds(self, formula: Term) -> bool:
         if formula.op in COMPARISONS:

@@ -94,7 +94,9 @@ def _rational_power(base: arb, exponent: fmpq) -> arb:
     if exponent == 0:
         return arb(1)
     if base > 0 or (base >= 0 and exponent > 0):
-        return _monotone(lambda end: end if end.is_zero() else end**exponent, base)
+        # Arb raises to an exact power by repeated squaring, which is slow for a long one.
+        power = exponent if exponent.height_bits() < 16 else arb(exponent)
+        return _monotone(lambda end: end if end.is_zero() else end**power, base)
     if exponent.q % 2 == 0 or (exponent < 0 and not base < 0):
         return NAN
     sign = -1 if exponent.p % 2 else 1

@@ -2,7 +2,7 @@
 
 from flint import arb_series, fmpq
 
-from derive.numeric import jets
+from derive.numeric import estimates, jets
 from derive.numeric.compiler import evaluator
 from derive.numeric.scales import exactly
 from derive.numeric.scope import Scope
@@ -30,8 +30,6 @@ def evaluate(term: Term, scope: Scope) -> Value:
     except NoValue:
         if lengths or not scope.estimate or not body.ops & {"integral", "sum", "limit"}:
             raise
-        from derive.numeric import estimates
-
         return estimates.slope(term, center, scope)
     if type(change) is not arb_series:
         return fmpq(0)

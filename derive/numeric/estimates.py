@@ -3,9 +3,12 @@
 Each comes as a ball whose radius is a generous guess at the error. Two ways of computing it must agree.
 """
 
-from itertools import pairwise
+from __future__ import annotations
 
-import mpmath
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
 from flint import arb, ctx, fmpq
 
 from derive.numeric.balls import to_ball
@@ -15,16 +18,24 @@ from derive.numeric.scope import OutOfWork, Scope
 from derive.numeric.values import NoValue, Value, finite
 from derive.terms.term import Term
 
+if TYPE_CHECKING:
+    from mpmath import mpf
+
 _DIGITS = 15
+_GOOD_BITS = 24
 _AGREEMENT = 1e-6
 
 
-def to_mpf(ball: arb) -> mpmath.mpf:
+def to_mpf(ball: arb) -> mpf:
+    import mpmath
+
     mantissa, exponent = finite(ball).mid().man_exp()
     return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(mantissa), int(exponent)))
 
 
-def _from_mpf(number: mpmath.mpf) -> arb:
+def _from_mpf(number: mpf) -> arb:
+    import mpmath
+
     if not mpmath.isfinite(number):
         raise NoValue
     negative, mantissa, exponent, _ = mpmath.mpf(number)._mpf_
@@ -38,8 +49,30 @@ def _agreed(first: arb, second: arb, size: arb) -> arb:
     return second + arb(0, 1) * (100 * difference + 1e-10 * size)
 
 
+def or_guessed(scope: Scope, enclosure: Callable[[], arb], guess: Callable[[], arb]) -> arb:
+    """The enclosure. Where the scope allows estimates and that is missing or rough, a guess that agrees with it."""
+    ball = None
+    try:
+        with scope.meter.share():
+            ball = enclosure()
+    except NoValue:
+        if not scope.estimate:
+            raise
+    if ball is None:
+        return guess()
+    if not scope.estimate or ball.rel_accuracy_bits() > _GOOD_BITS or ball.rad() < 1e-9:
+        return ball
+    try:
+        guessed = guess()
+    except NoValue:
+        return ball
+    return guessed if guessed.overlaps(ball) and guessed.rad() < ball.rad() else ball
+
+
 def integral(curve: Curve, start: fmpq | arb | None, stop: fmpq | arb | None) -> arb:
-    def body(place: mpmath.mpf) -> mpmath.mpf:
+    import mpmath
+
+    def body(place: mpf) -> mpf:
         try:
             return to_mpf(to_ball(curve.at(_from_mpf(place))))
         except OutOfWork:
@@ -62,7 +95,9 @@ def integral(curve: Curve, start: fmpq | arb | None, stop: fmpq | arb | None) ->
 
 
 def series(curve: Curve, first: int) -> arb:
-    def term(index: mpmath.mpf) -> mpmath.mpf:
+    import mpmath
+
+    def term(index: mpf) -> mpf:
         return to_mpf(to_ball(curve.at(fmpq(int(index)))))
 
     # Acceleration gives a divergent series a value too, so its terms must be seen to fall.

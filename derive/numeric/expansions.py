@@ -17,7 +17,7 @@ from derive.numeric.values import ONE, ZERO, NoValue, Tie, Value, finite
 Expansion = list[tuple[Number, Scale]]
 """The fastest scale first. The empty list is zero."""
 
-_WORK_PER_TERM = 20
+_WORK_PER_TERM = 40
 
 
 def constant(number: Number) -> Expansion:

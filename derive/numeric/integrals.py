@@ -3,9 +3,9 @@
 import heapq
 from itertools import count
 
-from flint import arb, arb_series, ctx, fmpq
+from flint import arb, arb_series, fmpq
 
-from derive.numeric import values
+from derive.numeric import estimates, values
 from derive.numeric.balls import to_ball
 from derive.numeric.compiler import evaluator
 from derive.numeric.panels import Curve, Panel, midpoint, wanted_bits
@@ -29,15 +29,9 @@ def evaluate(term: Term, scope: Scope) -> Value:
     curve = Curve(letter, body, scope)
     ends = [None if is_infinite(end) else evaluator(end)(scope) for end in (low, high)]
     start, stop = (None if end is None else level(end) for end in ends)
-    try:
-        with scope.meter.share():
-            total = _between(curve, start, stop)
-    except NoValue:
-        if not scope.estimate:
-            raise
-        from derive.numeric import estimates
-
-        total = estimates.integral(curve, start, stop)
+    total = estimates.or_guessed(
+        scope, lambda: _between(curve, start, stop), lambda: estimates.integral(curve, start, stop)
+    )
     for end, direction in zip(ends, (-1, 1), strict=True):
         if type(end) is arb_series:
             total = total + direction * (curve.at(end) * end.derivative()).integral()
@@ -57,7 +51,6 @@ def _between(curve: Curve, start: fmpq | arb | None, stop: fmpq | arb | None) ->
 
 def _adaptive(curve: Curve, whole: Panel) -> arb:
     """Cut the panel with the largest error, until the total is accurate or the work is spent."""
-    known: list[tuple[float, int, Panel, arb]] = []
     serial, blind_cuts = count(), count()
 
     def enclosed(panel: Panel) -> list[tuple[float, int, Panel, arb]]:
@@ -110,7 +103,7 @@ def _by_taylor(curve: Curve, panel: Panel) -> arb:
     if panel.low is None or panel.high is None:
         raise NoValue
     radius = arb(panel.high - panel.low) / 2
-    coefficients = curve.model(panel.low, panel.high, 2 * min(6 + ctx.prec // 64, 14))
+    coefficients = curve.model(panel.low, panel.high, 2 * min(3 + wanted_bits() // 12, 14))
     even = enumerate(coefficients[::2])
     return sum((2 * coefficient * radius ** (2 * half + 1) / (2 * half + 1) for half, coefficient in even), arb(0))
 

@@ -2,7 +2,7 @@
 
 from flint import arb, ctx, fmpq
 
-from derive.numeric import values
+from derive.numeric import estimates, values
 from derive.numeric.asymptotics import Expander, outwards, towards
 from derive.numeric.balls import hull, to_ball
 from derive.numeric.compiler import evaluator
@@ -55,6 +55,4 @@ def _along(curve: Curve, path: Expansion, *, whole: bool) -> Number:
             return limit if type(limit) is fmpq else values.finite(limit)
     if not curve.scope.estimate:
         raise NoValue
-    from derive.numeric import estimates
-
     return estimates.limit(curve, path)

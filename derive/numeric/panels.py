@@ -21,7 +21,7 @@ _FAR = 4
 
 def wanted_bits() -> int:
     """The relative accuracy at which cutting stops."""
-    return int(ctx.prec) // 4 + 8
+    return 28 if ctx.prec < 256 else int(ctx.prec) // 4 + 8
 
 
 def midpoint(ball: arb | fmpq) -> fmpq:
@@ -81,7 +81,7 @@ class Curve:
         self._evaluate = evaluator(body)
 
     def at(self, value: Value) -> Value:
-        self.scope.meter.spend(self.body.size * (2 + value.prec // 2 if type(value) is arb_series else 1))
+        self.scope.meter.spend(self.body.size * (4 + value.prec if type(value) is arb_series else 1))
         self.scope.values[self.letter] = value
         return self._evaluate(self.scope)
 

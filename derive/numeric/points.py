@@ -10,6 +10,7 @@ from flint import arb, ctx
 
 from derive.numeric.balls import to_ball
 from derive.numeric.compiler import evaluator, test
+from derive.numeric.estimates import to_mpf
 from derive.numeric.scope import Meter, Point, Scope
 from derive.numeric.values import NoValue, Undefined, Value, finite, rational
 from derive.terms.term import Term
@@ -68,8 +69,6 @@ def truth(formula: Term, point: Point, precision: int | None = None, meter: Mete
 
 def approximate(term: Term, point: Point, digits: int = 30) -> mpf | None:
     """A good guess at the value. Integrals, series and limits may have fewer correct digits than asked for."""
-    from derive.numeric.estimates import to_mpf
-
     best, meter = None, Meter()
     for bits in (4 * digits + 16, 16 * digits + 256):
         with working_precision(bits):

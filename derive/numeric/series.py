@@ -2,11 +2,10 @@
 
 import operator
 from collections.abc import Callable
-from functools import reduce
 
 from flint import arb, fmpq
 
-from derive.numeric import values
+from derive.numeric import estimates, values
 from derive.numeric.asymptotics import Expander
 from derive.numeric.compiler import evaluator
 from derive.numeric.expansions import Expansion, Tail, constant
@@ -25,7 +24,7 @@ _JOIN: dict[str, Callable[[Value, Value], Value]] = {
     "minimum": values.smaller,
 }
 _EMPTY = {"sum": ZERO, "product": ONE}
-_LONGEST_DIRECT = 3000
+_LONGEST_DIRECT = 1200
 _FIRST_TAIL = 32
 
 
@@ -42,17 +41,17 @@ def evaluate(term: Term, scope: Scope) -> Value:
         return _direct(term.op, curve, first, last)
     if term.op not in _EMPTY:
         raise Undefined
+    if last is None and term.op == "sum":
+        return estimates.or_guessed(
+            scope, lambda: _with_tail("sum", curve, first, None), lambda: estimates.series(curve, first)
+        )
     try:
         with scope.meter.share():
             return _with_tail(term.op, curve, first, last)
     except NoValue:
-        if last is not None:
-            return _direct(term.op, curve, first, last)
-        if not scope.estimate or term.op != "sum":
+        if last is None:
             raise
-    from derive.numeric import estimates
-
-    return estimates.series(curve, first)
+    return _direct(term.op, curve, first, last)
 
 
 def _direct(op: str, curve: Curve, first: int, last: int) -> Value:
@@ -62,9 +61,11 @@ def _direct(op: str, curve: Curve, first: int, last: int) -> Value:
         return _EMPTY[op]
     if (last - first) * curve.body.size > curve.scope.meter.left:
         raise OutOfWork
-    join = _JOIN[op]
-    terms = (curve.at(fmpq(index)) for index in range(first, last + 1))
-    return reduce(lambda total, value: values.shortened(join(total, value)), terms)
+    join, total = _JOIN[op], curve.at(fmpq(first))
+    for index in range(first + 1, last + 1):
+        total = values.shortened(join(total, curve.at(fmpq(index))))
+        curve.scope.meter.spend(4 + (total.height_bits() // 40 if type(total) is fmpq else 0))
+    return total
 
 
 def _with_tail(op: str, curve: Curve, first: int, last: int | None) -> arb:

@@ -117,7 +117,7 @@ def _product(count: int, factors: tuple[Term, ...]) -> Term:
 
 
 def sign_edits(site: Site) -> Iterator[Edit]:
-    if site.is_index or site.parent.op == "neg" or site.term is build.ZERO or site.is_base:
+    if site.is_index or site.parent.op in ("neg", "binomial", "factorial") or site.term is build.ZERO or site.is_base:
         return
     if site.parent.op == "add" and site.parent.size <= 15:
         flipped = with_arg(site.parent, site.position, negated(site.term))
@@ -149,22 +149,30 @@ def exponent_edits(site: Site) -> Iterator[Edit]:
         yield site.edit(Term("sqrt", (term,)), "a lost square root")
 
 
-def other_edits(site: Site, letters: list[Term]) -> Iterator[Edit]:
+def letter_edits(site: Site, letters: list[Term]) -> Iterator[Edit]:
+    return (site.edit(letter, "a letter") for letter in letters if letter is not site.term and not site.is_index)
+
+
+def function_edits(site: Site, letters: list[Term]) -> Iterator[Edit]:
     term = site.term
     if term.op in _MIXED_UP:
         yield site.edit(Term(_MIXED_UP[term.op], term.args, term.data), "the function")
     if term.op == "div":
         yield site.edit(term.with_args(term.args[::-1]), "a fraction upside down")
-    if term.op == "sym" and not site.is_index:
-        yield from (site.edit(letter, "a letter") for letter in letters if letter is not term)
+    if site.is_index:
+        return
+    if term.op in ("sym", "add") and site.parent.op != "abs":
+        yield site.edit(Term("abs", (term,)), "a lost absolute value")
+    for letter in letters if site.is_part and term.free else ():
+        yield site.edit(Term("mul", (letter, term)), "a lost factor")
+        yield site.edit(Term("div", (term, letter)), "a lost factor")
+
+
+def shape_edits(site: Site) -> Iterator[Edit]:
+    term = site.term
     if term.op in ("add", "mul"):
         yield site.edit(Term("mul" if term.op == "add" else "add", term.args), "the operation")
         for at in range(len(term.args)):
             rest = term.args[:at] + term.args[at + 1 :]
             cause = "a term too many" if term.op == "add" else "a factor too many"
             yield site.edit(term.with_args(rest) if len(rest) > 1 else rest[0], cause)
-    if site.is_part and not site.is_index and term.free:
-        yield from (site.edit(Term("mul", (letter, term)), "a lost factor") for letter in letters)
-        yield from (site.edit(Term("div", (term, letter)), "a lost factor") for letter in letters)
-    if term.op in ("sym", "add") and site.parent.op != "abs" and not site.is_index:
-        yield site.edit(Term("abs", (term,)), "a lost absolute value")

@@ -13,7 +13,7 @@ from derive.refute.cases import proper_ranges
 from derive.refute.counterexample import Counterexample, certifying_meter, refutes
 from derive.refute.hunting import Hunt
 from derive.refute.shrinking import shrink
-from derive.sampling.models import Model, layouts, model_of
+from derive.sampling.models import OBJECTS, Model, layouts, model_of
 from derive.sampling.region import Region
 from derive.sampling.samples import PRECISION, Sample
 from derive.terms.term import Term
@@ -22,7 +22,7 @@ _QUICK_WORK = 14_000
 _THOROUGH_WORK = 900_000
 _SHRINKING_WORK = 150_000
 _DOUBTING_WORK = 30_000
-_BUILDING_COST = 25
+_BUILDING_COST = 10
 """The work of building a model, for each node of it."""
 
 
@@ -67,7 +67,7 @@ def _size(model: Model) -> int:
 
 
 def _quickly(hypotheses: tuple[Term, ...], claim: Term) -> Iterator[tuple[Model, Sample]]:
-    meter = Meter(_QUICK_WORK, _QUICK_WORK // 2)
+    meter = Meter(_QUICK_WORK * (2 if claim.ops & OBJECTS else 1), _QUICK_WORK // 2)
     for model in models_of(hypotheses, claim, 3, meter):
         attempts = 42 if model.claim is claim else 16
         yield from ((model, sample) for sample in Hunt(model, meter).by_sampling(attempts, doubts=2))

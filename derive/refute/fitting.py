@@ -37,7 +37,8 @@ class Fitter:
             ends = found[len(found) // 2 :][:1] if claim.op == "eq" else found[:1] + found[-1:]
             for value in (value for value in ends if abs(value) < _LARGEST):
                 simple = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR if claim.op == "eq" else 12)
-                if abs(simple - value) <= (1e-9 if claim.op == "eq" else 2e-3) * abs(value):
+                short = claim.op == "eq" or simple.denominator == 1 or abs(simple.numerator) <= 16
+                if short and abs(simple - value) <= (1e-9 if claim.op == "eq" else 2e-3) * abs(value):
                     yield simple
 
     def numbers(self, site: Site) -> Iterator[Edit]:
@@ -47,7 +48,7 @@ class Fitter:
             cause = "an exponent" if site.is_exponent else "a number"
             values = (value for value in self._fitted(site.put) if value > 0 and value.denominator == 1)
             yield from (site.edit(written_number(value), cause) for value in values if value != 1)
-        if site.is_part and site.term.op != "decimal":
+        if site.is_part and site.term.op != "decimal" and not (site.is_exponent and site.term.op == "num"):
             for value in self._fitted(lambda hole: site.put(Term("mul", (hole, site.term)))):
                 if value > 0 and value != 1:
                     yield site.edit(scaled(site.term, value), f"a factor of {value}")

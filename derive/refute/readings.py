@@ -17,7 +17,7 @@ from derive.terms.term import Term
 
 _DIGITS = 6
 _MOST_DIGITS = 60
-_SHORT_BITS = 20
+_SHORT_DENOMINATOR = 64
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def decimal(ball: arb, digits: int) -> str:
 
 
 def _reading(value: Value, digits: int) -> str:
-    if type(value) is fmpq and value.height_bits() <= (_SHORT_BITS if value.q > 1 else 3 * _SHORT_BITS):
+    if type(value) is fmpq and value.q <= _SHORT_DENOMINATOR and value.height_bits() <= (12 if value.q > 1 else 60):
         return str(value)
     return decimal(to_ball(value), digits)
 
@@ -77,7 +77,7 @@ def number_term(value: Fraction) -> Term:
     if -5 < order < len(digits) - 1:
         padded = "0" * max(-order, 0) + digits
         return Term("decimal", (), f"{padded[: max(order, 0) + 1]}.{padded[max(order, 0) + 1 :]}")
-    scale = Term("pow", (build.num(10), build.num(order)))
+    scale = Term("pow", (build.num(10), build.num(order) if order > 0 else Term("neg", (build.num(-order),))))
     mantissa = Term("decimal", (), f"{digits[0]}.{digits[1:]}") if digits[1:] else build.num(int(digits))
     return scale if digits == "1" else Term("mul", (mantissa, scale))
 
@@ -119,7 +119,8 @@ def _told_apart(sides: tuple[Term, ...], point: Point, digits: int, estimate: bo
                 side = "+" if gap > 0 else "-"
                 shared = _reading(right[0], digits)
                 return f"{shared} {side} {decimal(abs(gap), 3)}", shared
-            if not gap.contains(0) or gap.is_zero():
+            blurred = any(type(side) is arb and side.contains(0) and not side.is_zero() for side in (left[0], right[0]))
+            if (not gap.contains(0) or gap.is_zero()) and not blurred:
                 break
     return found
 

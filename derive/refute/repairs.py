@@ -1,28 +1,34 @@
 """The likely repairs of a false step. They have only survived sampling: prove one before offering it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from statistics import median
 
 from derive.notation import plain
 from derive.refute import edits
-from derive.refute.assumptions import letters_of, likely_assumptions
+from derive.refute.assumptions import Unknowns
 from derive.refute.edits import Edit
 from derive.refute.finding import Effort, find_counterexample
 from derive.refute.fitting import Fitter
 from derive.sampling import Sampler
+from derive.sampling.models import OBJECTS
 from derive.terms import build
 from derive.terms.elaboration import MeaningError, elaborate
+from derive.terms.operators import COMPARISONS
+from derive.terms.substitution import names_in
 from derive.terms.term import Term
 
 _REVERSED = {"le": "ge", "ge": "le", "lt": "gt", "gt": "lt"}
 _WEAKENED = {"lt": "le", "gt": "ge"}
 _SIGNS = {"le": "<=", "ge": ">=", "lt": "<", "gt": ">"}
 _MOST_REPAIRS = 4
-_WORK = 9000
-"""Candidates are tried until their sizes add up to this."""
-_MODEL_COST = 4
+_WORK = 4000
+"""Each kind of candidate is tried until the sizes add up to this."""
+_MODEL_COST = 2
+_SLOW_COST = 40
+_LOOSEST = 0.16
 
 
 @dataclass(frozen=True)
@@ -46,110 +52,119 @@ class _Search:
     def __init__(self, statement: Term, given: tuple[Term, ...]) -> None:
         self.statement, self.given, self.sampler = statement, given, Sampler()
         self.hypotheses, self.claim = elaborate(statement, given)
-        self.work, self.seen = _WORK, {(statement, given)}
-        self.sites = list(edits.sites(statement))
-        self.letters = letters_of(statement)
+        self.unknowns = Unknowns(statement, self.hypotheses, self.claim)
+        self.seen = {(statement, given)}
+        slow = self.claim.ops & {"integral", "limit", "sup", "inf", "infinity"} or any(
+            fact.op == "law" for fact in self.hypotheses
+        )
+        self.cost = self.claim.size * (_SLOW_COST if slow else _MODEL_COST if self.claim.ops & OBJECTS else 1)
 
     def survivors(self) -> Iterator[Repair]:
         """An edit that makes an identity is strong evidence. One that only loosens an inequality is weak."""
-        if self.statement.op in _REVERSED:
-            yield from self._tested(self._relations(self.statement))
-            yield from self._assumed(strong=True)
-            yield from self._tightest(chain(self._common_edits(), self._rare_edits()))
+        statement, unknowns = self.statement, self.unknowns
+        if statement.op in _REVERSED:
+            for repair in self._tested(self._common_edits(Term("eq", statement.args))):
+                if statement.op not in _WEAKENED:
+                    yield replace(repair, statement=Term(statement.op, repair.statement.args))
+            yield from self._tested(_relations(statement))
+            yield from self._assumed(unknowns.usual_assumptions())
+            yield from self._tightest(self._common_edits(statement))
+            yield from self._assumed(unknowns.other_assumptions())
+            yield from self._tightest(self._rare_edits(loosening=False))
+        elif statement.op == "eq":
+            yield from self._tested(self._common_edits(statement))
+            yield from self._assumed(unknowns.usual_assumptions())
+            yield from self._tested(self._rare_edits(loosening=True))
+            yield from self._tested(_relations(statement))
+            yield from self._assumed(unknowns.other_assumptions())
         else:
-            yield from self._tested(self._common_edits())
-            yield from self._assumed(strong=True)
-            yield from self._tested(self._rare_edits())
-            yield from self._tested(self._relations(self.statement))
-        yield from self._assumed(strong=False)
+            yield from self._tested(_relations(statement))
+            yield from self._assumed(unknowns.usual_assumptions())
+            if statement.op == "iff":
+                yield from self._tested(self._common_edits(statement))
+            if statement.op in ("iff", "implies"):
+                yield from self._tested(_implications(statement))
+            yield from self._assumed(unknowns.other_assumptions())
 
-    def _relations(self, statement: Term) -> Iterator[Edit]:
-        def related(op: str, description: str) -> Edit:
-            return Edit(Term(op, statement.args), description)
-
-        op = statement.op
-        if op in _WEAKENED:
-            yield related(_WEAKENED[op], f"equality is possible: {_SIGNS[op]} should be {_SIGNS[_WEAKENED[op]]}")
-        if op in _REVERSED:
-            yield related(_REVERSED[op], f"the direction: {_SIGNS[op]} should be {_SIGNS[_REVERSED[op]]}")
-        if op == "eq":
-            yield from (related(new, f"it is an inequality: = should be {_SIGNS[new]}") for new in ("le", "ge"))
-        if op in ("and", "implies", "iff"):
-            for at in reversed(range(len(statement.args))):
-                for edit in self._relations(statement.args[at]):
-                    yield Edit(edits.with_arg(statement, at, edit.statement), edit.description)
-        if op == "iff":
-            yield related("implies", "only the forward implication holds")
-        if op in ("iff", "implies"):
-            yield Edit(Term("implies", statement.args[::-1]), "only the backward implication holds")
-
-    def _common_edits(self) -> Iterator[Edit]:
+    def _common_edits(self, statement: Term) -> Iterator[Edit]:
         fitter = Fitter(self.given, self.sampler)
+        sites = list(islice(edits.sites(statement), _WORK // self.cost))
         for kind in (edits.sign_edits, fitter.numbers, edits.index_edits, edits.exponent_edits):
-            for site in self.sites:
-                if self.work > 0:
-                    self.work -= self.claim.size
-                    yield from kind(site)
-        yield from fitter.lost_terms(self.statement, self.letters[:3] if self.work > 0 else ())
+            yield from islice((edit for site in sites for edit in kind(site)), _WORK // self.cost)
+        if self.cost < _WORK // 10:
+            yield from fitter.lost_terms(statement, self.unknowns.scalars[:3])
 
-    def _rare_edits(self) -> Iterator[Edit]:
-        return (edit for site in self.sites if self.work > 0 for edit in edits.other_edits(site, self.letters))
+    def _rare_edits(self, *, loosening: bool) -> Iterator[Edit]:
+        letters, mentioned = self.unknowns.scalars, names_in(*self.given)
+        sites = list(edits.sites(self.statement))
+        uses = Counter(site.term for site in sites)
+        strays = [letter for letter in letters if loosening or (uses[letter] == 1 and letter.data not in mentioned)]
+        found = chain(
+            (edit for site in sites if site.term in strays for edit in edits.letter_edits(site, letters)),
+            (edit for site in sites for edit in edits.function_edits(site, letters)),
+            (edit for site in sites if loosening for edit in edits.shape_edits(site)),
+        )
+        return islice(found, 2 * _WORK // self.cost)
 
-    def _assumed(self, *, strong: bool) -> Iterator[Repair]:
-        """Signs and independence are often left unsaid. Other conditions more often hide the real slip."""
-        for fact in likely_assumptions(self.statement, self.hypotheses, self.claim):
-            usual = all(
-                part.op in ("declare", "eq", "ne") or part.args[1] is build.ZERO for part in build.conjuncts(fact)
-            )
-            if (usual and fact.op != "le") == strong:
-                repair = Repair(self.statement, (*self.given, fact), f"holds if {plain(fact)}")
-                if self._survives(repair, extra_work=True):
-                    yield repair
-                    return
+    def _assumed(self, facts: Iterator[Term]) -> Iterator[Repair]:
+        candidates = (Repair(self.statement, (*self.given, fact), f"holds if {plain(fact)}") for fact in facts)
+        return islice(filter(self._survives, islice(candidates, 4 + _WORK // self.cost)), 1)
 
     def _tested(self, candidates: Iterator[Edit]) -> Iterator[Repair]:
         return filter(self._survives, (Repair(edit.statement, self.given, edit.description) for edit in candidates))
 
     def _tightest(self, candidates: Iterator[Edit]) -> Iterator[Repair]:
-        ranked = sorted(((self._slack(repair), at, repair) for at, repair in enumerate(self._tested(candidates))))
-        return (repair for slack, _, repair in ranked if slack < 0.5)
+        ranked = sorted((self._slack(repair), at, repair) for at, repair in enumerate(self._tested(candidates)))
+        return (repair for slack, _, repair in ranked if slack < _LOOSEST)
 
     def _slack(self, repair: Repair) -> float:
         """The room that an inequality has where it is tightest, and a little of its usual room."""
         hypotheses, claim = elaborate(repair.statement, repair.given)
-        if claim.op not in ("le", "lt"):
-            return 0.0
         size = build.add(*(build.apply("abs", side) for side in claim.args))
-        shares = [
-            abs(v) for v in self.sampler.values(hypotheses, build.div(build.sub(*claim.args), size)) if v is not None
-        ]
-        return min(shares) + median(shares) / 10 if shares else 1.0
+        found = self.sampler.values(hypotheses, build.div(build.sub(*claim.args), size))
+        shares = [abs(value) for value in found if value is not None]
+        return min(shares) + median(shares) / 4 if shares else 1.0
 
-    def _survives(self, repair: Repair, *, extra_work: bool = False) -> bool:
-        if (repair.statement, repair.given) in self.seen or (self.work <= 0 and not extra_work):
+    def _survives(self, repair: Repair) -> bool:
+        if (repair.statement, repair.given) in self.seen or len(set(repair.statement.args)) < len(self.statement.args):
             return False
         self.seen.add((repair.statement, repair.given))
         try:
             hypotheses, claim = elaborate(repair.statement, repair.given)
         except MeaningError:
             return False
-        self.work -= claim.size * (_MODEL_COST if claim.ops & {"at", "call"} else 1)
-        if (
-            len(claim.args) == 2
-            and claim.args[0] is claim.args[1]
-            and repair.statement.args[0] is repair.statement.args[1]
-        ):
-            return False
-        if self.sampler.looks_false(hypotheses, claim):
+        if (claim.op in COMPARISONS) != (self.claim.op in COMPARISONS) or self.sampler.looks_false(hypotheses, claim):
             return False
         return self._is_meaningful(hypotheses, claim) and not find_counterexample(hypotheses, claim, Effort.QUICK)
 
     def _is_meaningful(self, hypotheses: tuple[Term, ...], claim: Term) -> bool:
         """The region must not have shrunk to a point, nor the claim have lost its domain."""
-        if claim.op not in ("eq", "le", "lt"):
+        if claim.op not in COMPARISONS:
             return len(self.sampler.points(hypotheses, claim)) > 2
-        values = self.sampler.values(hypotheses, build.sub(*claim.args))
-        defined = [value for value in values if value is not None]
-        before = self.sampler.values(hypotheses, build.sub(*self.claim.args)) if len(self.claim.args) == 2 else values
-        enough = 0.8 * len(values) * sum(value is not None for value in before) / max(len(before), 1)
-        return len(defined) >= max(enough, 3 if claim.free else 1)
+
+        def defined(comparison: Term) -> int:
+            return sum(value is not None for value in self.sampler.values(hypotheses, build.add(*comparison.args)))
+
+        return defined(claim) >= max(0.8 * defined(self.claim), 3 if claim.free and self.cost < _WORK // 10 else 1)
+
+
+def _relations(statement: Term) -> Iterator[Edit]:
+    def related(op: str, description: str) -> Edit:
+        return Edit(Term(op, statement.args), description)
+
+    op = statement.op
+    if op in _WEAKENED:
+        yield related(_WEAKENED[op], f"equality is possible: {_SIGNS[op]} should be {_SIGNS[_WEAKENED[op]]}")
+    if op in _REVERSED:
+        yield related(_REVERSED[op], f"the direction: {_SIGNS[op]} should be {_SIGNS[_REVERSED[op]]}")
+    if op == "eq":
+        yield from (related(new, f"it is an inequality: = should be {_SIGNS[new]}") for new in ("le", "ge"))
+    if op in ("and", "implies", "iff"):
+        for at in reversed(range(op == "implies", len(statement.args))):
+            for edit in _relations(statement.args[at]):
+                yield Edit(edits.with_arg(statement, at, edit.statement), edit.description)
+
+
+def _implications(statement: Term) -> Iterator[Edit]:
+    yield Edit(Term("implies", statement.args), "only the forward implication holds")
+    yield Edit(Term("implies", statement.args[::-1]), "only the backward implication holds")

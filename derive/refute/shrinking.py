@@ -64,6 +64,9 @@ def shrink(sample: Sample, region: Region, fails: Callable[[Sample], bool]) -> S
     for _ in range(_ROUNDS):
         before = sample
         sample = first(_joint_changes(sample, free)) or sample
+        # A square root was solved for with either sign.
+        for unknown in (key for key in sample.recipes if type(sample.values[key]) is fmpq and sample.values[key] < 0):
+            sample = first(iter([{unknown: -sample.values[unknown]}])) or sample
         for unknown in sorted(free, key=lambda key: -complexity(sample.values[key])):
             sample = first({unknown: option} for option in _simpler(sample.values[unknown])) or sample
         if sample is before:

@@ -61,7 +61,7 @@ def layouts(hypotheses: Sequence[Term], terms: Sequence[Term]) -> Iterator[Layou
     if not ops & OBJECTS:
         yield Layout()
         return
-    random = _random_names(formulas)
+    random = random_names(formulas)
     called = {name.removesuffix("()") for formula in formulas for name in formula.free if name.endswith("()")}
     has_formulas = bool(called - random) or ("at" in ops and bool(ops & {"infinity"}))
     variants = len(FUNCTION_FAMILIES) if has_formulas else 2 if random else 1
@@ -93,7 +93,7 @@ def _random_names_in(formula: Term) -> frozenset[str]:
     return frozenset(part.data for part in formula.walk() if part.op == "call" and part.args[-1] in outcomes)
 
 
-def _random_names(formulas: Sequence[Term]) -> frozenset[str]:
+def random_names(formulas: Sequence[Term]) -> frozenset[str]:
     return frozenset().union(*(_random_names_in(formula) for formula in formulas if "call" in formula.ops))
 
 
@@ -152,7 +152,7 @@ def _build(hypotheses: tuple[Term, ...], terms: tuple[Term, ...], layout: Layout
     carried = [_unrolled(term, layout.sizes, members) for term in terms]
     if FALSE in facts:
         raise NoModel
-    random = _random_names((*hypotheses, *terms))
+    random = random_names((*hypotheses, *terms))
     declarations = tuple(fact for fact in facts if fact.op in DECLARATIONS)
     properties = [fact for fact in facts if fact.op in _PROPERTIES]
     formulas = [fact for fact in facts if fact.op not in DECLARATIONS and fact.op not in _PROPERTIES] + carried
