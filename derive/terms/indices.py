@@ -29,6 +29,7 @@ Slot = tuple[str, int]
 """A sequence and a position among its subscripts."""
 
 _INDEX_LETTERS = frozenset({"i", "j", "k", "l", "m", "n", "r", "s", "t", "\\ell"})
+_SIZES = frozenset("mn")
 _POINT_LETTERS = frozenset("stuvxyz")
 
 
@@ -82,12 +83,18 @@ def _uses(term: Term, ranges: Mapping[Term, Range]) -> Iterator[tuple[Slot, Term
             yield from _uses(arg, inside if position < scope else ranges)
 
 
+def _limits(formula: Term) -> set[str]:
+    """The free letters that end a range."""
+    ends = (end for node in formula.walk() if node.op in RANGED for end in node.args[2:])
+    return {name for end in ends for name in end.free & formula.free}
+
+
 class _Indices:
     def __init__(self, sequent: Sequent) -> None:
         self.sequent = sequent
-        self.limits = {
-            name for node in sequent.subterms() if node.op in RANGED for end in node.args[2:] for name in end.free
-        }
+        self.limits = _limits(sequent.claim).union(
+            *(_limits(given) if given.op in DECLARATIONS else _limits(given) & _SIZES for given in sequent.givens)
+        )
         self.families: dict[Slot, Range] = {}
         for family in (node for given in sequent.givens for node in given.walk() if node.op == "family"):
             for slot, index, _ in _uses(family.args[1], {}):
