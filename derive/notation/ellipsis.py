@@ -55,7 +55,21 @@ def fill(reader: Cursor, op: str, items: list[Term], first: Token) -> Term:
             if runs[0].low is ONE and runs[0].high.op == "sym":
                 reader.uses[-first.start - 1] = (runs[0].high.data, "count")
             return joined(_OUTER.get(op, op), [*head[:skip], binder, *tail[keep:]])
+    for width in (2, 3) if op == "sum" else ():
+        if len(head) % width == len(tail) % width == 0 and tail and all(item.op != "add" for item in items):
+            return fill(reader, op, [*_grouped(head, width), DOTS, *_grouped(tail, width)], first)
     raise reader.error("cannot tell the general term of this ellipsis; write it with \\sum or \\prod", first)
+
+
+def _grouped(items: list[Term], width: int) -> list[Term]:
+    """For a general term of several summands, as in a_1 + b_1 + ... + a_n + b_n."""
+    return [node("add", *items[start : start + width]) for start in range(0, len(items), width)]
+
+
+def continues(product: Term, neighbour: Term) -> bool:
+    """Whether a term is the one just before or after the factors of a product."""
+    index, body, low, high = product.args
+    return any(agree(_at(body, index, place), neighbour) for place in (_plus(low, -1), _plus(high, 1)))
 
 
 def families(reader: Cursor, items: list[Term], first: Token) -> list[Term]:
@@ -93,6 +107,8 @@ def _runs(head: list[Term], tail: list[Term], index: Term, *, alone: bool) -> li
     if len(head) + len(tail) > 2 * _MAX_SHOWN or any(item.size > _MAX_SIZE for item in head + tail):
         return []
     runs = list(_from_last_term(head, tail, index)) if tail else []
+    if tail and not runs:
+        runs = list(_from_last_term(tail[::-1], head[::-1], index))
     if not runs:
         runs = list(_from_first_terms(head, tail, index))
         runs = runs[:1] if len(head) + len(tail) == 2 else runs

@@ -37,6 +37,7 @@ class Reader(Cursor):
         self.differentials: list[Term] = []
         """Letters of the `du` that were met in a numerator, for the integral around them."""
         self.integration_letter: Term | None = None
+        self._elided: dict[Term, list[Term]] = {}
         self._terms: dict[tuple[int, Context], tuple[Term, int, dict]] = {}
 
     def value(self, term: Term, token: Token | None = None) -> Term:
@@ -70,9 +71,21 @@ class Reader(Cursor):
                     terms[-1:] = evaluation.evaluate_terms(self, terms[-1:])
         if len(terms) == 1:
             return terms[0]
+        terms = self.restore_plus_signs(terms, first)
         if DOTS in terms:
             return ellipsis.fill(self, "sum", terms, first)
         return Term("add", tuple(self.value(term, first) for term in terms))
+
+    def restore_plus_signs(self, terms: list[Term], first: Token) -> list[Term]:
+        """In `a_n + a_{n-1} \\dots a_1 + a_0` the dots stand for terms, not for factors."""
+        restored: list[Term] = []
+        for place, term in enumerate(terms):
+            neighbours = terms[max(place - 1, 0) : place] + terms[place + 1 : place + 2]
+            factors = self._elided.get(term, [])
+            is_sum = len(factors) == 3 and any(ellipsis.continues(term, other) for other in neighbours)
+            message = "these dots may stand for terms or for factors; put + or \\cdot around them"
+            restored += factors if is_sum and self.guess("dots", first, True, message, doubtful=True) else [term]
+        return restored
 
     def signed_term(self) -> Term:
         signs = []
@@ -123,7 +136,9 @@ class Reader(Cursor):
 
     def multiplied(self, factors: list[Term], first: Token) -> Term:
         if DOTS in factors:
-            return ellipsis.fill(self, "product", factors, first)
+            product = ellipsis.fill(self, "product", factors, first)
+            self._elided[product] = factors
+            return product
         if len(factors) == 1:
             return factors[0]
         return joined("mul", self.pair_transposes([self.value(factor, first) for factor in factors], first))

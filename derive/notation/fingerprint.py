@@ -30,14 +30,14 @@ def _scattered(label: str) -> float:
 
 
 @lru_cache(maxsize=1 << 12)
-def fingerprint(term: Term) -> float:
-    """NaN where the term is undefined or too large."""
-    values = [fingerprint(arg) for arg in term.args]
+def fingerprint(term: Term, world: int = 0) -> float:
+    """NaN where the term is undefined or too large. Each world gives the letters other values."""
+    values = [fingerprint(arg, world) for arg in term.args]
     try:
         if term.op in ("num", "decimal"):
             return float(term.data)
         if term.op == "sym":
-            return _letter(term.data)
+            return _letter(term.data, world)
         if term.op in _ARITHMETIC:
             return _ARITHMETIC[term.op](*values)
     except (ArithmeticError, ValueError):
@@ -45,12 +45,14 @@ def fingerprint(term: Term) -> float:
     return _scattered(f"{term.op} {term.data} {[f'{value:.9g}' for value in values]}")
 
 
-def _letter(name: str) -> float:
+def _letter(name: str, world: int) -> float:
     """Letters that usually count get whole values, the usual upper limits the largest, so that (-1)^n has one."""
     counters = {"i": 7, "j": 9, "l": 11, "r": 13, "k": 17, "m": 19, "t": 23, "d": 29, "n": 37}
     counters |= {"K": 41, "M": 43, "T": 47, "N": 53}
-    return counters.get(name) or 14 + _scattered(name)
+    return counters[name] * (world + 1) - world if name in counters else 14 + _scattered(f"{name} {world}")
 
 
 def agree(one: Term, other: Term) -> bool:
-    return one is other or math.isclose(fingerprint(one), fingerprint(other), rel_tol=1e-11)
+    values = ((fingerprint(one, world), fingerprint(other, world)) for world in (0, 1))
+    # One world alone would take k for the number that stands in for it.
+    return one is other or all(math.isclose(*pair, rel_tol=1e-11) for pair in values)

@@ -32,6 +32,8 @@ def as_event(reader: Reader, term: Term) -> Term:
         return node("not", node("event", Term(term.op, term.args, term.data[5:-1])))
     if term.op in ("sym", "at"):
         return node("event", term)
+    if term.op == "mul" and reader.context.event:
+        return Term("and", tuple(as_event(reader, factor) for factor in term.args))
     raise reader.error("expected an event here, found a number", reader.peek(-1))
 
 

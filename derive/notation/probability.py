@@ -123,12 +123,21 @@ def _bracketed(reader: Reader, *, event: bool) -> list[Term]:
                     node("mul", parts[0], node("indicator", formulas.as_event(reader, formulas.statements(reader))))
                 ]
         if reader.accept("|", "mid"):
-            with reader.enclosed():
+            with reader.enclosed(event=True):
                 while len(parts) == 1 or reader.accept(","):
-                    parts.append(formulas.formula(reader))
+                    parts.append(_condition(reader))
             parts[1:] = formulas.fold_families(reader, parts[1:], opener)
     reader.expect(OPENERS[opener.value], opener)
     return parts
+
+
+def _condition(reader: Reader) -> Term:
+    """A random variable or an event. B^c, \\bar{B} and BC are events."""
+    condition = formulas.formula(reader)
+    letters = {part.data.removeprefix("\\bar{")[0] for part in condition.walk() if part.op in ("sym", "at")}
+    is_compound = condition.op in ("mul", "pow") or str(condition.data).startswith("\\bar{")
+    is_event = is_compound and letters <= set("ABCDEFcijkn") and letters & set("ABCDEF")
+    return formulas.as_event(reader, condition) if is_event else condition
 
 
 def _moment(reader: Reader, name: str, first: Token) -> Term:

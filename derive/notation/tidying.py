@@ -22,7 +22,7 @@ def tidy(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
         raise LimitError(f"the formula has more than {MAX_ELLIPSES} ellipses", ellipses[MAX_ELLIPSES].start, text)
     tokens = _pair_mids(_drop_alignment(_settle_quads(tokens)))
     arguments = _settle_arguments(tokens, text, plain)
-    return _restore_commas(_unwrap_names(tokens, arguments))
+    return _restore_commas(_unwrap_names(_spell_combinations(tokens), arguments))
 
 
 def group_end(tokens: Sequence[Token], start: int) -> int:
@@ -101,6 +101,17 @@ def _settle_arguments(tokens: list[Token], text: str, plain: bool) -> set[Token]
     return arguments
 
 
+def _spell_combinations(tokens: list[Token]) -> list[Token]:
+    """Turn {}^nC_k into \\binom{n}{k}."""
+    for index in reversed(range(len(tokens) - 6)):
+        if "".join(token.value for token in tokens[index : index + 3]) in ("{}^", "{}_"):
+            end = group_end(tokens, index + 3) + 1
+            if [token.value for token in tokens[end : end + 2]] == ["C", "_"]:
+                binomial = replace(tokens[index], kind="operator", value="binom")
+                tokens[index : end + 2] = [binomial, *tokens[index + 3 : end]]
+    return tokens
+
+
 def _unwrap_names(tokens: list[Token], arguments: set[Token]) -> list[Token]:
     """Drop the braces of `{c}_1`, `{\\rm d}x`, `{\\rm Var}(X)` and `{}`, which leave a name open to what follows."""
     dropped = set()
@@ -110,13 +121,22 @@ def _unwrap_names(tokens: list[Token], arguments: set[Token]) -> list[Token]:
         ahead = tokens[index + 1 : index + 7]
         end = group_end(tokens[index : index + 7], 0)
         kinds = [part.kind for part in ahead[: end - 1] if part.value not in ("{", "}")]
-        is_name = kinds in (["letter"], ["operator"], ["accent", "letter"]) or end == 1
+        is_name = kinds in (["letter"], ["operator"], ["accent", "letter"]) or (
+            end == 1 and not _is_prescript(tokens, index + 2)
+        )
         is_relation = end == 2 and ahead[0].value in ("eq", "le", "ge", "lt", "gt", "+", "-", "*", ",", "'")
         if tokens[index + end].value == "}" and (is_name or is_relation):
             dropped |= {index, index + end}
             if token.gap:
                 tokens[index + 1] = replace(tokens[index + 1], gap=True)
     return [token for index, token in enumerate(tokens) if index not in dropped]
+
+
+def _is_prescript(tokens: list[Token], script: int) -> bool:
+    """Whether a script after {} belongs to the letter that follows it, as in {}^nP_k."""
+    if tokens[script].value not in ("^", "_"):
+        return False
+    return any(token.kind == "letter" for token in tokens[group_end(tokens, script + 1) + 1 :][:1])
 
 
 def _restore_commas(tokens: list[Token]) -> list[Token]:

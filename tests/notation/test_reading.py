@@ -128,6 +128,9 @@ def test_big_operators(written, meant):
     1+3+\dots+(2n-1) ≡ sum(2*k-1, k, 1, n)
     1+3+5+\dots+99 ≡ sum(2*k+1, k, 0, 49)
     1+x+\dots+x^{n-1} ≡ sum(x^k, k, 0, n-1)
+    r^{k-1} + r^{k-2} + \dots + 1 ≡ sum(r^i, i, 0, k-1)
+    (u_k-u_{k-1}) + (u_{k-1}-u_{k-2}) + \dots + (u_1-u_0) ≡ sum(u_i - u_(i-1), i, 1, k)
+    a_1 + 2b_1 + \dots + a_n + 2b_n ≡ sum(a_i + 2*b_i, i, 1, n)
     x_n+\dots+x_m ≡ sum(x_i, i, n, m)
     \frac{1}{n+1}+\frac{1}{n+2}+\dots+\frac{1}{2n} ≡ sum(1/k, k, n+1, 2*n)
     1 + x + \frac{x^2}{2} + \frac{x^3}{6} + \cdots ≡ sum(x^k/k!, k, 0, oo)
@@ -149,6 +152,8 @@ def test_ellipses(written, meant):
     x[i] > 0 \quad y > 0 ≡ x_i > 0 and y > 0
     \mathbb{E}[|X| \,|\, Y] ≡ \mathbb{E}[\lvert X \rvert \mid Y]
     \mathbb{E}[X; A] ≡ \mathbb{E}[X \mathbf{1}_A]
+    P(AB^c) + x\,{}^nC_k ≡ \Pr(A \cap B^c) + x \binom{n}{k}
+    P(A | B^c, \bar{C}) + P(A | BC) ≡ \Pr(A \mid \neg B, \neg C) + \Pr(A \mid B \cap C)
     P(\bar A, B) ≡ \Pr(A^c \cap B)
     \mathbb{I}[X>t] + 1_{\{X>t\}} ≡ indicator(X > t) + indicator(X > t)
     a, b > 0 ≡ a > 0 and b > 0

@@ -47,6 +47,7 @@ def test_the_error_names_cause_and_place(text, cause, position):
     [
         "1/2x",
         "a/bc",
+        r"a_k + a_{k-1} \dots a_1 + a_0",
         "√2x",
         "5!=120",
         "e^-2x",
