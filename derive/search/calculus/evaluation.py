@@ -57,11 +57,10 @@ class Route:
     goal: Goal
 
     @property
-    def plan(self) -> Plan | None:
-        plan = None
-        for last, sides in reversed(self.steps):
-            plan = Plan(last.rule, last.args, (*last.children, *[None] * (sides - len(last.children)), plan))
-        return plan
+    def plan(self) -> Plan:
+        (first, sides), *later = self.steps
+        rest = Route(tuple(later), self.goal).plan if later else None
+        return Plan(first.rule, first.args, (*first.children, *[None] * (sides - len(first.children)), rest))
 
 
 class Evaluator:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from derive.kernel.goal import Goal
 from derive.kernel.growth import OpenSignError, sign_of
+from derive.kernel.plan import Plan
 from derive.kernel.region import Region
 from derive.kernel.rules.slope import OPEN
 from derive.search.calculus.definite import by_table, towards_table
@@ -16,9 +17,11 @@ from derive.terms.build import (
     INFINITY,
     MINUS_INFINITY,
     ONE,
+    PI,
     add,
     is_infinite,
     le,
+    lt,
     sub,
 )
 
@@ -69,7 +72,7 @@ def _existence(integral: OpenIntegral) -> Iterator[Steps]:
 
 def _by_primitive(integral: OpenIntegral, substitutions: int) -> Iterator[Steps]:
     x, low, high, body = integral.x, integral.low, integral.high, integral.smoothed()
-    if body is not integral.body and "pi" in low.ops and body.ops & {"sin", "cos"} and high is not INFINITY:
+    if "pi" in low.ops and body.ops & {"sin", "cos"} and high is not INFINITY and integral.outside.knows(lt(PI, high)):
         # The signs of sine and cosine are plain only near 0.
         yield integral.changed(add(low, x), integral.width())
     primitive = None
@@ -84,4 +87,6 @@ def _by_primitive(integral: OpenIntegral, substitutions: int) -> Iterator[Steps]
     kinds = integral.kinds(primitive)
     if OPEN in kinds and not is_infinite(low) and not is_infinite(high):
         sign_of(integral.outside, sub(high, low))
-    yield [step("antiderivative", integral.term, x, primitive, *kinds)]
+    # The last side condition is that the derivative is the body, which needs the branches that were taken.
+    taken = Plan("have", (integral.branches_taken(),)) if body is not integral.body else None
+    yield [Plan("antiderivative", (integral.term, x, primitive, *kinds), (None, None, None, None, taken))]

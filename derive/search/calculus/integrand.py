@@ -15,6 +15,7 @@ from derive.terms import Term
 from derive.terms.build import (
     ONE,
     ZERO,
+    all_of,
     apply,
     between,
     is_infinite,
@@ -109,6 +110,12 @@ class OpenIntegral:
                         body = substitute(body, {part: branch})
                         break
         return body
+
+    def branches_taken(self) -> Term:
+        """The signs, as samples show them, that settle the absolute values, minima and maxima."""
+        kinks = [part for part in self.body.walk(into_binders=False) if part.op in ("abs", "min", "max")]
+        gaps = [gap for part in kinks if self.x.data in part.free for gap in self._gaps(part)]
+        return all_of(*(le(gap, 0) if min(self.samples(gap), default=0) < 0 else le(0, gap) for gap in gaps))
 
 
 def _holds_at(region: Region, conditions: Term, x: Term, point: Term) -> bool:

@@ -10,7 +10,7 @@ from derive.search.calculus import Evaluator, Route, binders_in
 from derive.search.engine import Search
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import eq, le, lt, negate
+from derive.terms.build import conjuncts, eq, le, lt, negate
 
 
 def _on_sign(goal: Goal, search: Search, constant: Term) -> Iterator[Plan]:
@@ -25,31 +25,42 @@ def _on_sign(goal: Goal, search: Search, constant: Term) -> Iterator[Plan]:
         yield Plan("cases", (condition,))
 
 
-def evaluations(goal: Goal, evaluator: Evaluator, binder: Term) -> Iterator[Plan]:
-    routes = list(islice(evaluator.routes(Route((), goal), binder), 2 if binder.op in ("sup", "inf") else 1))
-    yield from filter(None, (route.plan for route in routes))
-    if not routes and evaluator.open_sign and evaluator.open_sign.free <= binder.free:
-        yield from _on_sign(goal, evaluator.search, evaluator.open_sign)
-
-
 def _asks_only_existence(claim: Term, binder: Term) -> bool:
     """Whether the claim says no more of the binder than that it is finite, or that it is not."""
     parents = [part for part in claim.walk() if binder in part.args]
     return all(part.op == "defined" or compares_with_infinity(part) for part in parents)
 
 
-@tactic(cost=0, order=1, routine=True)
-def evaluate(goal: Goal, search: Search) -> Iterator[Plan]:
+def _evaluations(goal: Goal, search: Search) -> Iterator[tuple[Plan, bool]]:
+    """Plans for the first binder that has any, each with whether it leaves a bound on the error function."""
     if goal.claim.op in ("implies", "iff", "forall"):
         return
     for binder in binders_in(goal.claim):
         existence = _asks_only_existence(goal.claim, binder)
         if existence and goal.region.is_defined(binder):
             continue
-        plans = list(evaluations(goal, Evaluator(search, existence=existence), binder))
-        if plans:
-            yield from plans
+        evaluator = Evaluator(search, existence=existence)
+        routes = list(islice(evaluator.routes(Route((), goal), binder), 2 if binder.op in ("sup", "inf") else 1))
+        for route in routes:
+            claim = route.goal.claim
+            has_erf = "erf" not in goal.claim.ops and any(part.op == "erf" and part.free for part in claim.walk())
+            yield route.plan, has_erf and conjuncts(claim)[-1].op in ("le", "lt")
+        splits = list(_on_sign(goal, search, evaluator.open_sign)) if evaluator.open_sign and not routes else []
+        yield from ((plan, False) for plan in splits if plan.args[0].free <= binder.free)
+        if routes or splits:
             return
+
+
+@tactic(cost=0, order=1, routine=True)
+def evaluate(goal: Goal, search: Search) -> Iterator[Plan]:
+    yield from (plan for plan, is_awkward in _evaluations(goal, search) if not is_awkward)
+
+
+@tactic(cost=2, order=41)
+def evaluate_with_erf(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Differentiating the integral itself is usually shorter, so this comes later."""
+    if goal.claim.op in ("le", "lt") and "integral" in goal.claim.ops:
+        yield from (plan for plan, is_awkward in _evaluations(goal, search) if is_awkward)
 
 
 @tactic(cost=0, order=3, routine=True)

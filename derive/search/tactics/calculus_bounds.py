@@ -16,18 +16,24 @@ from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
 from derive.terms.build import (
     FALSE,
+    HALF,
+    PI,
     TRUE,
     ZERO,
     add,
     apply,
     conjuncts,
     div,
+    exp,
     factors_of,
+    implies,
     is_infinite,
     le,
+    lt,
     mul,
     neg,
     power,
+    sqrt,
     sub,
 )
 from derive.terms.substitution import instance, substitute
@@ -187,3 +193,20 @@ def at_a_member(goal: Goal, search: Search) -> Iterator[Plan]:
             plan = Plan(each.rule, each.args, (*[None] * (len(after) - 1), plan))
     if plan:
         yield plan
+
+
+@tactic(cost=1, order=28)
+def by_mills_ratio(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Replace a Gaussian tail by a bound, which is proved first for every positive argument."""
+    if not goal.is_comparison or goal.claim.op not in ("le", "lt") or "erf" not in goal.claim.ops:
+        return
+    for atom in goal.claim.walk(into_binders=False):
+        if atom.op == "erf" and atom.free and goal.region.knows(lt(0, atom.args[0])):
+            s = goal.region.fresh("s", goal.claim)
+            tail, density = sub(1, apply("erf", s)), div(exp(neg(power(s, 2))), sqrt(PI))
+            upper, lower = div(density, s), div(mul(s, density), add(power(s, 2), HALF))
+            for bound, fact in ((upper, lt(tail, upper)), (lower, lt(lower, tail))):
+                general = apply("forall", s, implies(lt(0, s), fact))
+                weaker = substitute(goal.claim, {atom: sub(1, substitute(bound, {s: atom.args[0]}))})
+                finish = Plan("have", (le(*weaker.args),), (None, BY_ARITHMETIC))
+                yield Plan("have", (general,), (None, Plan("instantiate", (general, atom.args[0]), (None, finish))))
