@@ -57,7 +57,7 @@ class Expander:
             case "pow":
                 return self._power(*args)
             case "min" | "max":
-                first, second = args[0], args[1] if len(args) == 2 else term.with_args(args[1:])
+                first, second = args[0], args[-1] if len(args) <= 2 else term.with_args(args[1:])
                 return self.expand(first if self._holds(build.le(first, second)) == (term.op == "min") else second)
             case "indicator":
                 return constant(fmpq(self._holds(args[0])))

@@ -13,6 +13,8 @@ from derive.terms.term import Term
 def evaluate(term: Term, scope: Scope) -> Value:
     """With other jets of length n in scope, f(y + t^n) - f(y) is t^n f'(y) to the next n terms."""
     letter, body, point = term.args
+    if body.op == "integral" and _is_parameter(letter, point, body):
+        return evaluator(body.with_args((body.args[0], term.with_args((letter, body.args[1], point)), *body.args[2:])))(scope)
     center = evaluator(point)(scope)
     lengths = [value.prec for value in (center, *scope.values.values()) if type(value) is arb_series]
     length = min(lengths, default=1)
@@ -37,3 +39,10 @@ def evaluate(term: Term, scope: Scope) -> Value:
         raise NoValue
     slope = [change[length + degree] for degree in range(length)]
     return arb_series(slope, prec=length) if lengths else exactly(slope[0])
+
+
+def _is_parameter(letter: Term, point: Term, integral: Term) -> bool:
+    """Over a fixed, bounded range, a body that has jets throughout may be differentiated under the integral."""
+    bound, _, *ends = integral.args
+    fixed = not any(letter.data in end.free or "infinity" in end.ops for end in ends)
+    return fixed and bound is not letter and bound.data not in point.free

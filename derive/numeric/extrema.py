@@ -83,7 +83,7 @@ class _Supremum:
         )
         self.best: Value = arb.neg_inf()
 
-    def bounds(self) -> Bounds:
+    def bounds(self, *, sign_only: bool = False) -> Bounds:
         if self.span.listed is not None:
             allowed = [place for place in self.span.listed if self._allowed(place)]
             if not allowed:
@@ -91,9 +91,11 @@ class _Supremum:
             self.best = reduce(values.larger, map(self.curve.at, allowed))
             return self.best, self.best
         self._climb()
+        if sign_only and self.best > 0:
+            return self.best, arb.pos_inf()
         try:
             with self.curve.scope.meter.share():
-                ceiling = self._ceiling()
+                ceiling = self._ceiling(sign_only)
         except NoValue:
             ceiling = arb.pos_inf()
         return self.best, ceiling
@@ -131,13 +133,13 @@ class _Supremum:
             else:
                 low, high = sorted((near, place))
 
-    def _ceiling(self) -> arb:
+    def _ceiling(self, sign_only: bool) -> arb:
         serial, whole = count(), Panel(self.span.low, self.span.high)
         queue = [(-self._panel_ceiling(whole), next(serial), whole)]
         tolerance = arb(2) ** -wanted_bits()
         for _ in range(_MAX_CUTS):
             ceiling, best, panel = -queue[0][0], to_ball(self.best), queue[0][2]
-            if ceiling - best.upper() <= tolerance * (abs(best) + tolerance):
+            if (sign_only and ceiling < 0) or ceiling - best.upper() <= tolerance * (abs(best) + tolerance):
                 break
             try:
                 self._try(panel.cut())
@@ -272,8 +274,7 @@ def _for_all(letter: Term, condition: Term, claim: Term, scope: Scope) -> bool:
     if span.listed is not None and not undecided:
         return True
     if claim.op in ("le", "lt"):
-        excess = Term("sup", (letter, build.sub(*claim.args), condition))
-        low, high = bounds(excess, scope)
+        low, high = _Supremum(letter, build.sub(*claim.args), condition, scope).bounds(sign_only=True)
         if low > 0 or high < 0 or (high <= 0 and claim.op == "le"):
             return not low > 0
     if claim.op == "and":

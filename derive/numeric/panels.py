@@ -17,6 +17,8 @@ from derive.numeric.values import NoValue, Value, finite
 from derive.terms.term import Term
 
 _FAR = 4
+_LONGEST_END = 700
+_PANEL_WORK = 40
 
 
 def wanted_bits() -> int:
@@ -55,6 +57,8 @@ class Panel:
     def cut(self) -> fmpq:
         """An inner point: a simple one, since that is where kinks and poles tend to be."""
         low, high = self.low, self.high
+        if any(end is not None and end.height_bits() > _LONGEST_END for end in (low, high)):
+            raise OutOfWork
         if low is None or high is None:
             end, direction = (low, 1) if high is None else (high, -1)
             if end is None or end * direction < 0:
@@ -98,6 +102,7 @@ class Curve:
 
     def model(self, low: fmpq, high: fmpq, degree: int) -> list[arb]:
         """Taylor coefficients at the middle. The last one holds the remainder for the whole interval."""
+        self.scope.meter.spend(_PANEL_WORK)
         remainder = self.taylor(hull(arb(low), arb(high)), degree + 1)[degree]
         return [*self.taylor((low + high) / 2, degree), remainder]
 
@@ -124,5 +129,6 @@ class Curve:
         else:
             ends = [] if high is None else [(outwards(-1), -high)]
         for path, start in ends:
+            self.scope.meter.spend(_PANEL_WORK * self.body.size)
             tail = Tail(start, order, self.scope.meter)
             yield tail, Expander(self.letter, path, tail, self.scope).expand(self.body)

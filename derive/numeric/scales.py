@@ -24,16 +24,26 @@ def exactly(number: Number) -> Number:
     return number
 
 
+_Parts = dict[tuple[Basis, int], tuple[Number, fmpq]]
+"""Rates as exact multiples of units. The unit is 1 or a ball, told from other balls by its identity."""
+
+
 class Scale:
     """The exponential of a sum of rates times bases. A rate that is a ball may vary with X."""
 
-    __slots__ = ("key", "order", "rates")
+    __slots__ = ("_parts", "key", "order", "rates")
 
-    def __init__(self, rates: dict[Basis, Number]) -> None:
-        pairs = ((basis, exactly(rates[basis])) for basis in sorted(rates, reverse=True))
-        self.rates = {basis: rate for basis, rate in pairs if type(rate) is arb or rate}
-        exact = all(type(rate) is fmpq for rate in self.rates.values())
-        self.key = str(self.rates) if exact else id(self)
+    def __init__(self, rates: dict[Basis, Number], parts: _Parts | None = None) -> None:
+        parts = dict(parts or {})
+        for basis, rate in rates.items():
+            rate = exactly(rate)
+            parts[basis, id(rate) if type(rate) is arb else 0] = (rate, ONE) if type(rate) is arb else (ONE, rate)
+        # Keeping balls apart lets 2^X / 2^X cancel, where the difference of two balls would not.
+        self._parts = {key: parts[key] for key in sorted(parts, key=lambda key: key[0], reverse=True) if parts[key][1]}
+        self.rates: dict[Basis, Number] = {}
+        for (basis, _), (unit, multiple) in self._parts.items():
+            self.rates[basis] = self.rates.get(basis, ZERO) + unit * multiple
+        self.key = frozenset((key, multiple) for key, (_, multiple) in self._parts.items())
         """Equal only for scales that are certainly equal."""
         guesses = [(basis, float(rate)) for basis, rate in self.rates.items()]
         self.order = [(1, p, log, rate) if rate > 0 else (-1, -p, -log, rate) for (p, log), rate in guesses] + [(0,)]
@@ -42,13 +52,18 @@ class Scale:
     def __mul__(self, other: Scale) -> Scale:
         if not (self.rates and other.rates):
             return self if self.rates else other
-        return Scale(self.rates | {basis: self.rates.get(basis, ZERO) + rate for basis, rate in other.rates.items()})
+        parts = dict(self._parts)
+        for key, (unit, multiple) in other._parts.items():
+            parts[key] = unit, multiple + (parts[key][1] if key in parts else 0)
+        return Scale({}, parts)
 
     def __pow__(self, exponent: Number) -> Scale:
+        if type(exponent) is fmpq:
+            return Scale({}, {key: (unit, multiple * exponent) for key, (unit, multiple) in self._parts.items()})
         return Scale({basis: rate * exponent for basis, rate in self.rates.items()})
 
     def __truediv__(self, other: Scale) -> Scale:
-        return CONSTANT if self is other else self * other**-ONE
+        return self * other**-ONE
 
     def trend(self) -> int:
         """1 if it grows, 0 if it is constant, -1 if it decays."""

@@ -10,7 +10,7 @@ from derive.numeric.asymptotics import Expander
 from derive.numeric.compiler import evaluator
 from derive.numeric.expansions import Expansion, Tail, constant
 from derive.numeric.panels import Curve, wanted_bits
-from derive.numeric.scales import LINEAR
+from derive.numeric.scales import LINEAR, LOG, LOG_LOG
 from derive.numeric.scope import OutOfWork, Scope
 from derive.numeric.values import ONE, ZERO, NoValue, Undefined, Value
 from derive.terms import build
@@ -41,6 +41,8 @@ def evaluate(term: Term, scope: Scope) -> Value:
         return _direct(term.op, curve, first, last)
     if term.op not in _EMPTY:
         raise Undefined
+    if scope.carries_jets(body.free - letter.free):
+        raise NoValue
     if last is None and term.op == "sum":
         return estimates.or_guessed(
             scope, lambda: _with_tail("sum", curve, first, None), lambda: estimates.series(curve, first)
@@ -69,8 +71,6 @@ def _direct(op: str, curve: Curve, first: int, last: int) -> Value:
 
 
 def _with_tail(op: str, curve: Curve, first: int, last: int | None) -> arb:
-    if curve.scope.carries_jets(curve.body.free - curve.letter.free):
-        raise NoValue
     join, summand = _JOIN[op], curve.body if op == "sum" else build.log(curve.body)
     head, done, best = _EMPTY[op], first, None
     start = max(first + first % 2, _FIRST_TAIL)
@@ -103,7 +103,8 @@ def _tail(curve: Curve, summand: Term, start: int, last: int | None) -> arb:
 
     tail = Tail(fmpq(start), order, meter)
     single = terms(tail, 1, 0)
-    if last is None and single and arb(single[0][0]).contains(0) and single[0][1].trend() < 0:
+    slow = bool(single) and single[0][1].rates.keys() <= {LOG, LOG_LOG} and single[0][1].trend() < 0
+    if last is None and slow and arb(single[0][0]).contains(0):
         tail = Tail(fmpq(start // 2), order, meter)
         single = tail.add(terms(tail, 2, 0), terms(tail, 2, 1))
     stop = None if last is None else fmpq(last)

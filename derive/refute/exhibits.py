@@ -49,7 +49,7 @@ def _readable(value: Term) -> Term:
     if value.size <= _LONGEST_EXACT and not any(map(roots.is_root, value.walk())):
         return value
     ball = enclose(value, {}, 128)
-    return value if ball is None else build.sym(rf"\text{{{decimal(ball, 12)}...}}")
+    return value if ball is None else Term("decimal", (), f"{decimal(ball, 12)}...")
 
 
 def _filled(term: Term, known: dict[Term, Term]) -> Term:

@@ -12,9 +12,11 @@ from derive.refute import descent, solver
 from derive.refute.cases import Case, failures
 from derive.refute.charts import Chart
 from derive.refute.gaps import Gap, gap_at
+from derive.sampling.isolation import solutions
 from derive.sampling.models import Model
 from derive.sampling.region import Region
-from derive.sampling.samples import Sample
+from derive.sampling.samples import Sample, unknowns_of
+from derive.terms import build
 from derive.terms.operators import COMPARISONS
 from derive.terms.term import Term
 
@@ -67,8 +69,15 @@ class Hunt:
     def by_solving(self, attempts: int) -> Iterator[Sample]:
         """Treats the failure as one more hypothesis, so that its own boundary and its roots guide the samples."""
         for case in self.cases:
-            if case[-1].op != "ne":
+            *premises, target = case
+            if target.op != "ne":
                 yield from islice(self._region(case).samples(attempts, seed=1), 4)
+            if target.op in ("le", "lt"):
+                # No rational is a point of tangency such as sqrt(2), or as large as exp(exp(20)).
+                small, large = target.args
+                meeting = build.eq(small if target.op == "le" else build.add(small, 1), large)
+                if any(solutions(*meeting.args, unknown) for unknown in unknowns_of(meeting)):
+                    yield from islice(self._region((*premises, meeting)).samples(attempts // 2, seed=1), 2)
 
     def by_counting(self) -> Iterator[Sample]:
         """Runs through the small values of the integers."""
