@@ -2,6 +2,6 @@
 
 from derive.judge.claim import Citation, Claim, Task
 from derive.judge.judge import DEFAULT_TIMEOUT, Judge
-from derive.judge.verdict import Cause, Status, Verdict
+from derive.judge.verdict import Cause, Status, Stride, Verdict
 
-__all__ = ["DEFAULT_TIMEOUT", "Cause", "Citation", "Claim", "Judge", "Status", "Task", "Verdict"]
+__all__ = ["DEFAULT_TIMEOUT", "Cause", "Citation", "Claim", "Judge", "Status", "Stride", "Task", "Verdict"]

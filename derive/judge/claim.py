@@ -17,6 +17,8 @@ class Task(Flag):
     PROVE = auto()
     REFUTE = auto()
     BOTH = PROVE | REFUTE
+    MEASURE = auto()
+    """Instead of either, find the size of the step from the facts to the statement."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Claim:
     """Look for a likely repair if the claim is false."""
     effort: float = 1.0
     """The share of the judge's work budget to spend."""
+    facts: tuple[Term, ...] = ()
+    """What is already proved under the same givens. A proof may use it."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -69,6 +73,7 @@ class Claim:
             "tasks": self.tasks.value,
             "repair": self.repair,
             "effort": self.effort,
+            "facts": list(map(to_json, self.facts)),
         }
 
     @staticmethod
@@ -82,4 +87,5 @@ class Claim:
             Task(value["tasks"]),
             value["repair"],
             value["effort"],
+            tuple(map(from_json, value["facts"])),
         )

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from derive.judge.claim import Claim
-from derive.judge.verdict import Cause, Status, Verdict
+from derive.judge.verdict import Cause, Status, Stride, Verdict
 from derive.notation import latex
 from derive.proofs import Proof
 from derive.terms.serial import from_json
+
+_latex = lru_cache(maxsize=4096)(latex)
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Finding:
     spot_check: Any = None
     help: list[str] = field(default_factory=list)
     repairs: list[Any] = field(default_factory=list)
+    stride: int = Stride.LONG
 
     @property
     def has_evidence(self) -> bool:
@@ -56,12 +60,12 @@ def verdict_of(claim: Claim, finding: Finding) -> Verdict:
         spot_check = finding.spot_check and SpotCheck.from_json(finding.spot_check)
     proof = Proof(finding.steps) if finding.steps else None
     refuted = finding.status is Status.REFUTED
-    read_as, conditions = latex(claim.statement), () if refuted else tuple(map(from_json, finding.conditions))
+    read_as, conditions = _latex(claim.statement), () if refuted else tuple(map(from_json, finding.conditions))
     return Verdict(
         finding.status,
         claim=read_as,
         read_as=read_as,
-        given=tuple(map(latex, claim.given)),
+        given=tuple(map(_latex, claim.given)),
         proof=None if refuted else proof,
         counterexample=counterexample and counterexample.oriented(claim.statement),
         conditions=tuple(map(latex, conditions)),
@@ -73,6 +77,7 @@ def verdict_of(claim: Claim, finding: Finding) -> Verdict:
         disproof=proof if refuted else None,
         uses=tuple(finding.uses),
         repairs=tuple(map(from_json, finding.repairs)),
+        stride=Stride(finding.stride),
         statement=claim.statement,
         given_terms=claim.given,
         condition_terms=conditions,

@@ -67,7 +67,7 @@ class Judge:
 
     def decide_afresh(self, claim: Claim, timeout: float) -> Verdict:
         """The verdict under a time limit of its own. It is not kept in memory."""
-        if sum(term.size for term in (claim.statement, *claim.given)) > LARGEST_CLAIM:
+        if sum(term.size for term in (claim.statement, *claim.given, *claim.facts)) > LARGEST_CLAIM:
             reason = f"the claim and its givens have more than {LARGEST_CLAIM:,} symbols"
             return Verdict(Status.UNKNOWN, reason=reason, cause=Cause.LIMIT)
         return verdict_of(claim, self._find(claim, _checked(timeout)))

@@ -19,10 +19,12 @@ class Sequent:
     claim: Term
     lemmas: tuple[Lemma, ...] = ()
     routine: bool = False
+    facts: tuple[Term, ...] = ()
+    """Consequences of the hypotheses. They help a proof, and a counterexample need not be checked against them."""
 
     @property
     def goal(self) -> Goal:
-        return root_goal(self.hypotheses, self.claim, self.lemmas)
+        return root_goal((*self.hypotheses, *self.facts), self.claim, self.lemmas)
 
     def assuming(self, *facts: Term) -> Sequent:
         return replace(self, hypotheses=(*self.hypotheses, *facts))

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from derive.judge.claim import Claim, Task
 from derive.judge.finding import Finding
 from derive.judge.sequent import Sequent, plan_of
+from derive.judge.strides import stride
 from derive.judge.verdict import Cause, Status
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Lemma
@@ -24,7 +25,7 @@ from derive.refute import Counterexample, Effort, SpotCheck, Suspicion, certify,
 from derive.search import DEFAULT_WORK
 from derive.search.tactic import all_tactics
 from derive.terms import Term
-from derive.terms.build import all_of, eq, negate
+from derive.terms.build import TRUE, all_of, conjuncts, eq, implies, negate
 from derive.terms.definitions import defined_by
 from derive.terms.elaboration import MeaningError, elaborate
 from derive.terms.serial import from_json, to_json
@@ -34,6 +35,8 @@ _WORK_PER_SECOND = DEFAULT_WORK / 3
 _SHORT, _FULL, _SIDE, _REPAIR = 0.08, 0.8, 0.3, 0.1
 _REPAIRS = 6
 _BEYOND_COUNTEREXAMPLES = frozenset({"limit", "sup", "inf", "lesssim", "infinity", "integral", "forall", "exists"})
+_NO_PROOF = Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found")
+_BOTH_FOUND = Finding(Status.UNKNOWN, Cause.INTERNAL, "internal error: both a proof and a counterexample were found")
 
 Report = Callable[[Finding], None]
 
@@ -50,6 +53,9 @@ def investigate(claim: Claim, budget: float, stored: Finding | None, report: Rep
         trial = _Trial(claim, budget, report)
     except MeaningError as error:
         return Finding(Status.UNKNOWN, Cause.MEANING, str(error), budget)
+    if claim.tasks is Task.MEASURE:
+        sequent = trial.sequent
+        return Finding(Status.UNKNOWN, budget=budget, stride=stride(sequent.hypotheses, sequent.facts, sequent.claim))
     if stored is not None and stored.has_evidence and (confirmed := trial.confirm(stored)):
         return confirmed
     finding = trial.run()
@@ -73,13 +79,35 @@ def _cited(claim: Claim) -> dict[str, Lemma]:
     return lemmas
 
 
+@lru_cache(maxsize=1024)
+def _meaning(fact: Term, given: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The core fact, after what it takes for granted, such as that its means are finite."""
+    try:
+        hypotheses, statement = elaborate(fact, given)
+    except MeaningError:
+        return ()
+    granted = set(elaborate(TRUE, given)[0])
+    # Anything else that comes with it, such as the range of a free index, stays a condition of the fact.
+    extra = [each for each in hypotheses if each not in granted]
+    finite = [each for each in extra if "defined" in each.ops]
+    conditions = all_of(*(each for each in extra if each not in finite))
+    return (*finite, *conjuncts(implies(conditions, statement)))
+
+
+@lru_cache(maxsize=1024)
+def _has_points(hypotheses: tuple[Term, ...]) -> bool:
+    return suspicion(hypotheses, TRUE) is not Suspicion.UNSEEN
+
+
 class _Trial:
     def __init__(self, claim: Claim, budget: float, report: Report) -> None:
         self.claim, self.report, self.work = claim, report, budget * _WORK_PER_SECOND
         hypotheses, statement = elaborate(claim.statement, claim.given)
         self.cited = _cited(claim)
         offered = lemmas_for(statement, claim.may_use or () if claim.routine else claim.may_use)
-        self.sequent = Sequent(hypotheses, statement, (*self.cited.values(), *offered), claim.routine)
+        facts = tuple(part for fact in claim.facts for part in _meaning(fact, claim.given) if part not in hypotheses)
+        lemmas = (*self.cited.values(), *offered)
+        self.sequent = Sequent(hypotheses, statement, lemmas, claim.routine, tuple(dict.fromkeys(facts)))
         # That a claim is false rests on no lemma, and is not limited to routine moves.
         self.negation = Sequent(hypotheses, negate(statement))
 
@@ -87,20 +115,23 @@ class _Trial:
         proving, refuting = Task.PROVE in self.claim.tasks, Task.REFUTE in self.claim.tasks
         if refuting and (found := self._refuted(Effort.QUICK)):
             return found
-        if self.suspicion is Suspicion.UNSEEN and (found := self._empty_region()):
+        if not _has_points(self.sequent.hypotheses) and (found := self._empty_region()):
             return found
         looks_false = self.suspicion is Suspicion.LOOKS_FALSE
+        if not refuting:
+            share = _SHORT if looks_false else _FULL
+            return self._proved(share) or self._conditional(share) or _NO_PROOF
         if proving and not looks_false and (found := self._proved(_SHORT)):
             return found
-        if refuting and (found := self._refuted(Effort.THOROUGH)):
+        if found := self._refuted(Effort.THOROUGH):
             return found
-        if refuting and looks_false and (found := self._disproved()):
+        if looks_false and (found := self._disproved()):
             return found
-        undecided = self._undecided() if refuting else Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found")
+        undecided = self._undecided()
         self.report(undecided)
-        if proving and (found := self._proved(_FULL) or self._conditional()):
+        if proving and (found := self._proved(_FULL) or self._conditional(_FULL)):
             return found
-        if refuting and not looks_false and undecided.status is Status.UNKNOWN and (found := self._disproved()):
+        if not looks_false and undecided.status is Status.UNKNOWN and (found := self._disproved()):
             return found
         return undecided
 
@@ -152,13 +183,11 @@ class _Trial:
             return None
         finding = self._finding(Status.PROVED, theorem)
         if self.suspicion is Suspicion.LOOKS_FALSE and not finding.uses and self._refuted(Effort.THOROUGH):
-            return Finding(
-                Status.UNKNOWN, Cause.INTERNAL, "internal error: both a proof and a counterexample were found"
-            )
+            return _BOTH_FOUND
         return finding
 
-    def _conditional(self) -> Finding | None:
-        conditions = self.sequent.unproved_conditions(_SIDE * self.work)
+    def _conditional(self, share: float) -> Finding | None:
+        conditions = self.sequent.unproved_conditions(_SIDE * share * self.work)
         if not conditions:
             return None
         narrowed = self.sequent.assuming(*conditions)
@@ -167,7 +196,7 @@ class _Trial:
                 return None
             reason = f"the claim is defined nowhere: it needs {plain(all_of(*conditions))}"
             return Finding(Status.UNKNOWN, Cause.UNDEFINED, reason)
-        theorem = narrowed.proof(_FULL * self.work)
+        theorem = narrowed.proof(share * self.work)
         return theorem and self._finding(Status.CONDITIONAL, theorem, conditions)
 
     def _disproved(self) -> Finding | None:
@@ -209,7 +238,7 @@ class _Trial:
         if check.count:
             reason = "no proof was found" if Task.PROVE in self.claim.tasks else None
             return Finding(Status.TESTED, Cause.BUDGET, reason, spot_check=check.to_json())
-        if self.suspicion is Suspicion.UNSEEN:
+        if not _has_points(self.sequent.hypotheses):
             return Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found, and no point that meets the givens")
         return Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found, and the claim could not be evaluated")
 

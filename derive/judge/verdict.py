@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Any
 
 from derive.notation import plain
@@ -36,6 +36,16 @@ class Cause(StrEnum):
     INTERNAL = "internal"
 
 
+class Stride(IntEnum):
+    """The size of a true step."""
+
+    REARRANGEMENT = 1
+    """It adds up facts and moves terms across."""
+    SHORT = 2
+    """It compares like with like, or applies one operation to a fact."""
+    LONG = 3
+
+
 @dataclass(frozen=True, repr=False)
 class Verdict:
     """`claim` is the text as written. `read_as`, `given` and `conditions` are LaTeX; `reason` and `help` are plain."""
@@ -60,6 +70,8 @@ class Verdict:
     """Where the text had two readings, the one that was taken."""
     repairs: tuple[Term, ...] = ()
     """Small edits of a false claim that survive testing. Only those named in `help` are proved."""
+    stride: Stride = Stride.LONG
+    """The answer to `Task.MEASURE`."""
     statement: Term | None = None
     given_terms: tuple[Term, ...] = ()
     condition_terms: tuple[Term, ...] = ()

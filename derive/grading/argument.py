@@ -1,0 +1,233 @@
+"""Following an answer: which of its statements come from the earlier ones by routine moves.
+
+derive can often prove the goal unaided, so a proof of a statement is not enough. One that needs none of the student's
+other steps, and from which the goal is plain, would be the whole problem in one leap: it has to be a short step.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from derive.document import Role, Step
+from derive.grading.formulas import are_joined, composed, is_scalar, resembles, restates
+from derive.grading.reasoner import Formulas, Reasoner
+from derive.grading.slopes import consequences
+from derive.grading.statements import Link, Reading, Statement
+from derive.judge import Citation, Stride, Verdict
+from derive.terms import Term
+from derive.terms.build import conjuncts, negate, sym
+from derive.terms.substitution import names_in, substitute
+
+_PASSES = 3
+_NEAREST_FACTS = 3
+_MOST_FACTS = 14
+_MOST_VALUES = 4
+
+
+class Argument:
+    def __init__(self, reasoner: Reasoner, steps: Sequence[Step], *, affirmed: bool) -> None:
+        """`affirmed`: the closing words say that the last line is true, or that the goal is reached."""
+        self.reasoner, self.reading, self._affirmed = reasoner, Reading(reasoner, steps), affirmed
+        self.facts: list[Statement] = []
+        self.accepted: dict[Step, Verdict] = {}
+        self.leaps: set[Step | None] = set()
+        self._spans: dict[Step, Statement] = {}
+
+    def follow(self) -> None:
+        """A reason may come after its claim, so what is left over gets another turn."""
+        for _ in range(_PASSES):
+            known = len(self.facts)
+            for statement in self.reading.statements:
+                if statement.step not in self.accepted and self._is_due(statement):
+                    self._try(statement)
+            self._follow_links()
+            if len(self.facts) == known:
+                return
+
+    def _is_due(self, statement: Statement) -> bool:
+        """What the student only sets out to show is not taken as shown merely because derive could show it."""
+        if any(map(self.reading.assumes_goal, statement.supposing)) or statement.step is None:
+            return False
+        if statement.step.role is Role.GOAL:
+            is_goal = restates(statement.formula, self.reasoner.goal)
+            return not is_goal and self.is_plain_from_facts(statement, Stride.REARRANGEMENT)
+        return statement.step.role is Role.CLAIM or not self._carries_goal(statement)
+
+    def _try(self, statement: Statement) -> Verdict | None:
+        verdict = self.justify(statement)
+        if verdict is None:
+            return None
+        statement = Statement(statement.formula, (*statement.supposing, *verdict.condition_terms), statement.step)
+        self._learn(statement)
+        if step := statement.step:
+            self.accepted[step] = verdict
+            self._extend_span(statement, step)
+        return verdict
+
+    def _learn(self, statement: Statement) -> None:
+        if not self.reasoner.is_given(statement.formula) and not self._is_known(statement.formula, statement.supposing):
+            self.facts.append(statement)
+
+    def _is_known(self, formula: Term, supposing: Formulas) -> bool:
+        return any(restates(fact.formula, formula) and set(fact.supposing) <= set(supposing) for fact in self.facts)
+
+    def _extend_span(self, statement: Statement, step: Step) -> None:
+        """A chain also says how its first member compares with each later one."""
+        before = self._spans.get(step.chain[step.position - 1]) if step.position else None
+        if before and (formula := composed(before.formula, statement.formula)):
+            statement = Statement(formula, tuple(dict.fromkeys((*before.supposing, *statement.supposing))), step)
+            self._learn(statement)
+        self._spans[step] = statement
+        after = step.chain[step.position + 1] if step.position + 1 < len(step.chain) else None
+        if after in self.accepted and after is not None:
+            self._extend_span(next(each for each in self.reading.statements if each.step is after), after)
+
+    def _follow_links(self) -> None:
+        waiting = list(self.reading.links)
+        while ready := next((link for link in waiting if self._is_grounded(link)), None):
+            waiting.remove(ready)
+            if self._is_known(ready.conclusion, ready.supposing) or self.reasoner.is_given(ready.conclusion):
+                continue
+            if verdict := self._try(Statement(ready.conclusion, ready.supposing)):
+                self.accepted[ready.step] = verdict
+
+    def _is_grounded(self, link: Link) -> bool:
+        """Whether the premise stands: it is known, given or plain, or it ends a chain that the student vouches for."""
+        premise = Statement(link.premise, link.supposing)
+        if self.reasoner.is_given(link.premise) or self._is_known(link.premise, link.supposing):
+            return True
+        others = (each for each in self.reading.links if each.step is not link.step)
+        is_end = not any(each.conclusion is link.premise for each in others)
+        if not is_end or restates(link.premise, self.reasoner.goal):
+            return False
+        opens = link.step.relation == "implies" and self._is_written_premise(link)
+        stride = self._stride(premise, conditions=self._affirmed or opens)
+        return (opens or stride <= Stride.SHORT) and self._try(premise) is not None
+
+    def _is_written_premise(self, link: Link) -> bool:
+        written = link.step.left.term
+        return written is not None and self.reading.formula(link.step, written) is not negate(link.conclusion)
+
+    def justify(self, statement: Statement) -> Verdict | None:
+        formula, supposing, reasoner = statement.formula, statement.supposing, self.reasoner
+        if verdict := reasoner.routinely(formula, supposing):
+            if self._is_leap(statement):
+                self.leaps.add(statement.step)
+                return None
+            return verdict
+        facts = self.facts_for(statement)
+        for chosen in (facts[-_NEAREST_FACTS:], facts):
+            if chosen and (verdict := reasoner.routinely(formula, supposing, chosen)):
+                return verdict
+        if (lemmas := self._lemmas()) and (verdict := reasoner.routinely(formula, supposing, facts, lemmas)):
+            return verdict
+        for derivative in self._derivatives():
+            found = list(consequences(reasoner, derivative, self._anchors, supposing, facts))
+            if found and (verdict := reasoner.routinely(formula, supposing, [*facts, *found])):
+                return verdict
+        return None
+
+    def _is_leap(self, statement: Statement) -> bool:
+        formula, goal = statement.formula, self.reasoner.goal
+        is_goal = any(restates(formula, part) for part in (goal, *conjuncts(goal)))
+        if formula.op == "eq" and goal.op == "eq":
+            near = any(all(map(resembles, sides, goal.args)) for sides in (formula.args, formula.args[::-1]))
+            return (
+                near and not resembles(*goal.args) and not self._is_worked_out()
+                if not is_goal
+                else not self._is_worked_out()
+            )
+        if formula.op == "eq" and not is_goal:
+            return False
+        if is_goal and not self.facts:
+            return True
+        return self._carries_goal(statement) and self._stride(statement, conditions=not is_goal) is Stride.LONG
+
+    def _is_worked_out(self) -> bool:
+        """Whether the student's equations join the two sides of the goal, or do real work on its parts."""
+        equations = [fact.formula for fact in self.facts if fact.formula.op == "eq"]
+        substantial = {
+            fact.step for fact in self.facts if fact.formula.op == "eq" and not resembles(*fact.formula.args)
+        }
+        left, right = self.reasoner.goal.args
+        return are_joined(left, right, equations) or len(substantial) > 1
+
+    def _carries_goal(self, statement: Statement) -> bool:
+        formulas = (each.formula for each in self.reading.statements)
+        events = [each for each in formulas if each.op == "eq" and all(side.op == "P" for side in each.args)]
+        facts = [statement.formula, *events]
+        parts = (part for part in conjuncts(self.reasoner.goal) if part.op != "eq")
+        return any(
+            self.reasoner.stride(part, statement.supposing, facts, conditions=False) < Stride.LONG for part in parts
+        )
+
+    def _stride(self, statement: Statement, *, conditions: bool) -> Stride:
+        facts = self.facts_for(statement)
+        return self.reasoner.stride(statement.formula, statement.supposing, facts, conditions=conditions)
+
+    def is_plain_from_facts(self, statement: Statement, limit: Stride) -> bool:
+        return bool(self.facts) and self._stride(statement, conditions=False) <= limit
+
+    def reaches(self, supposing: tuple[Term, ...] = ()) -> bool:
+        """Whether the answer arrives at the goal, under these hypotheses of the student's."""
+        closes = self._affirmed or any(step.role is Role.GOAL for step in self.accepted)
+        for part in conjuncts(self.reasoner.goal):
+            target = Statement(part, supposing)
+            if self._is_known(part, supposing):
+                continue
+            if part.op == "eq" and self.reasoner.routinely(part, supposing):
+                stated = are_joined(*part.args, [fact for fact in self.facts_for(target) if fact.op == "eq"])
+            else:
+                stated = self.is_plain_from_facts(target, Stride.REARRANGEMENT) and len(self.accepted) > 0
+            if not ((stated or closes) and self.justify(target)):
+                return False
+        return True
+
+    def facts_for(self, statement: Statement) -> list[Term]:
+        """The facts that hold under the statement's hypotheses, the latest last."""
+        in_play = names_in(statement.formula, *statement.supposing) | self.reasoner.letters
+        bound = {part.args[0].data for part in statement.formula.walk() if part.op in ("integral", "sum", "inf", "sup")}
+        usable = []
+        for fact in self.facts:
+            for each in (fact, *self._instances(fact)):
+                fits = each.formula.free <= in_play | bound | set("ijk")
+                if fits and self._holds(each.supposing, statement.supposing):
+                    usable.append(each.formula)
+        # An identity between plain formulas is no news to the kernel.
+        news = [each for each in usable if not (each.op == "eq" and is_scalar(each) and self.reasoner.goal.op != "eq")]
+        return list(dict.fromkeys(news))[-_MOST_FACTS:]
+
+    def _holds(self, hypotheses: Formulas, supposing: Formulas) -> bool:
+        return all(each in supposing or self.reasoner.routinely(each, supposing) for each in hypotheses)
+
+    def _own_letters(self, fact: Statement) -> list[Term]:
+        names = fact.formula.free - self.reasoner.letters - set("ijk")
+        return [sym(name) for name in sorted(names) if not name.endswith(("_", "()"))]
+
+    def _instances(self, fact: Statement) -> Iterator[Statement]:
+        """The fact at the values that the student chooses for a letter of their own."""
+        for letter in self._own_letters(fact):
+            values = sorted(self._values, key=lambda choice: choice[0] is not letter)
+            for value in [value for _, value in values if letter.data not in value.free][:_MOST_VALUES]:
+                formula, *supposing = (substitute(each, {letter: value}) for each in (fact.formula, *fact.supposing))
+                yield Statement(formula, tuple(supposing), fact.step)
+
+    def _lemmas(self) -> list[Citation]:
+        """Facts about plain letters of the student's own hold for all their values."""
+        general = [
+            fact for fact in self.facts if self._own_letters(fact) and not fact.formula.free & self.reasoner.letters
+        ]
+        return [Citation(str(fact.step and fact.step.place), fact.formula, fact.supposing) for fact in general][-4:]
+
+    def _derivatives(self) -> list[Term]:
+        sides = (side for fact in reversed(self.facts) for side in fact.formula.args)
+        return list(dict.fromkeys(side for side in sides if side.op == "derivative" and side.args[2].free))[:3]
+
+    @cached_property
+    def _values(self) -> list[tuple[Term | None, Term]]:
+        return self.reading.chosen_values()
+
+    @cached_property
+    def _anchors(self) -> list[Term]:
+        return self.reading.anchors()

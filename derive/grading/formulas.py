@@ -1,0 +1,65 @@
+"""Comparing formulas as they are written, with no reasoning."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from derive.terms import Term
+from derive.terms.operators import SCOPE
+
+ORDERS = ("lt", "le", "eq")
+_ALIKE = 0.7
+
+
+@lru_cache(maxsize=1 << 14)
+def shape(term: Term) -> Term:
+    """The same for terms that differ only in the order of a sum, a product or an equation."""
+    args = tuple(map(shape, term.args))
+    unordered = term.op in ("add", "mul", "eq", "ne", "and", "or", "min", "max")
+    return term.with_args(tuple(sorted(args, key=lambda arg: arg.key)) if unordered else args)
+
+
+def restates(first: Term, second: Term) -> bool:
+    return shape(first) is shape(second)
+
+
+def resembles(first: Term, second: Term) -> bool:
+    """Whether the terms have most of their symbols in common."""
+    ours, theirs = _symbols(first), _symbols(second)
+    return (ours & theirs).total() >= _ALIKE * (ours | theirs).total()
+
+
+def _symbols(term: Term) -> Counter[object]:
+    return sum(map(_symbols, term.args), Counter([(term.op, term.data)]))
+
+
+def are_joined(left: Term, right: Term, equations: Iterable[Term]) -> bool:
+    """Whether a path of equations leads from one term to the other."""
+    links = [set(shape(equation).args) for equation in equations]
+    reached = {shape(left)}
+    while touching := [link for link in links if link & reached and not link <= reached]:
+        reached.update(*touching)
+    return shape(right) in reached
+
+
+def composed(first: Term, second: Term) -> Term | None:
+    """a <= c from a <= b and b <= c, in core relations, whichever way round the chain was written."""
+    if first.op not in ORDERS or second.op not in ORDERS:
+        return None
+    relation = min(first.op, second.op, key=ORDERS.index)
+    for one, other in ((first, second), (second, first)):
+        for low, middle in _orientations(one):
+            for start, high in _orientations(other):
+                if middle is start:
+                    return Term(relation, (low, high))
+    return None
+
+
+def _orientations(comparison: Term) -> list[tuple[Term, ...]]:
+    return [comparison.args, comparison.args[::-1]] if comparison.op == "eq" else [comparison.args]
+
+
+def is_scalar(formula: Term) -> bool:
+    return not formula.ops & {*SCOPE, "E", "P", "Var", "Cov", "at", "call", "norm", "inner"}

@@ -1,0 +1,113 @@
+"""What an answer asserts, supposes and names, with the student's definitions put in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from derive.document import Role, Step
+from derive.document.scope import bounded_letter
+from derive.document.steps import ARROWS
+from derive.grading.formulas import composed, restates
+from derive.grading.reasoner import Reasoner
+from derive.terms import Term
+from derive.terms.build import ONE, ZERO, conjuncts, negate
+from derive.terms.lowering import lower
+
+
+@dataclass(frozen=True)
+class Statement:
+    formula: Term
+    supposing: tuple[Term, ...] = ()
+    """The student's own hypotheses, beyond the givens."""
+    step: Step | None = None
+
+
+@dataclass(frozen=True)
+class Link:
+    """The text says that the conclusion follows from the premise."""
+
+    premise: Term
+    conclusion: Term
+    supposing: tuple[Term, ...]
+    step: Step
+
+
+class Reading:
+    def __init__(self, reasoner: Reasoner, steps: Sequence[Step]) -> None:
+        self._reasoner = reasoner
+        self.steps = [step for step in steps if step.statement is not None]
+        self.statements: list[Statement] = []
+        self.links: list[Link] = []
+        self._denial = negate(reasoner.goal)
+        self._last_under_denial = self._denial
+        for step in self.steps:
+            if step.statement is not None and step.role is not Role.DEFINITION:
+                self._take(step, self.formula(step, step.statement))
+        rows = {formula for link in self.links for formula in (link.premise, link.conclusion)}
+        self.statements = [each for each in self.statements if each.formula not in rows or _is_asserted(each)]
+
+    def formula(self, step: Step, term: Term) -> Term:
+        return self._reasoner.unfolded(step.unfold(term))
+
+    def _take(self, step: Step, formula: Term) -> None:
+        supposing = tuple(self._supposing(step, formula))
+        if step.relation in ARROWS:
+            for premise, conclusion in (formula.args, formula.args[::-1])[: 1 + (step.relation == "iff")]:
+                self._link(premise, conclusion, supposing, step)
+        elif step.role is Role.HYPOTHESIS:
+            return
+        elif any(restates(each, self._denial) for each in supposing) and step.role is Role.CLAIM:
+            # In a proof by contradiction, each line is either true anyway or follows from the one before.
+            supposing = tuple(each for each in supposing if not restates(each, self._denial))
+            if self._reasoner.routinely(formula, supposing):
+                self.statements.append(Statement(formula, supposing, step))
+                return
+            reached = composed(self._last_under_denial, formula) if step.position else None
+            self._link(self._last_under_denial, reached or formula, supposing, step)
+            self._last_under_denial = reached or formula
+        else:
+            self.statements.append(Statement(formula, supposing, step))
+
+    def _link(self, premise: Term, conclusion: Term, supposing: tuple[Term, ...], step: Step) -> None:
+        self.links.append(Link(premise, conclusion, supposing, step))
+        self.links.append(Link(negate(conclusion), negate(premise), supposing, step))
+
+    def _supposing(self, step: Step, formula: Term) -> Iterator[Term]:
+        """A hypothesis that the givens make true narrows nothing, unless it assumes the goal."""
+        own = [self.formula(step, each.formula) for each in step.hypotheses if each.place is not None]
+        own = [part for each in own for part in conjuncts(each)]
+        in_play = formula.free | self._reasoner.letters
+        for hypothesis in dict.fromkeys(own):
+            in_play |= hypothesis.free if hypothesis.free & formula.free else frozenset()
+        for hypothesis in dict.fromkeys(own):
+            if self._reasoner.is_given(hypothesis) or not hypothesis.free <= in_play:
+                continue
+            if self.assumes_goal(hypothesis) or not self._reasoner.routinely(hypothesis):
+                yield hypothesis
+
+    def assumes_goal(self, hypothesis: Term) -> bool:
+        return restates(hypothesis, self._reasoner.goal)
+
+    def chosen_values(self) -> list[tuple[Term | None, Term]]:
+        """Values that the student gives to a letter of their own, or puts into a function of their own."""
+        values: list[tuple[Term | None, Term]] = []
+        for step in self.steps:
+            left, right = step.left.term, step.right.term
+            if step.relation in ("eq", "defines") and left and right and left.op == "sym":
+                values += [(left, self.formula(step, right))] * (left.data not in self._reasoner.letters)
+            calls = (part for side in (left, right) if side for part in side.walk() if part.op == "call")
+            values += [(None, self.formula(step, call.args[-1])) for call in calls if call.args[-1].op != "sym"]
+        return list(dict.fromkeys(values))
+
+    def anchors(self) -> list[Term]:
+        """Points at which a function might be compared: those that the student names, and the ends of the range."""
+        hypotheses = [*self._reasoner.given, *(each.formula for step in self.steps for each in step.hypotheses)]
+        ranges = (lower(each) for each in hypotheses if bounded_letter(each) or len(each.free) == 2)
+        bounds = (part for each in ranges for part in conjuncts(each) if part.op in ("lt", "le"))
+        ends = sorted({side for bound in bounds for side in bound.args}, key=lambda end: (len(end.free), end.key))
+        return list(dict.fromkeys([*(value for _, value in self.chosen_values()), *ends, ZERO, ONE]))
+
+
+def _is_asserted(statement: Statement) -> bool:
+    return statement.step is not None and statement.step.role is Role.CLAIM

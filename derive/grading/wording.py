@@ -1,0 +1,84 @@
+"""What the words of an answer say about its formulas."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from derive.document import Outline
+from derive.document.blocks import Math, Prose
+
+_CLOSING = re.compile(
+    r"\b(?:as (?:required|desired|claimed|needed|wanted|was to be)|q\.?e\.?d|done|proves?|proved|proven|completes?|"
+    r"finish\w*|follows|holds|true|assum\w+|hypothesis|given|result|claim|goal|what we|contradict\w*|"
+    r"(?:desired|required|stated) (?:bound|inequality|identity))\b|[∎□■✓]|\\(?:qed|blacksquare|square|checkmark)"
+)
+_GIVING_UP = re.compile(r"\b(?:could ?n[o']t|can ?n?[o']t|don'?t|do not|not sure|stuck|ran out|unable|no idea|todo)\b")
+_REVERSIBLE = re.compile(r"\b(?:revers\w+|equivalen\w+|if and only if|iff|backwards?|same as|suffices|enough)\b")
+_SYMMETRY = re.compile(
+    r"\b(?:without loss|w\.?l\.?o\.?g|symmetr\w+|similar\w*|analogous\w*|likewise|homogene\w+|other case)"
+)
+_INDUCTION = re.compile(r"\binduct")
+_BASE_CASE = re.compile(r"\b(?:base|basis|anchor)\b|\b[a-z] ?= ?\d")
+_FIGURE = re.compile(r"\\includegraphics|\\includepdf|!\[|<img")
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str
+    prose: str
+    closing: str
+    """The source after the last relation."""
+
+    @staticmethod
+    def of(outline: Outline, spans: list[tuple[int, int]], last_sign: int) -> Wording:
+        blocks = [block.text for block in outline.blocks if isinstance(block, Prose | Math) and block.text]
+        own = [text for text in blocks if any(start <= text.start < end for start, end in spans)]
+        prose = {id(block.text) for block in outline.blocks if isinstance(block, Prose)}
+        words = [text for text in own if id(text) in prose]
+        after = (text.string for text in words if max(text.origins) > last_sign)
+        return Wording(
+            "\n".join(outline.source.text[start:end] for start, end in spans).strip(),
+            " ".join(text.string for text in words).lower(),
+            " ".join(after).lower(),
+        )
+
+    @property
+    def length(self) -> int:
+        return _count_words(self.prose)
+
+    @property
+    def closing_length(self) -> int:
+        return _count_words(self.closing)
+
+    @property
+    def gives_up(self) -> bool:
+        return bool(_GIVING_UP.search(self.closing))
+
+    @property
+    def affirms(self) -> bool:
+        return bool(_CLOSING.search(self.closing)) and not self.gives_up
+
+    @property
+    def says_reversible(self) -> bool:
+        return bool(_REVERSIBLE.search(self.prose))
+
+    @property
+    def says_symmetric(self) -> bool:
+        return bool(_SYMMETRY.search(self.prose))
+
+    @property
+    def says_induction(self) -> bool:
+        return bool(_INDUCTION.search(self.text.lower()))
+
+    @property
+    def has_base_case(self) -> bool:
+        return bool(_BASE_CASE.search(self.text.lower()))
+
+    @property
+    def has_figure(self) -> bool:
+        return bool(_FIGURE.search(self.text))
+
+
+def _count_words(text: str) -> int:
+    return len(re.findall(r"(?<![\\\w])[^\W\d_]{2,}", text))

@@ -1,0 +1,1 @@
+"""What `derive grade` shows and writes."""
