@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
-from math import comb, factorial, prod
+from math import comb, factorial, floor, prod
 
 from derive.terms import Term
 from derive.terms.build import (
@@ -23,15 +23,18 @@ from derive.terms.build import (
     add,
     all_of,
     apply,
+    between,
     div,
     eq,
     exp,
+    in_range,
     integer,
     le,
     lt,
     mul,
     ne,
     neg,
+    num,
     power,
     sqrt,
     sub,
@@ -74,13 +77,15 @@ class Law:
     rows: dict[str, Row] = field(default_factory=dict)
 
     def row(self, statistic: str, argument: Term, *parameters: Term) -> tuple[Term, Term]:
+        low, high = self.ends(*parameters)
+        if statistic == "tail" and self.discrete and argument.op == "num" and argument.data <= MOST_MOMENTS:
+            values = [num(k) for k in range(int(low.data), floor(argument.data) + 1)]
+            return between(argument, MINUS_INFINITY, high), sub(1, add(*(self.weight(k, *parameters) for k in values)))
         if statistic != "mass":
             return self.rows[statistic](argument, *parameters) if statistic in self.rows else (FALSE, ZERO)
         if not self.discrete:
             return TRUE, ZERO
-        low, high = self.ends(*parameters)
-        possible = all_of(integer(argument), le(low, argument), TRUE if high is INFINITY else le(argument, high))
-        return possible, self.weight(argument, *parameters)
+        return in_range(argument, low, high), self.weight(argument, *parameters)
 
 
 @cache

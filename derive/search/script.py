@@ -12,12 +12,16 @@ from derive.terms.build import TRUE
 SIDE_ALLOWANCE = 3
 
 
+def defined_then(goal: Goal, plan: Plan | None) -> Plan | None:
+    """The plan is for the last part of a conjunction, whose other parts are its domain."""
+    return Plan("split", (), (*[None] * (len(goal.claim.args) - 1), plan)) if goal.claim.op == "and" else plan
+
+
 def complete(goal: Goal, plan: Plan | None, search: Search, allowance: int = SIDE_ALLOWANCE) -> Plan | None:
-    """The plan with its missing children found. On a conjunction it is meant for the last part."""
+    """The plan with its missing children found."""
     if goal.claim is TRUE or goal.claim in goal.hypotheses:
         return Plan("known")
-    if goal.claim.op == "and":
-        plan = Plan("split", (), (*[None] * (len(goal.claim.args) - 1), plan))
+    plan = defined_then(goal, plan)
     if plan is None:
         return search.solve(goal, 0) or (search.deepen(goal, allowance) if search.plausible(goal) else None)
     remaining, children = search.subgoals(goal, plan.rule, *plan.args), []

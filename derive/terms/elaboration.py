@@ -8,7 +8,14 @@ from derive.terms.indices import bind_free_indices, family_is_proper, over_famil
 from derive.terms.letters import ASIDE, DECLARATIONS, MeaningError, Sequent
 from derive.terms.lowering import lower
 from derive.terms.outcomes import with_outcomes
-from derive.terms.randomness import AVERAGES, Randomness, declared_random, exposed, labels_as_letters
+from derive.terms.randomness import (
+    AVERAGES,
+    Randomness,
+    declared_random,
+    events_as_formulas,
+    exposed,
+    labels_as_letters,
+)
 from derive.terms.term import Term, head_name
 from derive.terms.vectors import Vectors
 
@@ -26,7 +33,7 @@ def elaborate(statement: Term, given: Sequence[Term]) -> tuple[tuple[Term, ...],
     sequent = Sequent(conjuncts(all_of(*(lower(_about_each_member(part)) for part in parts))), lower(statement))
     if not any(formula.ops & _NEEDS_CONTEXT for formula in sequent.formulas):
         return sequent.givens, sequent.claim
-    sequent = labels_as_letters(unfold_functions(sequent))
+    sequent = events_as_formulas(labels_as_letters(unfold_functions(sequent)))
     declared, vectors = declared_random(sequent), Vectors(sequent)
     sequent, randomness = _unfold_variables(sequent, declared, vectors)
     randomness.check()

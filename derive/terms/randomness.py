@@ -99,6 +99,27 @@ def labels_as_letters(sequent: Sequent) -> Sequent:
     return sequent.map(lambda formula: rewrite(formula, letter))
 
 
+def events_as_formulas(sequent: Sequent) -> Sequent:
+    """The B of P(A | B) is an event if it is used or declared as one, or is named like one and declared as nothing."""
+    nodes = list(sequent.subterms())
+    declared = (member_of(item) for node in nodes if node.data == "events" for item in node.args)
+    events = {head_name(letter) for letter in declared if letter.op in ("sym", "at")}
+    events |= {head_name(node.args[0]) for node in nodes if node.op == "event"}
+    random = declared_random(sequent)
+
+    def as_event(condition: Term) -> Term:
+        if condition.op not in ("sym", "at"):
+            return condition
+        is_event = head_name(condition) in events or (condition.data in "ABCD" and head_name(condition) not in random)
+        return Term("event", (condition,)) if is_event else condition
+
+    def conditioned(node: Term) -> Term:
+        given = conditions(node) if node.op in AVERAGES else ()
+        return node.with_args((*node.args[: -len(given)], *map(as_event, given))) if given else node
+
+    return sequent.map(lambda formula: rewrite(formula, conditioned))
+
+
 def _averaged(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[set[str]]:
     """For each argument of an average, the letters that could make it random."""
     inside = bound | {term.args[0].data} if term.op in SCOPE else bound

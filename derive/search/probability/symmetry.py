@@ -17,7 +17,7 @@ from derive.terms.substitution import instance
 _MOST_ORDERS = 24
 
 
-def _as_item(term: Term, place: Place, ranges: tuple[Term, ...], *others: Term) -> Term:
+def as_item(term: Term, place: Place, ranges: tuple[Term, ...], *others: Term) -> Term:
     """The term, or the family that it runs through as the bound letters vary."""
     for (letter, _), binder in reversed(list(zip(place.bound, ranges, strict=True))):
         if any(letter.data in each.free for each in (term, *others)):
@@ -25,17 +25,17 @@ def _as_item(term: Term, place: Place, ranges: tuple[Term, ...], *others: Term) 
     return term
 
 
-def _items(term: Term, place: Place, ranges: tuple[Term, ...] = ()) -> Iterator[Term]:
+def items_in(term: Term, place: Place, ranges: tuple[Term, ...] = ()) -> Iterator[Term]:
     if not is_random(term, place.outcome):
         return
     if term.op == "call" and term.args[-1] is place.outcome:
-        yield _as_item(term, place, ranges)
+        yield as_item(term, place, ranges)
     elif term.op in RANGED:
         inside, letter = place.enter(term.with_args((Term("sym", (), "i"), *term.args[1:])))
-        yield from _items(instance(term, letter), inside, (*ranges, term))
+        yield from items_in(instance(term, letter), inside, (*ranges, term))
     else:
         for arg in term.args:
-            yield from _items(arg, place, ranges)
+            yield from items_in(arg, place, ranges)
 
 
 def _differences(first: Term, second: Term, place: Place, ranges: tuple[Term, ...]) -> Iterator[tuple[Term, Term]]:
@@ -50,7 +50,7 @@ def _differences(first: Term, second: Term, place: Place, ranges: tuple[Term, ..
         for pair in zip(first.args, second.args, strict=True):
             yield from _differences(*pair, place, ranges)
     else:
-        yield _as_item(first, place, ranges, second), _as_item(second, place, ranges, first)
+        yield as_item(first, place, ranges, second), as_item(second, place, ranges, first)
 
 
 def _negated(item: Term) -> Term:
@@ -58,7 +58,7 @@ def _negated(item: Term) -> Term:
 
 
 def _candidates(first: Term, second: Term, top: Place) -> Iterator[tuple[tuple[Term, ...], tuple[Term, ...]]]:
-    old, new = (tuple(dict.fromkeys(_items(term, top))) for term in (first, second))
+    old, new = (tuple(dict.fromkeys(items_in(term, top))) for term in (first, second))
     for order in islice(permutations(new), _MOST_ORDERS) if len(old) == len(new) else ():
         yield old, order
     if set(old) == set(new):
@@ -89,3 +89,12 @@ def _same_function(goal: Goal, first: Term, second: Term) -> bool:
 
 def _linear(goal: Goal, term: Term) -> Term:
     return Expansion(goal.region, frozenset({"sum"})).of(term)
+
+
+def mirror_images(goal: Goal, term: Term, w: Term) -> Iterator[Term]:
+    """The term with two of its variables swapped, or with all of them negated."""
+    top = Place.top(goal, w, term)
+    items = tuple(dict.fromkeys(items_in(term, top)))
+    for new in (items[::-1], tuple(map(_negated, items))) if len(items) == 2 else (tuple(map(_negated, items)),):
+        if [item.op == "family" for item in items] == [item.op == "family" for item in new]:
+            yield exchanged(term, items, new, top)[0]

@@ -202,7 +202,7 @@ def _built_limits(region: Region, term: Term, w: Term, depth: int) -> Limits:
     if term.op == "abs":
         return ZERO, largest
     if term.args[1].op != "num":
-        return None, None
+        return (None, None) if is_random(term.args[1], w) else (neg(size := power(largest, term.args[1])), size)
     if region.sign(lows[0]) <= NONNEGATIVE:
         ends = power(lows[0], term.args[1]), power(highs[0], term.args[1])
         return ends if term.args[1].data > 0 else (ends[1], ends[0])

@@ -13,11 +13,11 @@ from derive.search.bounding import wants_lower_bound, wants_upper_bound, with_bo
 from derive.search.engine import Search
 from derive.search.instances import Instances, Pattern, anchors, pattern_of
 from derive.search.matching import Values, heads, is_unknown, marked, unmarked
-from derive.search.probability.variables import is_probability, letters_of
+from derive.search.probability.variables import conclusion_of, is_probability, letters_of
 from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import in_range, le, sym
+from derive.terms.build import in_range, integer, le, sym
 from derive.terms.substitution import instance, substitute
 
 _started: WeakSet[Search] = WeakSet()
@@ -133,7 +133,12 @@ def cited_result(goal: Goal, search: Search) -> Iterator[Plan]:
 def general_hypothesis(goal: Goal, search: Search) -> Iterator[Plan]:
     """Such as a bound on a generating function, or on a tail, at every point."""
     for fact in goal.hypotheses if "expect" in goal.claim.ops else ():
-        if fact.op == "forall" and "expect" in fact.ops and "integer" not in fact.ops and "defined" not in fact.ops:
+        is_general = any(integer(letter) not in fact.walk() for letter in letters_of(fact))
+        if (
+            is_general
+            and "expect" in fact.ops
+            and (conclusion_of(fact).op == "defined") == (goal.claim.op == "defined")
+        ):
             yield from _uses(goal, search, _of_fact(fact))
 
 

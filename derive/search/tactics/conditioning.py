@@ -1,4 +1,4 @@
-"""Conditional expectations, tails under an integral, and series under a mean."""
+"""Conditional expectations."""
 
 from collections.abc import Iterator
 
@@ -8,16 +8,17 @@ from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rules.conditioning import given
 from derive.search.engine import Search
-from derive.search.matching import factors_of
 from derive.search.probability.means import Mean
-from derive.search.probability.variables import is_probability, is_random, means_in
+from derive.search.probability.symmetry import as_item, items_in
+from derive.search.probability.variables import conclusion_of, declarations, first_member, is_random, means_in
 from derive.search.script import Script
 from derive.search.shapes import monomial_term
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import INFINITY, ONE, ZERO, add, mul, sym
+from derive.terms.build import ONE, ZERO, add, mul, sym
 from derive.terms.operators import COMPARISONS
-from derive.terms.substitution import instance, substitute
+from derive.terms.substitution import instance, names_in, substitute
+from derive.terms.term import head_name
 
 _ROUNDS = 3
 
@@ -54,10 +55,7 @@ def _frozen(goal: Goal, u: Term, listed: Term, w: Term) -> Plan | None:
         if not is_random(term, w) or _is_determined(goal.assuming(*(c for _, c in place.bound)), term, listed, w):
             return term
         if term.op == "call" and term.args[-1] is w:
-            item = term
-            for (letter, _), binder in reversed(list(zip(place.bound, ranges, strict=True))):
-                item = Term("family", (letter, item, *binder.args[2:])) if letter.data in item.free else item
-            others.append(item)
+            others.append(as_item(term, place, ranges))
             return substitute(term, {w: v})
         if term.op in ("sum", "product", "maximum", "minimum"):
             inside, index = place.enter(term)
@@ -150,26 +148,19 @@ def average_a_hypothesis(goal: Goal, search: Search) -> Iterator[Plan]:
         yield script.plan()
 
 
-def _tail_in(binder: Term) -> Term | None:
-    found = [factor for factor in factors_of(binder.args[1]) if is_probability(factor)]
-    return binder.with_args((binder.args[0], found[0], *binder.args[2:])) if len(found) == 1 else None
-
-
-def _exponents(goal: Goal) -> list[Term]:
-    bodies = (average.args[1] for average in means_in(goal.claim))
-    return list(dict.fromkeys(body.args[1] if body.op == "pow" else ONE for body in bodies)) or [ONE]
-
-
-@tactic(cost=1, order=17, routine=True)
-def integrate_tails(goal: Goal, search: Search) -> Iterator[Plan]:
-    if "expect" not in goal.claim.ops:
+@tactic(cost=3, order=10)
+def hold_some_variables(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Average first over the variables that the rest of the claim lacks, or over those with a named distribution."""
+    if not goal.is_comparison or not declarations(goal.region, "independent"):
         return
-    claim = goal.claim.args[0] if goal.claim.op == "defined" else goal.claim
-    for binder in claim.walk(into_binders=False):
-        if binder.op not in ("sum", "integral") or "expect" not in binder.args[1].ops:
-            continue
-        tail = _tail_in(binder) if binder.args[3] is INFINITY else None
-        if tail and binder.op == "sum":
-            yield Plan("tail_sum", (tail,))
-        for exponent in _exponents(goal) if tail and binder.op == "integral" else ():
-            yield Plan("tail_integral", (tail, exponent))
+    w = outcome_for(goal)
+    for average in means_in(goal.claim):
+        u = instance(average, w)
+        items = list(dict.fromkeys(items_in(u, Place.top(goal, w))))
+        elsewhere = substitute(goal.claim, {average: ZERO}).free
+        named = names_in(*(fact for fact in goal.hypotheses if conclusion_of(fact).op == "law"))
+        shared = [item for item in items if head_name(first_member(item)) in elsewhere]
+        unnamed = [item for item in items if head_name(first_member(item)) not in named]
+        for held in dict.fromkeys(map(tuple, (shared, unnamed))):
+            if 0 < len(held) < len(items) and (plan := _frozen(goal, u, Term("list", held), w)):
+                yield Plan(plan.rule, plan.args, (None, None, None, Plan("rewrite", (average, plan.args[0]))))

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from derive.kernel.dependence import Place, almost, defined, mean, outcome_for
+from derive.kernel.dependence import Place, almost, declare, defined, mean, outcome_for
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rules.integrability import BOUNDED, INTEGRABLE, Growth, certified, growth
 from derive.search.engine import Search
 from derive.search.probability.means import Mean, Step, value_of
-from derive.search.probability.symmetry import exchanges
+from derive.search.probability.symmetry import exchanges, mirror_images
 from derive.search.probability.variables import (
     alike_lists,
     cases_at,
@@ -24,7 +24,7 @@ from derive.search.script import Script
 from derive.search.shapes import monomial_term
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import MINUS_ONE, ONE, ZERO, apply, eq, le, mul
+from derive.terms.build import MINUS_ONE, ONE, ZERO, add, apply, div, eq, le, mul
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance, substitute
 
@@ -219,3 +219,19 @@ def by_symmetry(goal: Goal, search: Search) -> Iterator[Plan]:
             if next(exchanges(goal, instance(old, w), instance(new, w), w), None):
                 yield Plan("same_distribution", (old, new), (None, None, Plan("rewrite", (new, old))))
                 break
+
+
+@tactic(cost=2, order=40)
+def add_a_mirror_image(goal: Goal, search: Search) -> Iterator[Plan]:
+    averages = means_in(goal.claim)
+    if goal.is_comparison and len(averages) == 1 and any(fact.ops & {"identical", "law"} for fact in goal.hypotheses):
+        w = outcome_for(goal)
+        for image in mirror_images(goal, instance(averages[0], w), w):
+            alike = goal.becomes(declare("identical", w, instance(averages[0], w), image))
+            if eq(mean(w, image), averages[0]) not in goal.hypotheses and search.solve(alike, 0):
+                half = div(add(averages[0], mean(w, image)), 2)
+                yield Plan(
+                    "same_distribution",
+                    (averages[0], mean(w, image)),
+                    (None, None, Plan("rewrite", (averages[0], half))),
+                )

@@ -13,6 +13,7 @@ from derive.search.matching import factors_of
 from derive.search.probability.events import threshold, unscaled
 from derive.search.probability.means import by_termwise
 from derive.search.probability.variables import is_probability, is_random, limits, means_in
+from derive.search.script import defined_then
 from derive.search.shapes import letters
 from derive.search.tactic import tactic
 from derive.terms import Term
@@ -25,6 +26,7 @@ from derive.terms.build import (
     apply,
     conjuncts,
     div,
+    eq,
     exp,
     in_range,
     le,
@@ -108,16 +110,11 @@ def stated_tail_bound(goal: Goal, search: Search) -> Iterator[Plan]:
     for tail in _tails(goal):
         parts = summands(tail.target)
         if all(map(_is_cover, parts)):
-            yield Plan(*_closing(tail.union(*parts)))
+            yield tail.union(*parts)
         averages = [factor for factor in factors_of(tail.target) if factor.op == "expect"]
         if len(averages) == 1 and not is_probability(averages[0]):
             level = goal.region.algebra.normal(div(averages[0], tail.target))
-            yield Plan(*_closing(tail.markov(instance(averages[0], tail.w), level)))
-
-
-def _closing(plan: Plan) -> tuple[str, tuple[Term, ...], tuple[Plan | None, ...]]:
-    """The bound is the claim's own, so nothing is left that could start the same move again."""
-    return plan.rule, plan.args, (None, plan.children[1])
+            yield tail.markov(instance(averages[0], tail.w), level)
 
 
 def _covers(tail: _Tail, event: Term, place: Place) -> list[Term]:
@@ -217,8 +214,11 @@ def complement(goal: Goal, search: Search) -> Iterator[Plan]:
         for probability in filter(is_probability, means_in(goal.claim)):
             if wants_lower_bound(goal, probability) and len(means_in(goal.claim)) < 4 and not any(_tails(goal)):
                 step = by_termwise(probability, ONE, (MINUS_ONE, chance(w, negate(event_of(probability, w)))))
-                opposite = Plan("rewrite", (probability, step.value))
-                yield opposite
+                yield Plan(
+                    "rewrite",
+                    (probability, step.value),
+                    (defined_then(goal.needs(eq(probability, step.value)), step.plan),),
+                )
                 return
 
 
@@ -227,14 +227,8 @@ def venn_diagram(goal: Goal, search: Search) -> Iterator[Plan]:
     if "indicator" not in goal.claim.ops or not goal.is_comparison:
         return
     w, facts = outcome_for(goal), [fact for fact in goal.hypotheses if fact.op in COMPARISONS]
-    if any(
-        fact.op == "eq"
-        and fact.args[1] is ONE
-        and all(map(is_probability, summands(fact.args[0])))
-        and fact.args[0].op == "add"
-        and len(fact.args[0].args) > 3
-        for fact in facts
-    ):
+    totals = (fact.args[0] for fact in facts if fact.op == "eq" and fact.args[1] is ONE)
+    if any(is_probability(cell := summands(total)[0]) and le(0, cell) in facts for total in totals):
         return
     chosen: list[Term] = []
     for probability in dict.fromkeys(each for formula in (goal.claim, *facts) for each in means_in(formula)):

@@ -1,0 +1,127 @@
+"""Means under a series or an integral: integrating a tail, and expanding a power series term by term."""
+
+from collections.abc import Iterator
+
+from derive.kernel.binders import is_finite_range, with_body
+from derive.kernel.dependence import mean, outcome_for
+from derive.kernel.goal import Goal
+from derive.kernel.plan import Plan
+from derive.kernel.rules.events import event_of
+from derive.kernel.rules.lemmas import at_values
+from derive.search.bounding import wants_upper_bound
+from derive.search.engine import Search
+from derive.search.matching import factors_of
+from derive.search.probability.variables import is_probability, letters_of, limits, means_in
+from derive.search.script import Script
+from derive.search.tactic import tactic
+from derive.terms import Term
+from derive.terms.build import INFINITY, MINUS_ONE, ONE, ZERO, apply, eq, le, mul, power, sub
+from derive.terms.substitution import instance, substitute
+
+
+def _over_means(goal: Goal) -> Iterator[tuple[Term, Term]]:
+    """Each series or integral whose body is a multiple of one mean, and that mean."""
+    if "expect" in goal.claim.ops:
+        for binder in goal.claim.walk(into_binders=False):
+            if binder.op in ("sum", "integral") and not is_finite_range(binder):
+                averages = [factor for factor in factors_of(binder.args[1]) if factor.op == "expect"]
+                if len(averages) == 1:
+                    yield binder, averages[0]
+
+
+def _exponents(goal: Goal) -> list[Term]:
+    bodies = (average.args[1] for average in means_in(goal.claim))
+    return list(dict.fromkeys(body.args[1] if body.op == "pow" else ONE for body in bodies)) or [ONE]
+
+
+def _is_new(goal: Goal, search: Search, step: Plan) -> bool:
+    remaining = search.subgoals(goal, step.rule, *step.args)
+    return bool(remaining and remaining[-1].hypotheses != goal.region.facts)
+
+
+@tactic(cost=1, order=7, routine=True)
+def integrate_tails(goal: Goal, search: Search) -> Iterator[Plan]:
+    for binder, average in _over_means(goal):
+        if is_probability(average) and binder.args[3] is INFINITY:
+            tail = with_body(binder, binder.args[0], average)
+            exponents = _exponents(goal)
+            if goal.claim.op == "defined":
+                weight = goal.region.algebra.normal(substitute(binder.args[1], {average: ONE}))
+                exponents = [substitute(weight, {binder.args[0]: ONE})]
+            for exponent in exponents:
+                step = Plan("tail_sum", (tail,)) if binder.op == "sum" else Plan("tail_integral", (tail, exponent))
+                if _is_new(goal, search, step):
+                    yield step
+
+
+@tactic(cost=2, order=12, routine=True)
+def integrate_a_tail_bound(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A hypothesis that bounds P(u > t) for every t bounds the moments of u."""
+    averages = [average for average in means_in(goal.claim) if goal.is_comparison and wants_upper_bound(goal, average)]
+    for fact in goal.hypotheses if averages else ():
+        if len(letters_of(fact)) != 1 or "indicator" not in fact.ops:
+            continue
+        t = goal.region.fresh("t", goal.claim)
+        stated = at_values(fact, (t,))[1]
+        if stated.op not in ("le", "lt") or not is_probability(stated.args[0]):
+            continue
+        for average in (average for average in averages if not is_probability(average)):
+            p = average.args[1].args[1] if average.args[1].op == "pow" else ONE
+            weight = ONE if p is ONE else mul(p, power(t, sub(p, 1)))
+            tail, exact, bound = (
+                Term("integral", (t, body, ZERO, INFINITY))
+                for body in (stated.args[0], mul(weight, stated.args[0]), mul(weight, stated.args[1]))
+            )
+            script = Script(goal, search, allowance=4)
+            w = outcome_for(goal)
+            moment = mean(w, power(apply("max", event_of(stated.args[0], w).args[1], 0), p))
+            compare = Plan("termwise", (ZERO, ONE, bound, MINUS_ONE, exact))
+            steps = (
+                Plan("have", (substitute(goal.claim, {average: bound}),)),
+                Plan("have", (le(exact, bound),), (compare,)),
+                Plan("tail_integral", (tail, p)),
+                Plan("have", (le(average, moment),), (Plan("termwise", (ZERO, ONE, moment, MINUS_ONE, average)),)),
+            )
+            if all(map(script.apply, steps)):
+                yield script.plan()
+
+
+@tactic(cost=1, order=5, routine=True)
+def means_are_summable(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Compare each mean with a bound on its body, or with a hypothesis about every tail."""
+    for binder, average in _over_means(goal) if goal.claim.op == "defined" else ():
+        if binder is not goal.claim.args[0]:
+            continue
+        letter, w = binder.args[0], outcome_for(goal, average)
+        low, high = limits(goal.region.inside(binder, letter), instance(average, w), w)
+        sizes = (
+            [apply("max", mul(-1, low), high) if low is not ZERO and low is not mul(-1, high) else high]
+            if low and high
+            else []
+        )
+        for fact in goal.hypotheses:
+            stated = at_values(fact, (letter,))[1] if len(letters_of(fact)) == 1 else fact
+            if stated.op in ("le", "lt") and stated.args[0] is average:
+                sizes = [stated.args[1], *sizes]
+        weight = substitute(binder.args[1], {average: ONE})
+        for size in sizes:
+            majorant = goal.region.inside(binder, letter).algebra.normal(mul(apply("abs", weight), size))
+            yield Plan("dominated", (le(0, 0), ONE, with_body(binder, letter, majorant)))
+
+
+@tactic(cost=2, order=10, routine=True)
+def series_under_the_mean(goal: Goal, search: Search) -> Iterator[Plan]:
+    for binder, average in _over_means(goal) if goal.is_comparison else ():
+        if is_probability(average):
+            continue
+        letter, w = binder.args[0], outcome_for(goal, average)
+        body = mul(substitute(binder.args[1], {average: ONE}), instance(average, w))
+        gathered, exchanged = with_body(binder, letter, mean(w, body)), mean(w, with_body(binder, letter, body))
+        script = Script(goal, search, allowance=4)
+        steps = (
+            Plan("exchange_mean", (gathered,)),
+            Plan("have", (eq(binder, gathered),), (Plan("termwise", (ZERO, ONE, gathered, MINUS_ONE, binder)),)),
+            Plan("rewrite", (binder, exchanged)),
+        )
+        if all(map(script.apply, steps)):
+            yield script.plan()
