@@ -13,6 +13,7 @@ from derive.terms.operators import RELATIONS
 
 _STRENGTH = {"forall": 0, "exists": 0, "iff": 1, "implies": 1, "or": 2, "and": 3}
 _STRENGTH |= dict.fromkeys(("declare", "copy", "shape", "lipschitz", "distributed"), 3)
+_SETS = ("numbers", "space", "interval", "finite", "integers")
 _DECLARED = {"iid": "i.i.d.", "identical": "identically distributed", "vector": "vectors"}
 _LAWS = {"normal": "N", "uniform": "Unif", "exponential": "Exp", "binomial": "Bin", "geometric": "Geom"}
 
@@ -57,6 +58,9 @@ def _continues(before: Term, after: Term) -> bool:
 
 
 class _Layout(BinderLayout):
+    def any(self, term: Term) -> Box:
+        return self.collection(term) if term.op in _SETS else super().any(term)
+
     def formula(self, term: Term) -> Box:
         style, args = self.style, term.args
         if term.op in RELATIONS:
@@ -125,7 +129,7 @@ class _Layout(BinderLayout):
 
     def membership(self, term: Term, sign: str) -> Box:
         collection = Term("numbers", (), "Z") if term.op == "integer" else term.args[1]
-        return self.style.row(self.any(term.args[0]), self.style.infix(sign), self.collection(collection))
+        return self.style.row(self.any(term.args[0]), self.style.infix(sign), self.any(collection))
 
     def collection(self, term: Term) -> Box:
         style = self.style
@@ -138,10 +142,8 @@ class _Layout(BinderLayout):
                 return style.fence(term.data[0], self.listed(term.args), term.data[1])
             case "finite":
                 return style.fence("set{", self.listed(term.args), "set}")
-            case "integers":
-                low, high = map(self.any, term.args)
-                return style.fence("set{", self.separated([low, style.sign("dots"), high], style.comma()), "set}")
-        return self.any(term)
+        low, high = map(self.any, term.args)
+        return style.fence("set{", self.separated([low, style.sign("dots"), high], style.comma()), "set}")
 
     def declaration(self, term: Term) -> Box:
         style, args = self.style, term.args

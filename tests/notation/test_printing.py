@@ -39,6 +39,7 @@ def test_latex_is_written_as_a_lecturer_would(text):
         (apply("expect", w, apply("indicator", lt(X, x))), r"\mathbb{P}(X < x)", "P(X < x)"),
         (apply("almost", w, le(0, X)), r"0 \le X", "0 <= X"),
         (apply("sum", sym("i#0"), mul(sym("i#0"), sym("i")), 1, x), r"\sum_{j=1}^x ji", "sum(j*i, j, 1, x)"),
+        (apply("finite", 1, x), r"\{1, x\}", "{1, x}"),
         (mul(sym("f"), add(x, y)), r"f \cdot (x + y)", "f*(x + y)"),
     ],
 )
