@@ -14,7 +14,9 @@ def evaluate(term: Term, scope: Scope) -> Value:
     """With other jets of length n in scope, f(y + t^n) - f(y) is t^n f'(y) to the next n terms."""
     letter, body, point = term.args
     if body.op == "integral" and _is_parameter(letter, point, body):
-        return evaluator(body.with_args((body.args[0], term.with_args((letter, body.args[1], point)), *body.args[2:])))(scope)
+        return evaluator(body.with_args((body.args[0], term.with_args((letter, body.args[1], point)), *body.args[2:])))(
+            scope
+        )
     center = evaluator(point)(scope)
     lengths = [value.prec for value in (center, *scope.values.values()) if type(value) is arb_series]
     length = min(lengths, default=1)

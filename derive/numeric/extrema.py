@@ -73,7 +73,9 @@ def _grid(span: _Range) -> list[fmpq]:
 
 
 class _Supremum:
-    def __init__(self, letter: Term, body: Term, condition: Term, scope: Scope) -> None:
+    def __init__(self, letter: Term, body: Term, condition: Term, scope: Scope, *, sign_only: bool = False) -> None:
+        """With `sign_only`, a negative ceiling says only that the body is negative throughout."""
+        self.sign_only = sign_only
         if scope.carries_jets((body.free | condition.free) - letter.free):
             raise NoValue
         self.curve, self.allows, self.span = (
@@ -83,7 +85,7 @@ class _Supremum:
         )
         self.best: Value = arb.neg_inf()
 
-    def bounds(self, *, sign_only: bool = False) -> Bounds:
+    def bounds(self) -> Bounds:
         if self.span.listed is not None:
             allowed = [place for place in self.span.listed if self._allowed(place)]
             if not allowed:
@@ -91,11 +93,11 @@ class _Supremum:
             self.best = reduce(values.larger, map(self.curve.at, allowed))
             return self.best, self.best
         self._climb()
-        if sign_only and self.best > 0:
+        if self.sign_only and self.best > 0:
             return self.best, arb.pos_inf()
         try:
             with self.curve.scope.meter.share():
-                ceiling = self._ceiling(sign_only)
+                ceiling = self._ceiling()
         except NoValue:
             ceiling = arb.pos_inf()
         return self.best, ceiling
@@ -133,13 +135,13 @@ class _Supremum:
             else:
                 low, high = sorted((near, place))
 
-    def _ceiling(self, sign_only: bool) -> arb:
+    def _ceiling(self) -> arb:
         serial, whole = count(), Panel(self.span.low, self.span.high)
         queue = [(-self._panel_ceiling(whole), next(serial), whole)]
         tolerance = arb(2) ** -wanted_bits()
         for _ in range(_MAX_CUTS):
             ceiling, best, panel = -queue[0][0], to_ball(self.best), queue[0][2]
-            if (sign_only and ceiling < 0) or ceiling - best.upper() <= tolerance * (abs(best) + tolerance):
+            if (self.sign_only and ceiling < 0) or ceiling - best.upper() <= tolerance * (abs(best) + tolerance):
                 break
             try:
                 self._try(panel.cut())
@@ -184,7 +186,8 @@ class _Supremum:
         # An expansion leaves out the end that it starts from.
         ends = [self.curve.at(end) for end in (panel.low, panel.high) if end is not None and self._allowed(end)]
         for tail, expansion in self.curve.tails(panel, order=3):
-            return reduce(arb.max, map(to_ball, ends), tail.ceiling(expansion))
+            ceiling = arb(-1) if self.sign_only and tail.sign(expansion) < 0 else tail.ceiling(expansion)
+            return reduce(arb.max, map(to_ball, ends), ceiling)
         raise NoValue
 
 
@@ -274,7 +277,7 @@ def _for_all(letter: Term, condition: Term, claim: Term, scope: Scope) -> bool:
     if span.listed is not None and not undecided:
         return True
     if claim.op in ("le", "lt"):
-        low, high = _Supremum(letter, build.sub(*claim.args), condition, scope).bounds(sign_only=True)
+        low, high = _Supremum(letter, build.sub(*claim.args), condition, scope, sign_only=True).bounds()
         if low > 0 or high < 0 or (high <= 0 and claim.op == "le"):
             return not low > 0
     if claim.op == "and":

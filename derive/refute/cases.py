@@ -1,5 +1,6 @@
 """The ways in which a claim can fail, each a list of facts that must all hold."""
 
+from fractions import Fraction
 from itertools import islice, product
 
 from derive.terms import build
@@ -8,6 +9,7 @@ from derive.terms.operators import RANGED
 from derive.terms.term import Term
 
 _MOST_CASES = 8
+_MARGIN = Fraction(1, 1000)
 
 Case = tuple[Term, ...]
 """The last fact is the one to hunt for, and the others narrow the region."""
@@ -15,6 +17,18 @@ Case = tuple[Term, ...]
 
 def failures(claim: Term) -> list[Case]:
     return _disjuncts(negate(claim))[:_MOST_CASES]
+
+
+def at_jumps(case: Case) -> list[Case]:
+    """A tail probability is furthest from its bound when the threshold sits on one of the variable's values."""
+    target, found = case[-1], []
+    for side, wanted in zip(target.args, (False, True), strict=True) if target.op in ("le", "lt") else ():
+        events = [part.args[0] for part in side.walk(into_binders=False) if part.op == "indicator"]
+        events = [event for event in events if event.op in ("le", "lt") and event.free]
+        for event in dict.fromkeys(events[-1:] + events[:1] + events[len(events) // 2 :][:1]):
+            margin = 0 if wanted == (event.op == "le") else _MARGIN if wanted else -_MARGIN
+            found.append((build.eq(build.add(event.args[0], margin), event.args[1]), *case))
+    return found
 
 
 def _disjuncts(formula: Term) -> list[Case]:

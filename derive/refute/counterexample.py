@@ -6,16 +6,21 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from derive.kernel.errors import RuleError
 from derive.notation import plain
 from derive.numeric import truth
 from derive.numeric.scope import Meter, Point
-from derive.refute.exhibits import Table, Values, exhibit
+from derive.refute.exhibits import PROBABILITY, Table, Values, exhibit
 from derive.refute.readings import Sides, read_sides
 from derive.sampling.models import Layout, Model, model_of
 from derive.terms import build, serial
+from derive.terms.substitution import substitute
 from derive.terms.term import Term
 
 _CERTIFYING_WORK = 600_000
+_OBLIGATION_BITS = 128
+_PROOF_COST = 100_000
+_PROOF_WORK = 150
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ class Counterexample:
         for table in self.tables:
             names = list(map(plain, table.header))
             if len(self.tables) > 1:
-                names[-1] += "" if table.header[0] is build.sym("i") else f" of {', '.join(names[:-1])}"
+                names[-1] += f" of {', '.join(names[:-1])}" if table.header[-1] is PROBABILITY else ""
             for name, column in zip(names, zip(*table.rows, strict=True), strict=True):
                 found[name] = f"[{', '.join(map(plain, column))}]"
         return found
@@ -66,6 +71,9 @@ class Counterexample:
             padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
             lines += [""] * bool(lines)
             lines += [f"{name} | {'  '.join(cells)}".rstrip() for name, *cells in zip(*padded, strict=True)]
+        distributions = [table.header for table in self.tables if table.header[-1] is PROBABILITY]
+        if len(distributions) > 1 or any(header[0].op == "family" for header in distributions):
+            lines.append("(drawn independently)")
         return lines
 
     def __str__(self) -> str:
@@ -108,8 +116,27 @@ def refutes(model: Model, point: Point, meter: Meter) -> bool:
     return (
         truth(model.claim, point, meter=meter) is False
         and all(truth(fact, point, meter=meter) for fact in model.hypotheses)
-        and all(truth(fact, point, meter=meter) for fact in model.obligations)
+        and all(meets_obligation(fact, point, meter) for fact in model.obligations)
     )
+
+
+def meets_obligation(fact: Term, point: Point, meter: Meter) -> bool:
+    """A hypothesis about every value of a letter is settled by branch and bound, or else by the kernel."""
+    with meter.share(1 / 4):
+        verdict = truth(fact, point, _OBLIGATION_BITS, meter)
+    if verdict is not None or meter.left < _PROOF_COST:
+        return bool(verdict)
+    from derive.kernel.goal import root_goal
+    from derive.kernel.theorem import prove
+    from derive.search import find_plan
+
+    meter.left -= _PROOF_COST
+    goal = root_goal((), substitute(fact, {unknown: build.term_of(value) for unknown, value in point.items()}))
+    plan = find_plan(goal, work=_PROOF_WORK)
+    try:
+        return plan is not None and prove(goal, plan) is not None
+    except RuleError:
+        return False
 
 
 def certifying_meter() -> Meter:

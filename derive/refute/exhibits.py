@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 
 from derive.numeric import enclose, roots
-from derive.numeric.scope import Point
+from derive.numeric.exact import rational_value
+from derive.numeric.scope import Point, Scope
+from derive.numeric.values import fraction
 from derive.refute.readings import decimal, number_term
 from derive.sampling.laws import Finite
 from derive.sampling.models import Model
@@ -17,6 +20,7 @@ from derive.terms.substitution import fresh, names_in, substitute
 from derive.terms.term import Term
 
 PROBABILITY = build.sym(r"\text{probability}")
+_INDEX = build.sym("i")
 _LONGEST_EXACT = 25
 
 Values = tuple[tuple[Term, Term], ...]
@@ -39,11 +43,20 @@ def exhibit(model: Model, point: Point) -> tuple[Values, tuple[Table, ...]]:
     values += [(unknown, _readable(known[unknown])) for unknown in named if not tables or unknown not in entries]
     values += [_definition(*definition, known) for definition in model.definitions]
     if model.space:
-        tables += _distributions(model.space, known)
+        tables += _as_families(list(_distributions(model.space, known)))
     return tuple(values), tuple(tables)
 
 
+def _tidied(term: Term) -> Term:
+    """A term without letters, with its rational parts worked out."""
+    if term.op == "num" or term.free or roots.is_root(term):
+        return term
+    value = rational_value(term, Scope({}, {}))
+    return build.rebuild(term, tuple(map(_tidied, term.args))) if value is None else build.num(fraction(value))
+
+
 def _readable(value: Term) -> Term:
+    value = _tidied(value) if value.size < 20 * _LONGEST_EXACT else value
     if value.op == "num":
         return number_term(value.data)
     if value.size <= _LONGEST_EXACT and not any(map(roots.is_root, value.walk())):
@@ -75,9 +88,8 @@ def _sequence_table(entries: list[Term], known: dict[Term, Term]) -> Iterator[Ta
     names = list(dict.fromkeys(entry.data for entry in entries))
     indices = sorted({entry.args[0] for entry in entries}, key=lambda index: index.data)
     if len(indices) > 1 and len(entries) > 2 and len(entries) == len(names) * len(indices):
-        letter = build.sym("i")
         rows = ((index, *(_readable(known[Term("at", (index,), name)]) for name in names)) for index in indices)
-        yield Table((letter, *(Term("at", (letter,), name) for name in names)), tuple(rows))
+        yield Table((_INDEX, *(Term("at", (_INDEX,), name) for name in names)), tuple(rows))
 
 
 def _distributions(space: Space, known: dict[Term, Term]) -> Iterator[Table]:
@@ -100,6 +112,18 @@ def _distributions(space: Space, known: dict[Term, Term]) -> Iterator[Table]:
         ordered = sorted(weights, key=lambda row: [cell.data if cell.op == "num" else Fraction() for cell in row])
         rows = (tuple(map(_readable, (*row, build.add(*weights[row])))) for row in ordered)
         yield Table((*variables, PROBABILITY), tuple(rows))
+
+
+def _as_families(tables: list[Table]) -> Iterator[Table]:
+    """Equal tables for X_1, X_2 and so on are shown once."""
+    for _, group in groupby(tables, key=lambda table: ([name.data for name in table.header], table.rows)):
+        same = list(group)
+        numbered = all(table.header[0].args == (build.num(at),) for at, table in enumerate(same, start=1))
+        if len(same) > 2 and numbered and len(same[0].header) == 2:
+            item = same[0].header[0].with_args((_INDEX,))
+            yield Table((Term("family", (_INDEX, item, build.ONE, build.num(len(same)))), PROBABILITY), same[0].rows)
+        else:
+            yield from same
 
 
 def _at(term: Term, known: dict[Term, Term]) -> Term:

@@ -10,7 +10,7 @@ from derive.numeric.points import working_precision
 from derive.numeric.scope import Meter
 from derive.numeric.values import Tie
 from derive.refute.cases import proper_ranges
-from derive.refute.counterexample import Counterexample, certifying_meter, refutes
+from derive.refute.counterexample import Counterexample, certifying_meter, meets_obligation, refutes
 from derive.refute.hunting import Hunt
 from derive.refute.shrinking import shrink
 from derive.sampling.models import OBJECTS, Model, layouts, model_of
@@ -52,7 +52,7 @@ def models_of(hypotheses: tuple[Term, ...], claim: Term, count: int, meter: Mete
     """Distinct models, the smallest first, until the work runs out."""
     seen = set()
     narrowed = (*hypotheses, *proper_ranges(hypotheses, claim))
-    for layout in islice(layouts(narrowed, (claim,)), 2 * count):
+    for layout in islice(layouts(narrowed, (claim,)), 3 * count):
         if meter.left <= 0 or len(seen) >= count:
             return
         model = model_of(narrowed, (claim,), layout)
@@ -77,7 +77,7 @@ def _thoroughly(hypotheses: tuple[Term, ...], claim: Term) -> Iterator[tuple[Mod
     meter = Meter(_THOROUGH_WORK, _THOROUGH_WORK // 10)
     hunts = []
     with meter.share():
-        for model in models_of(hypotheses, claim, 18, meter):
+        for model in models_of(hypotheses, claim, 24, meter):
             hunts.append(hunt := Hunt(model, meter))
             alone = model.claim is claim
             with meter.share():
@@ -124,7 +124,7 @@ def _simplest(model: Model, sample: Sample) -> Sample:
         false = (
             truth(model.claim, trial.point(), meter=meter) is False if delicate else _plainly_fails(model, trial, meter)
         )
-        return false and all(truth(fact, trial.point(), meter=meter) for fact in model.obligations)
+        return false and all(meets_obligation(fact, trial.point(), meter) for fact in model.obligations)
 
     simpler = shrink(sample, Region(model.hypotheses, model.terms, meter), fails)
     return simpler if simpler is sample or refutes(model, simpler.point(), certifying_meter()) else sample

@@ -9,7 +9,7 @@ from flint import fmpq
 from derive.numeric.scope import Meter
 from derive.numeric.values import Tie
 from derive.refute import descent, solver
-from derive.refute.cases import Case, failures
+from derive.refute.cases import Case, at_jumps, failures
 from derive.refute.charts import Chart
 from derive.refute.gaps import Gap, gap_at
 from derive.sampling.isolation import solutions
@@ -35,16 +35,17 @@ class Hunt:
     def __init__(self, model: Model, meter: Meter) -> None:
         self.model, self.meter = model, meter
         self.cases = failures(model.claim)
-        self._seen: dict[Case, list[tuple[Gap, Sample]]] = {case: [] for case in self.cases}
+        self._jumps = [narrower for case in self.cases[:1] for narrower in at_jumps(case)]
+        self._seen: dict[Case, list[tuple[Gap, Sample]]] = {case: [] for case in (*self._jumps, *self.cases)}
 
     def _region(self, facts: Sequence[Term]) -> Region:
         return Region((*self.model.hypotheses, *facts), (self.model.claim,), self.meter)
 
-    def by_sampling(self, attempts: int, doubts: int, seed: int = 0) -> Iterator[Sample]:
+    def by_sampling(self, attempts: int, doubts: int) -> Iterator[Sample]:
         """Samples where the claim fails, and up to `doubts` where only more precision or algebra can tell."""
-        for case in self.cases:
+        for case in (*self.cases, *self._jumps):
             *premises, target = case
-            for sample in self._region(premises).samples(attempts // min(len(self.cases), 2), seed):
+            for sample in self._region(premises).samples(attempts // min(len(self._seen), 2)):
                 met = self._meets(target, sample, case)
                 # A tie is what a true identity looks like, and says little.
                 cost = 3 if target.op == "ne" else 1

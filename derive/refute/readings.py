@@ -18,6 +18,7 @@ from derive.terms.term import Term
 _DIGITS = 6
 _MOST_DIGITS = 60
 _SHORT_DENOMINATOR = 64
+_ROUGH_BITS = 12
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ def decimal(ball: arb, digits: int) -> str:
 def _reading(value: Value, digits: int) -> str:
     if type(value) is fmpq and value.q <= _SHORT_DENOMINATOR and value.height_bits() <= (12 if value.q > 1 else 60):
         return str(value)
-    return decimal(to_ball(value), digits)
+    ball = to_ball(value)
+    rough = ball.is_finite() and not ball.contains(0) and ball.rel_accuracy_bits() < _ROUGH_BITS
+    return f"{'about ' * rough}{decimal(ball, digits)}"
 
 
 def number_term(value: Fraction) -> Term:

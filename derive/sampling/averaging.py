@@ -1,10 +1,12 @@
 """Expectations over a space, written out as sums and integrals."""
 
+from collections import Counter
 from collections.abc import Iterable
-from math import prod
+from math import comb, prod
 
 from derive.sampling.laws import Finite, Spread
 from derive.sampling.spaces import Space, calls_at, leaves, variable_of
+from derive.sampling.symmetry import counted_cells, is_exchangeable
 from derive.sampling.unrolling import LARGEST_MODEL, NoModel, joined
 from derive.terms import build
 from derive.terms.build import add, apply, mul
@@ -96,12 +98,18 @@ class Averager:
     def _cases(self, term: Term, outcome: Term) -> list[tuple[Term, Term]]:
         """The probability of each joint outcome of the finite sources, and the term there."""
         sources = self._finite(self._sources(term, outcome))
-        if prod(len(self.space.weights(source)) for source in sources) * term.size > LARGEST_MODEL:
+        counts = [len(self.space.weights(source)) for source in sources]
+        cells: Iterable[tuple[int, dict[Term, int]]] = ((1, cell) for cell in self.space.cells(sources))
+        total = prod(counts)
+        if len(sources) > 2 and is_exchangeable(term, outcome, sources, self.space):
+            cells, total = counted_cells(sources, counts[0]), comb(len(sources) + counts[0] - 1, len(sources))
+        if total * term.size > LARGEST_MODEL:
             raise NoModel
-        return [
-            (mul(*(self.space.weights(source)[at] for source, at in cell.items())), self._in_cell(term, outcome, cell))
-            for cell in self.space.cells(sources)
-        ]
+        return [(mul(ways, self._chance(cell)), self._in_cell(term, outcome, cell)) for ways, cell in cells]
+
+    def _chance(self, cell: dict[Term, int]) -> Term:
+        weights = Counter(self.space.weights(source)[at] for source, at in cell.items())
+        return mul(*(build.power(weight, count) for weight, count in weights.items()))
 
     def _mean(self, outcome: Term, body: Term) -> Term:
         sources = self._sources(body, outcome)

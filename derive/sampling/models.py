@@ -21,7 +21,7 @@ from derive.terms.term import Term
 
 OBJECTS = frozenset({"at", "call", "member"}) | AVERAGES
 _PROPERTIES = ("shape", "lipschitz")
-_SIZES = (1, 2, 3, 4, 5, 0, 6, 8, 10, 12, 20, 30)
+_SIZES = (1, 2, 3, 4, 5, 0, 6, 8, 10, 12, 16, 20, 30, 50)
 _PROBES = tuple(num(value) for value in (0, 1, -1, 3, -1000, 1000))
 _INDEX_PROBES = (0, 1, 2, 3, 10, 100)
 
@@ -65,9 +65,10 @@ def layouts(hypotheses: Sequence[Term], terms: Sequence[Term]) -> Iterator[Layou
     called = {name.removesuffix("()") for formula in formulas for name in formula.free if name.endswith("()")}
     has_formulas = bool(called - random) or ("at" in ops and bool(ops & {"infinity"}))
     variants = len(FUNCTION_FAMILIES) if has_formulas else 2 if random else 1
-    outcomes = (2, 3, 4) if random or "member" in ops else (2,)
+    laws = (part.args[1] for fact in hypotheses if "law" in fact.ops for part in fact.walk() if part.op == "law")
+    outcomes = (2, 3, 4) if random - {variable.data for variable in laws} or "member" in ops else (2,)
     choices = product(_size_choices(hypotheses, size_letters(formulas)), outcomes, range(variants))
-    for (_, sizes), count, variant in sorted(choices, key=lambda c: c[0][0] + 1.5 * c[1] + 0.9 * c[2]):
+    for (_, sizes), count, variant in sorted(choices, key=lambda c: 0.8 * c[0][0] + 1.5 * c[1] + 1.3 * c[2]):
         yield Layout(sizes, count, variant)
 
 

@@ -12,6 +12,7 @@ class Style(Enum):
     READABLE = "small integers and simple fractions"
     GENERIC = "moderate values with no special relation"
     EDGE = "on or near a boundary, or near another letter"
+    CORNER = "on a boundary wherever there is one"
     SCALED = "from 1e-30 to 1e30"
 
 
@@ -30,7 +31,7 @@ def _early(options: list[fmpq], random: Random, reach: int) -> fmpq:
 
 def number(style: Style, random: Random, reach: int, *, whole: bool) -> fmpq:
     """A number of either sign. `reach` says how far down the lists of readable values to go."""
-    if style in (Style.READABLE, Style.EDGE):
+    if style in (Style.READABLE, Style.EDGE, Style.CORNER):
         return _early(INTEGERS if whole else READABLE, random, reach)
     sign = -1 if random.random() < 0.35 else 1
     if style is Style.GENERIC:
@@ -44,7 +45,7 @@ def number(style: Style, random: Random, reach: int, *, whole: bool) -> fmpq:
 
 def share(style: Style, random: Random, reach: int) -> fmpq:
     """A number strictly between 0 and 1."""
-    if style is Style.READABLE:
+    if style in (Style.READABLE, Style.CORNER):
         return _early(_SHARES, random, reach)
     if style is Style.GENERIC:
         return fmpq(1 + int(99 * random.random()), 100)

@@ -20,7 +20,9 @@ from derive.terms.term import Term
 
 _TRIES = 7
 _VARIANTS = 8
-_STYLES = (Style.READABLE, Style.GENERIC, Style.EDGE, Style.SCALED, Style.GENERIC, Style.READABLE, Style.EDGE)
+_STYLES = [
+    Style[name] for name in ("READABLE", "GENERIC", "EDGE", "SCALED", "GENERIC", "CORNER", "EDGE", "READABLE", "SCALED")
+]
 
 
 class Region:
@@ -85,7 +87,7 @@ class Region:
     def _draw(self, recipe: Recipe, style: Style, random: Random, reach: int) -> Sample | None:
         sample = Sample(solved=recipe.equations)
         # One extreme letter among ordinary ones finds more than all of them extreme at once.
-        calm = 1 - 1.5 / (len(recipe.stages) + 0.5) if style in (Style.EDGE, Style.SCALED) and reach % 3 else 0
+        calm = 1 - 1.5 / (len(recipe.stages) + 0.5) if style in (Style.EDGE, Style.SCALED) and reach % 4 else 0
         for stage in recipe.stages:
             if not self._choose(stage, sample, Style.READABLE if random.random() < calm else style, random, reach):
                 return None
@@ -139,6 +141,8 @@ def _guess(
     edges: list[fmpq], others: list[fmpq], style: Style, random: Random, reach: int, attempt: int, *, whole: bool
 ) -> fmpq:
     number = palette.number(style, random, reach, whole=whole)
+    if style is Style.CORNER and attempt < 2 and edges:
+        return random.choice(edges)
     if style is Style.EDGE and attempt < 4 and (edges or others):
         anchor = random.choice(edges + others[-2:])
         if random.random() < 0.5:

@@ -17,6 +17,7 @@ from derive.terms.term import Term
 
 DECLARATIONS = frozenset({"independent", "identical", "law"})
 _MOST_CELLS = 9
+_LONG_FAMILY = 3
 
 
 def variable_of(call: Term) -> Term:
@@ -73,6 +74,8 @@ class Space:
         self._samples: list[list[list[Term]]] = []
         for declaration in sorted(declarations, key=lambda declaration: declaration.op == "law"):
             self._declare(declaration)
+        if not apart:
+            self._share_tables(variables)
         declared = {variable for pair in self._separate for variable in pair}
         declared |= {variable for sample in self._samples for item in sample for variable in item}
         declared |= {variable for variable in variables if self.law(variable)}
@@ -93,7 +96,8 @@ class Space:
         outcome, subject, *parameters = declaration.args
         if declaration.op == "law":
             law = declaration.data, tuple(parameters)
-            if self._laws.setdefault(self._tables[_plain_variable(subject, outcome)], law) != law:
+            variable = _plain_variable(subject, outcome)
+            if self._laws.setdefault(self._tables[variable], law) != law:
                 raise NoModel
             return
         if subject.op != "list" or subject.ops & {"family", "vector"}:
@@ -109,6 +113,14 @@ class Space:
         for item in items[1:]:
             for first, other in zip(items[0], item, strict=True):
                 self._tables.join(first, other)
+
+    def _share_tables(self, variables: Sequence[Term]) -> None:
+        """A long independent family is taken to be identically distributed, which keeps its model small."""
+        for name in dict.fromkeys(variable.data for variable in variables):
+            first, *others = (variable for variable in variables if variable.data == name)
+            if len(others) >= _LONG_FAMILY and not any(map(self.law, (first, *others))):
+                for other in (other for other in others if (first, other) in self._separate):
+                    self._tables.join(first, other)
 
     def _may_share(self, first: Term, second: Term) -> bool:
         pairs = product(self._sources.members(first), self._sources.members(second))
