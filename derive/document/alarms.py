@@ -4,22 +4,32 @@ Prose is never read in full, so a counterexample is not enough. It has to surviv
 nearby, and there must be a sign that the step was meant to hold in general.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from derive.document import conventions, rounding
 from derive.document.cues import Cue
 from derive.document.definitions import unfold
-from derive.document.evidence import is_balanced, is_near_miss, is_scalar, stands_for_data, weakened, with_sides_swapped
+from derive.document.evidence import (
+    is_balanced,
+    is_near_miss,
+    is_scalar,
+    may_be_normalised,
+    stands_for_data,
+    weakened,
+    with_sides_swapped,
+)
 from derive.document.members import letters_in
 from derive.document.questions import Question
-from derive.document.remarks import remarks_near
+from derive.document.remarks import informed, remarks_near
 from derive.document.results import HOLDING, Result
+from derive.document.shorthand import UNKNOWN_RANGE
 from derive.document.steps import ARROWS, Remark, Role, Step
 from derive.judge import Cause, Judge, Status, Task, Verdict
 from derive.notation import plain
 from derive.terms import Term
-from derive.terms.build import apply
+from derive.terms.build import apply, sym
 
 _MOST_RESCUES = 8
 _FRESH = 2_500
@@ -39,8 +49,20 @@ def weigh(judge: Judge, result: Result) -> Result:
     try:
         verdict = case.verdict()
     except _NoAlarmError as reason:
-        return replace(result.undecided(str(reason)), suspect=case.survives)
+        contradicting = _against_the_text(judge, result, case.question) if case.survives else None
+        return contradicting or replace(result.undecided(str(reason)), suspect=case.survives)
     return replace(result, verdict=verdict, guessed=case.question.guessed)
+
+
+def _against_the_text(judge: Judge, result: Result, question: Question) -> Result | None:
+    """A step that draws on earlier statements is a slip if, given those, one small edit would make it right."""
+    trials = list(informed(question)) if question.statement.op not in ARROWS else []
+    if not trials or trials[-1].ask(judge, Task.REFUTE, effort=0.3).status is not Status.REFUTED:
+        return None
+    case = _Case(judge, trials[-1])
+    with suppress(_NoAlarmError):
+        return replace(result, verdict=case.verdict_given_the_text(), used=trials[-1].used, guessed=question.guessed)
+    return None
 
 
 class _Case:
@@ -69,6 +91,19 @@ class _Case:
         if self.repaired.status is not Status.REFUTED:
             raise _NoAlarmError("no counterexample was found in the usual range of its letters")
         return self.repaired
+
+    def verdict_given_the_text(self) -> Verdict:
+        if self.statement.op == "eq":
+            is_slip = any(is_near_miss(self.statement, repair) for repair in self.repaired.repairs)
+        else:
+            is_slip = self._holds_reversed()
+        if not is_slip or self.repaired.status is not Status.REFUTED:
+            raise _NoAlarmError
+        self._try_rescues(near_miss=True)
+        return self.repaired
+
+    def _holds_reversed(self) -> bool:
+        return self.question.about(with_sides_swapped(self.statement)).ask(self.judge, Task.REFUTE).status in HOLDING
 
     @cached_property
     def repaired(self) -> Verdict:
@@ -157,14 +192,19 @@ class _Case:
             return
         if self.complete and not self.lone:
             return
-        if not is_balanced(statement):
+        if not is_balanced(statement) or may_be_normalised(statement):
             raise _NoAlarmError(self._missing())
         if self.opens and not (
             self._defined_left() or (len(self.names) > 1 and self._asserted() and not self.step.follows)
         ):
             raise _NoAlarmError("it is no identity, so it may be an equation that the context supplies")
         if unread := next(
-            (each for each in self.remarks if not each.formula and len(each.names & self.names) > 1), None
+            (
+                each
+                for each in self.remarks
+                if not each.formula and (each.relates or each.restricts) and len(each.names & self.names) > 1
+            ),
+            None,
         ):
             raise _NoAlarmError(f"what {unread.place} says of its letters was not understood")
 
@@ -208,7 +248,7 @@ class _Case:
             premise.op == "and" and "eq" in premise.ops and not near_miss
         ):
             raise _NoAlarmError("the arrow may draw on more than the formula before it")
-        if premise.free != conclusion.free and not near_miss and not self.complete:
+        if not is_balanced(self.statement) and not near_miss and not self.complete:
             raise _NoAlarmError(self._missing())
         backwards = Term("implies", (conclusion, premise))
         if conclusion.op == "eq" and not self._refuted(self.question.about(backwards)):
@@ -228,7 +268,6 @@ class _Case:
             for remark, formula in said
             if formula not in question.given and formula is not self.statement
         ]
-        said = sorted(said, key=lambda pair: abs(pair[0].place.offset - self.step.place.offset))
         own = [(remark, formula) for remark, formula in said if formula.free <= self.names | set("ijk")][:_MOST_RESCUES]
         trials = [(f"it may follow from {remark.place}", (formula,)) for remark, formula in own]
         together = (*(formula for _, formula in question.foreign), *(formula for _, formula in said[:_MOST_RESCUES]))
@@ -257,7 +296,7 @@ class _Case:
         if step.relation in ARROWS and (other.relation in ARROWS or other.role is Role.EQUATION):
             return False
         is_value = formula.op == "eq" and formula.args[0].op in ("sym", "at")
-        if is_value and not formula.args[1].free and not (self.opens and self.lone):
+        if is_value and formula.args[0].op == "sym" and not formula.args[1].free and not (self.opens and self.lone):
             return not all(formula.free <= side.free for side in self.statement.args)
         if other.place > step.place:
             return (
@@ -297,7 +336,8 @@ class _Case:
     def _missing(self) -> str:
         left, right = self.statement.args
         names = sorted(left.free ^ right.free) or sorted(self.names)
-        shown = ", ".join(plain(Term("sym", (), name.removesuffix("()").removesuffix("_"))) for name in names[:5])
+        stems = (name.removesuffix("()").removesuffix("_") for name in names if not UNKNOWN_RANGE.match(name))
+        shown = ", ".join(list(dict.fromkeys(plain(sym(stem)) for stem in stems))[:5]) or "its ranges"
         return f"it does not hold in general, and may rest on something known of {shown}"
 
     def _refuted(self, question: Question) -> bool:

@@ -26,6 +26,7 @@ _COMMON_FUNCTIONS = frozenset("fghpquvyFGHLTP")
 _SCALE = re.compile(r"\W*(?:per ?cent|%|million|billion|thousand|trillion|hundred|mod|times|choose|factorial|squared)")
 _GAPPED_SUM = re.compile(r"\+[^()]*[^\s+,-]\s*\\[lch]?dots\s*[A-Za-z]_[^()]*\+")
 _ONE_CASE = re.compile(r"(?:if|iff|when|whenever|with probability|wp|or|means|otherwise|exactly when|precisely)\b")
+_NAME = re.compile(r"\\(?:math|text|operator)[a-z]*\s*\{\w+\}|\\[A-Za-z]+|[A-Za-z]+")
 _MODULAR = re.compile(r"\\[pb]?mod|\bmod\b")
 
 
@@ -75,7 +76,7 @@ class ChainReader:
             step.role = role_of(step, clause, index, context, supposed=supposed, sentence=self._sentence)
             if step.role is Role.DEFINITION and index == 0:
                 self._define(clause, chain, frame, 1)
-            context.remark(step.statement, _names(clause, index), step.place, step)
+            context.remark(step.statement, _names(clause, index), step.place, step, relates=relation == "eq")
         if supposed and not (chain and chain[0].role is Role.DEFINITION):
             links = [step.statement for step in chain if step.role is Role.HYPOTHESIS]
             for hypothesis in links if links and all(links) else [clause.whole]:
@@ -117,7 +118,7 @@ class ChainReader:
     def _arrow(self, clause: Clause, chain: list[Step]) -> Step | None:
         if clause.link in (None, "gives") or self._previous is None or not clause.relations:
             return None
-        before, mention = self._previous[0], clause.mention
+        before, mention = clause.source or self._previous[0], clause.mention
         first = clause.members[:2]
         conclusion = clause.whole if _is_two_sided(clause) or len(clause.relations) == 1 else None
         if conclusion is None and clause.relations[0] in _JUDGED and first[0].term and first[1].term:
@@ -130,7 +131,7 @@ class ChainReader:
         relation = "iff" if clause.link == "iff" else "implies"
         spelling = sign.string if mention.arrow else "\\iff" if relation == "iff" else "\\implies"
         step = self._new(clause, self._context.source.place(sign.start), spelling, relation, left, right, chain)
-        step.follows = self._previous[1][-1] if self._previous[1] else None
+        step.follows = self._previous[1][-1] if self._previous[1] and before is self._previous[0] else None
         if (
             before.mention.formula.doubtful
             or mention.formula.doubtful
@@ -237,6 +238,8 @@ class ChainReader:
         elif left is not None and self._is_notation(left, explicit=explicit):
             frame = self._context.scope.frames[0]
         value = clause.members[upto].term
+        if left is not None and is_name(left) and value is not None and (name := _NAME.match(clause.members[0].text)):
+            self._context.part.signatures[name[0]] = clause.members[0].text
         self._add(left, value, chain[0].place, frame, explicit=explicit, support=support, conditions=conditions)
 
     def _is_notation(self, left: Term, *, explicit: bool) -> bool:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derive.document.cues import Cue, cue_of, link_of, only_lists
+from derive.document.displays import Formula
 from derive.document.members import Member, letters_in, read_member
 from derive.document.scope import bounded_letter
 from derive.document.sentences import Mention, Sentence
+from derive.document.shorthand import with_arguments
 from derive.notation import Guess, ReadError, Vocabulary, learn, read
 from derive.notation.forms import is_formula
 from derive.terms import Term
@@ -28,6 +31,7 @@ class Clause:
     cue: Cue = Cue.NONE
     link: str | None = None
     """The arrow, or the words, by which it follows from the formula before."""
+    source: Clause | None = None
     leads_on: bool = False
     """An arrow follows it."""
     conditions: tuple[Clause, ...] = ()
@@ -67,7 +71,7 @@ class Clause:
         return [letter for letter in letters if letter] if all(letters) else []
 
 
-def clauses_of(sentence: Sentence, known: Vocabulary) -> list[Clause]:
+def clauses_of(sentence: Sentence, known: Vocabulary, signatures: Mapping[str, str]) -> list[Clause]:
     formulas = [mention.formula for mention in sentence.mentions]
     texts = [member.string for formula in formulas if formula.signs for member in formula.members]
     syntax = formulas[0].syntax
@@ -78,10 +82,21 @@ def clauses_of(sentence: Sentence, known: Vocabulary) -> list[Clause]:
     guessed = sorted({*vocabulary.functions} - {*known.functions})
     clauses = []
     for mention in sentence.mentions:
-        members = [read_member(member.string, syntax, vocabulary) for member in mention.formula.members]
+        members = list(_read_members(mention.formula, vocabulary, signatures))
         clauses.append(Clause(mention, [_noting(member, guessed) for member in members], vocabulary))
     _assign_cues(clauses)
     return clauses
+
+
+def _read_members(formula: Formula, vocabulary: Vocabulary, signatures: Mapping[str, str]) -> Iterator[Member]:
+    """A bracket such as [F]_a^b is evaluated in the variable of the integral before it."""
+    for member in formula.members:
+        text = " ".join(member.string.split())
+        found = read_member(text, formula.syntax, vocabulary, with_arguments(text, signatures))
+        yield found
+        if found.term and "integral" in found.term.ops:
+            innermost = next(node for node in found.term.walk() if node.op == "integral")
+            vocabulary = replace(vocabulary, variable=innermost.args[0].data)
 
 
 def _noting(member: Member, guessed: list[str]) -> Member:
@@ -105,7 +120,7 @@ def _assign_cues(clauses: list[Clause]) -> None:
         elif clause.link:
             cue = Cue.CONCLUSION
         if previous and clause.link not in (None, "gives"):
-            previous.leads_on = True
+            previous.leads_on, clause.source = True, previous
         cue = cue or _inherited(clause, previous)
         if cue is Cue.SOLVE and in_let and not in_goal and not mention.before.startswith(","):
             cue = Cue.LET

@@ -28,7 +28,11 @@ class Context(Structure):
     def give(self, formula: Term, place: Place | None) -> None:
         for part in conjuncts(formula):
             defines = part.op in ("eq", "defines") and is_name(part.args[0])
-            self.scope.add(Assumption(part, place, plain(part), pattern_of(*part.args) if defines else None))
+            self.scope.add(
+                Assumption(
+                    part, place, plain(part) + " (given)" * (not place), pattern_of(*part.args) if defines else None
+                )
+            )
 
     def suppose(self, formula: Term, place: Place, frame: Frame | None) -> None:
         for part in conjuncts(formula):
@@ -41,10 +45,11 @@ class Context(Structure):
         place: Place,
         step: Step | None = None,
         *,
+        relates: bool = False,
         restricts: bool = False,
     ) -> None:
         if names:
-            self.part.remarks.append(Remark(formula, names, place, self.paragraph, step, restricts))
+            self.part.remarks.append(Remark(formula, names, place, self.paragraph, step, relates, restricts))
 
     def lifetime(self, cue: Cue, *, in_goal: bool) -> Frame | None:
         """The frame for a hypothesis with this cue. None is the innermost theorem, item or section."""

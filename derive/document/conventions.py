@@ -190,8 +190,6 @@ def hunches(statement: Term, topics: Collection[str], settled: Collection[str]) 
             own = total.with_args((total.args[0], entry, *total.args[2:]))
             if entry.data in _WEIGHTS:
                 yield eq(own, 1)
-            if (mean := rf"\bar{{{entry.data}}}") in letters:
-                yield eq(sym(mean), apply("div", own, total.args[3]))
     if "indicators" in topics and any(node.op in ("pow", "Var") for node in statement.walk()):
         for letter in letters.values():
             if letter.op == "at" or letter.data.isupper():

@@ -29,7 +29,7 @@ _PHRASES = {
     Cue.SOLVE: r"solv(?:e|es|ing)(?! for| this| the| it)|(?:solutions?|roots?) (?:of|to)|equation(?! reference| \(?\d)|such that|st|"
     r"subject to|satisf\w+|constraints?|conditions?|requir\w+|equat(?:e|ing)|to zero|events?|hypothes[ie]s|"
     r"recurrence|recursion|until|unless|so that|must",
-    Cue.GOAL: r"show(?:ing)?|prov(?:e|ing)|proof that|want|wish|need(?! the| to (?:find|compute|calculate|determine|evaluate))|claim|verify|whether|suffices|enough to|check|guess|"
+    Cue.GOAL: r"show(?:ing)?|prov(?:e|ing)|proof that|want|wish|need(?! the| to (?:find|compute|calculate|determine|evaluate))|claim|verify|whether|suffices|enough to|check (?:that|if)|guess|"
     r"goal|aim|conjecture|would|establish|zeigen?",
     Cue.REASON: r"since|because|as(?! long| soon| follows)|us(?:e|es|ed|ing)|recall\w*|know|fact|due to|from",
     Cue.CONCLUSION: r"then|so|hence|thus|therefore|have|has|gets?|got|gives?|giving|yields?|yielding|obtain\w*|follows?|"

@@ -37,7 +37,12 @@ def is_name(term: Term) -> bool:
 
 def is_quantity(term: Term) -> bool:
     """Something whose value a text may state, where derive could not work it out."""
-    return term.op in _QUANTITIES or term.op in NAMES
+    squared = (
+        term.op == "pow"
+        and term.args[1].op == "num"
+        and (term.args[0].op == "E" or term.args[0].op == "sym" and term.args[0].data.startswith(("\\sigma", "s")))
+    )
+    return squared or term.op in _QUANTITIES or term.op in NAMES
 
 
 def pattern_of(left: Term, value: Term, condition: Term | None = None) -> Pattern | None:
@@ -92,6 +97,10 @@ def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]
 def _may_nest(pattern: Pattern, active: tuple[Pattern, ...]) -> bool:
     """f(f(x)) needs a pattern inside itself, and circular definitions must end."""
     return len(active) < 12 and active.count(pattern) < (3 if pattern.parameters else 1)
+
+
+def is_instance(pattern: Pattern, term: Term) -> bool:
+    return _matches(pattern.left, term, pattern.parameters, {})
 
 
 def _instance(pattern: Pattern, node: Term, bound: frozenset[str]) -> Term | None:

@@ -48,6 +48,10 @@ _RESTRICTING = re.compile(
 _LIES_IN = re.compile(
     r"(?:(?:is|are|be|lies?|takes? values|is a number) )?(?:in|from|within)(?: the(?: \w+)? interval)?"
 )
+_RELATING = re.compile(
+    r"\b(?:sums?|add|total|equals?|same|complement\w*|ratio|proportional|inverse|reciprocal|conjugate|product|twice|half|"
+    r"roots?|satisf\w+|mean|average|difference|remaining|unit|orthogonal|eigen\w+|legs?|hypotenuse|circle)\b"
+)
 _INTRODUCING = re.compile(r"(?:be|denote|represent)\b")
 _QUANTIFYING = re.compile(r"\bfor (?:all|any|every|each)(?: \w+){0,3}$")
 _ABOUT_FUNCTIONS = ("convex", "concave", "increasing", "decreasing")
@@ -103,6 +107,10 @@ def _read(text: str, syntax: str, vocabulary: Vocabulary) -> tuple[Term, ...]:
 
 def restricts(words: str) -> bool:
     return bool(_RESTRICTING.search(words))
+
+
+def relates(words: str) -> bool:
+    return bool(_RELATING.search(words))
 
 
 def introduces(before: str, after: str) -> bool:

@@ -17,6 +17,7 @@ _OPERATOR = r"(?:[-+*/·×]|\\(?:cdot|times|pm|mp|div)(?![a-z]))"
 _STARTS_WITH_OPERATOR = re.compile(rf"\s*{_OPERATOR}")
 _ENDS_WITH_OPERATOR = re.compile(rf"(?<!\^){_OPERATOR}\s*$")
 _DOTS = re.compile(r"\\[lch]?dots|\.\.\.|…")
+_ONLY_DOTS = re.compile(r"\s*(?:\\[lcv]?dots|\.{3,}|…)\s*")
 _NUMBER = re.compile(r"\s*-?[\d.]+\s*")
 _EQUATION_LABEL = re.compile(r"\s*\((?:\d{1,2}(?:\.\d+)?|[ivx]+|\*+|\\star|\\ast|\\dagger)\)\s*")
 
@@ -125,7 +126,7 @@ class _Splitter:
         main = [token for token in main if token.kind != "note"]
         if all(token.kind in ("words", "gap") for token in main) and self._formula.signs:
             main, remark = [], main + remark
-        if _solid(main):
+        if any(token.kind != "term" or not _ONLY_DOTS.fullmatch(token.text.string) for token in _solid(main)):
             self._start_row(main, indented=len(cells) > 1 and not _solid(cells[0]))
             remark = self.add(main) + remark
         if remark:
@@ -194,7 +195,13 @@ class _Splitter:
     def _add_sign(self, token: Token) -> None:
         formula = self._formula
         sign = Token("sign", token.text, "other") if token.kind == "arrow" else token
-        if formula.signs and not formula.members[-1].string.strip():
+        elided = (
+            formula.signs
+            and formula.signs[-1].meaning == sign.meaning == "eq"
+            and _ONLY_DOTS.fullmatch(formula.members[-1].string)
+        )
+        if elided or (formula.signs and not formula.members[-1].string.strip()):
+            formula.members[-1] = EMPTY
             formula.signs[-1] = sign
         else:
             formula.signs.append(sign)

@@ -30,6 +30,16 @@ def is_balanced(statement: Term) -> bool:
     return _unknowns(left) == _unknowns(right) and _entries(left) == _entries(right)
 
 
+def may_be_normalised(statement: Term) -> bool:
+    """An unknown function or a probability under a sum or an integral may be a density, with total 1 and mean mu."""
+
+    def weighted(term: Term) -> bool:
+        return any(node.op in ("sum", "integral") and node.args[1].ops & {"call", "P"} for node in term.walk())
+
+    summands = [part for side in statement.args for part in (side.args if side.op == "add" else (side,))]
+    return weighted(statement) and (r"\mu" in statement.free or not all(map(weighted, summands)))
+
+
 def is_scalar(term: Term) -> bool:
     return not term.ops & (AVERAGES | {"call", "norm", "inner"})
 

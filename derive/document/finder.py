@@ -69,7 +69,7 @@ class _Finder:
             context.base = replace(context.base, log_base=num(2))
         if not sentence.mentions:
             return
-        clauses = clauses_of(sentence, context.vocabulary(sentence))
+        clauses = clauses_of(sentence, context.vocabulary(sentence), context.part.signatures)
         take_descriptions(clauses, sentence, context)
         self._steps += self._chains.take(in_effect_order(clauses), sentence, self._offset)
         context.scope.empty(context.scope.sentence, self._offset)

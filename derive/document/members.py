@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from derive.document.shorthand import UNKNOWN_RANGE, over_unknown_ranges, spelled_out
 from derive.document.text import argument
 from derive.notation import Guess, ReadError, Vocabulary, read
 from derive.notation.errors import LimitError
@@ -43,20 +44,28 @@ class Member:
     problem: str | None = None
     """Why the text, or the part of it that became an atom, was not read."""
     guesses: tuple[Guess, ...] = ()
+    spelling: str | None = None
+    """The text with its shorthand spelled out."""
 
 
-def read_member(text: str, syntax: str, vocabulary: Vocabulary) -> Member:
+def read_member(text: str, syntax: str, vocabulary: Vocabulary, spelling: str | None = None) -> Member:
     text = " ".join(text.split())
+    spelling = spelling or text
     guesses: list[Guess] = []
     try:
-        term = read(text, syntax, vocabulary, guesses)
+        term = read(spelling, syntax, vocabulary, guesses)
     except ReadError as error:
         hopeless = isinstance(error, LimitError) or syntax != "latex" or len(text) > _LONGEST_ABSTRACTED
-        problem = f"could not read `{text[error.position :][:30].strip() or text[-30:]}`: {error.message}"
-        return Member(text, None if hopeless else _with_atoms(text, error.position, vocabulary), problem)
+        if not hopeless and (longhand := spelled_out(spelling)) != spelling:
+            member = read_member(text, syntax, vocabulary, longhand)
+            if not member.problem:
+                return member
+        problem = f"could not read `{spelling[error.position :][:30].strip() or spelling[-30:]}`: {error.message}"
+        return Member(text, None if hopeless else _with_atoms(spelling, error.position, vocabulary), problem)
     if "order" in term.ops:
         return Member(text, _orders_as_functions(term), "O, Θ and Ω are never tested by value")
-    return Member(text, term, guesses=tuple(guesses))
+    term = over_unknown_ranges(term) if UNKNOWN_RANGE.search(spelling) else term
+    return Member(text, term, guesses=tuple(guesses), spelling=spelling)
 
 
 def is_atom(term: Term) -> bool:

@@ -3,14 +3,18 @@
 from dataclasses import replace
 
 from derive.document import rounding
+from derive.document.dimension import on_the_line
+from derive.document.members import is_atom
 from derive.document.questions import BASE_TEN, BASE_TWO, Question, other_readings, questions_of
 from derive.document.results import HOLDING, Result
+from derive.document.skeleton import skeleton_of
 from derive.document.steps import Assumption, Step
 from derive.judge import Cause, Judge, Status, Task, Verdict
 from derive.terms import Term
+from derive.terms.build import TRUE
+from derive.terms.randomness import AVERAGES
 
 _SHOWN = (Status.PROVED, Status.CONDITIONAL)
-_MOST_CONVENTIONS_TO_THIN = 8
 
 
 def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Assumption]) -> Result:
@@ -21,6 +25,12 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         )
     questions = questions_of(step, statement, hypotheses)
     result = _climb(judge, questions)
+    if result.verdict and result.verdict.cause is Cause.MEANING and statement.ops & {"norm", "inner"}:
+        result = _in_one_dimension(judge, questions[-1]) or result
+    if result.status in (Status.UNKNOWN, Status.TESTED):
+        result = _by_algebra_alone(judge, questions[0]) or result
+    if result.status in HOLDING and step.problem and any(map(is_atom, statement.walk())):
+        return _under("the parts that were not read are real numbers", result)
     if result.status is not Status.REFUTED or step.problem:
         return result
     if rounded := _rounded(judge, questions[-1]):
@@ -53,14 +63,48 @@ def _climb(judge: Judge, questions: list[Question]) -> Result:
         verdict = rung.ask(judge, Task.PROVE if best.status in HOLDING else Task.BOTH, effort=0.5 if slow else 1.0)
         slow += _was_slow(verdict)
         if verdict.status in _SHOWN:
-            return _result(_thinned(judge, rung), verdict)
+            return _result(rung.thinned(judge), verdict)
         if best.status not in HOLDING and (verdict.status is not Status.UNKNOWN or _outranks(verdict, rung, best)):
             best = _result(rung, verdict)
     if fullest.foreign and best.status not in HOLDING and not slow:
         widest = questions[-1].with_foreign().with_conventions()
         if (verdict := widest.ask(judge, Task.PROVE, effort=0.3)).status in _SHOWN:
-            return _result(_thinned(judge, widest), verdict)
+            return _result(widest.thinned(judge), verdict)
     return best
+
+
+def _by_algebra_alone(judge: Judge, question: Question) -> Result | None:
+    found = skeleton_of(question.statement)
+    if found is None:
+        return None
+    outline, signs = found
+    scalar = tuple(each for each in question.given if each.free <= outline.free or outline.ops & AVERAGES)
+    bare = replace(question, statement=outline, given=(*scalar, *signs))
+    for rung in dict.fromkeys(
+        (
+            bare,
+            bare.guessing(
+                *(each for each in question.with_conventions(random=False).guessed if each.free <= outline.free)
+            ),
+        )
+    ):
+        verdict = rung.ask(judge, Task.PROVE, effort=0.2)
+        if verdict.status in _SHOWN:
+            result = replace(_result(rung.thinned(judge), verdict), question=question)
+            return _under("the sums, integrals and averages that both sides share are finite", result)
+    return None
+
+
+def _in_one_dimension(judge: Judge, question: Question) -> Result | None:
+    given = tuple(each for each in map(on_the_line, question.given) if each is not TRUE)
+    guessed = question.with_conventions().guessed
+    flat = replace(question, statement=on_the_line(question.statement), given=given, foreign=(), guessed=guessed)
+    verdict = flat.ask(judge, effort=0.5)
+    if verdict.status in HOLDING:
+        return replace(
+            _result(flat, verdict), status=Status.TESTED, reason="it was checked in one dimension only", question=None
+        )
+    return replace(_result(flat, verdict), convention="in one dimension") if verdict.status is Status.REFUTED else None
 
 
 def _was_slow(verdict: Verdict | None) -> bool:
@@ -71,15 +115,6 @@ def _outranks(verdict: Verdict, rung: Question, best: Result) -> bool:
     """A counterexample stands unless more context leaves the step in doubt. Conventions may simply not fit."""
     unfitting = verdict.cause is Cause.CONTRADICTORY and bool(rung.guessed)
     return best.status is Status.REFUTED and not unfitting
-
-
-def _thinned(judge: Judge, question: Question) -> Question:
-    """The question without the conventions that its proof can do without."""
-    for convention in reversed(question.guessed[:_MOST_CONVENTIONS_TO_THIN]):
-        fewer = replace(question, guessed=tuple(each for each in question.guessed if each is not convention))
-        if fewer.ask(judge, Task.PROVE, effort=0.1).status is Status.PROVED:
-            question = fewer
-    return question
 
 
 def _result(question: Question, verdict: Verdict) -> Result:

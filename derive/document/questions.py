@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from derive.document import conventions
-from derive.document.definitions import unfold
+from derive.document.definitions import Pattern, is_name, unfold
 from derive.document.evidence import is_scalar
-from derive.document.members import read_member
+from derive.document.members import is_atom, read_member
 from derive.document.steps import ARROWS, Assumption, Role, Step
-from derive.judge import Claim, Judge, Task, Verdict
+from derive.judge import Claim, Judge, Status, Task, Verdict
+from derive.notation import plain
 from derive.terms import Term
-from derive.terms.build import TWO, num
+from derive.terms.build import ONE, TWO, num, sym
 from derive.terms.randomness import AVERAGES, exposed
 from derive.terms.term import head_name
 
+_MOST_CONVENTIONS_TO_THIN = 8
 _INDICES = frozenset("ijkl")
 _STRUCTURED = ("_", "()")
 
@@ -45,6 +47,15 @@ class Question:
     def supposing(self, *formulas: Term) -> Question:
         return replace(self, given=tuple(dict.fromkeys((*self.given, *formulas))))
 
+    def thinned(self, judge: Judge) -> Question:
+        """Without the conventions that its proof can do without."""
+        question = self
+        for convention in reversed(self.guessed[:_MOST_CONVENTIONS_TO_THIN]):
+            fewer = replace(question, guessed=tuple(each for each in question.guessed if each is not convention))
+            if fewer.ask(judge, Task.PROVE, effort=0.1).status is Status.PROVED:
+                question = fewer
+        return question
+
     def with_foreign(self) -> Question:
         formulas = [formula for _, formula in self.foreign]
         terms = [self.statement, *self.given, *formulas]
@@ -64,7 +75,10 @@ class Question:
 
 def questions_of(step: Step, statement: Term, hypotheses: Sequence[Assumption]) -> list[Question]:
     """With no definitions, with those of names, and with the values that the text states."""
-    general = [each for each in step.definitions if not _is_special_case(each, statement)]
+    general = [
+        *_sample_means(step, step.unfold(statement)),
+        *(each for each in step.definitions if not _is_special_case(each, statement)),
+    ]
     names = [each for each in general if each.pattern and each.pattern.is_name]
     needed = [each for each in names if _one_sided(each, statement)]
     questions = [question_of(step, statement, hypotheses, chosen) for chosen in (needed, names, general)]
@@ -134,10 +148,29 @@ def _one_sided(definition: Assumption, statement: Term) -> bool:
     return left.op == "call" or not all(left.free <= side.free for side in statement.args)
 
 
+def _sample_means(step: Step, statement: Term) -> Iterator[Assumption]:
+    """Beside a sum of the x_i, a bar over x needs no definition."""
+    sums = (node for node in statement.walk() if node.op == "sum" and node.args[2] is ONE and node.args[3].op == "sym")
+    entries = {
+        entry.data: (entry, total)
+        for total in sums
+        for entry in total.args[1].walk()
+        if entry.op == "at" and entry.args == total.args[:1]
+    }
+    for name, (entry, total) in entries.items():
+        count, barred = total.args[3], rf"\bar{{{name}}}"
+        for mean in (sym(barred), Term("at", (count,), barred)):
+            if mean in statement.walk() and step.unfold(mean) is mean:
+                value = Term("div", (total.with_args((total.args[0], entry, ONE, count)), count))
+                formula = Term("eq", (mean, value))
+                yield Assumption(formula, None, f"the usual meaning {plain(formula)}", Pattern(mean, value))
+
+
 def _is_special_case(definition: Assumption, statement: Term) -> bool:
-    """A step with n on both sides is meant for every n, even if the text last tried n = 1."""
+    """A step with n on both sides is meant for every n, even if the text last tried n = 1 or gave n a value not read."""
     left, value = definition.formula.args
-    return left.op == "sym" and not value.free and all(left.data in side.free for side in statement.args)
+    both_sides = left.op != "call" and is_name(left) and all(head_name(left) in side.free for side in statement.args)
+    return both_sides and ((left.op == "sym" and not value.free) or any(map(is_atom, value.walk())))
 
 
 def states_a_value(step: Step, statement: Term) -> bool:
@@ -173,7 +206,9 @@ def other_readings(step: Step) -> Iterator[tuple[str, Term]]:
         vocabularies.insert(0, (BASE_TWO, replace(step.vocabulary, log_base=TWO)))
         vocabularies.insert(1, (BASE_TEN, replace(step.vocabulary, log_base=num(10))))
     for description, vocabulary in vocabularies[:6]:
-        left, right = (read_member(member.text, step.syntax, vocabulary) for member in (step.left, step.right))
+        left, right = (
+            read_member(member.text, step.syntax, vocabulary, member.spelling) for member in (step.left, step.right)
+        )
         if (
             left.term
             and right.term

@@ -1,9 +1,10 @@
 """What the text says near a step without making it a hypothesis."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.document.definitions import is_quantity
-from derive.document.evidence import is_scalar
+from derive.document.evidence import is_balanced, is_scalar
 from derive.document.questions import Question
 from derive.document.results import Result
 from derive.document.scope import bounded_letter
@@ -12,42 +13,48 @@ from derive.judge import Judge, Status, Task
 from derive.notation import plain
 from derive.terms import Term
 
-_BEFORE, _AFTER, _MOST_HELPERS = 40, 15, 4
+_BEFORE, _AFTER, _MOST_HELPERS = 40, 15, 3
 _SHOWN = (Status.PROVED, Status.CONDITIONAL)
+_INDICES = frozenset("ijkr")
+_LONGEST_CHAIN = 15
 
 
 def remarks_near(step: Step, names: frozenset[str]) -> list[Remark]:
-    """What the text says of the names, from some way back to the end of the next paragraph."""
-    around = step.part.remarks[
-        max(step.remarks_before - _BEFORE, 0) : step.remarks_before + _AFTER + min(len(step.chain), _BEFORE)
-    ]
+    """What the text says of the names, from some way back to the end of the next paragraph, nearest first."""
+    end = step.remarks_before + _AFTER + min(len(step.chain), _BEFORE)
+    around = step.part.remarks[max(step.remarks_before - _BEFORE, 0) : end]
     others = (each for each in around if each.step is None or each.step.chain is not step.chain)
-    return [each for each in others if each.names & names and each.paragraph <= step.paragraph + 1]
+    near = (each for each in others if each.names & names and each.paragraph <= step.paragraph + 1)
+    return sorted(near, key=lambda remark: abs(remark.place.offset - step.place.offset))
 
 
 def with_help_of_remarks(judge: Judge, result: Result, question: Question) -> Result | None:
-    """A step that fails in general may hold for a constant chosen nearby, or by a bound that the text gave earlier."""
+    """A step that fails in general may hold for a constant chosen nearby, or by what the text has said before."""
     step = result.step
     if result.verdict is None or result.verdict.status is not Status.REFUTED or step.role is Role.GOAL:
         return None
     remarks = remarks_near(step, question.statement.free)
-    remarks.sort(key=lambda remark: abs(remark.place.offset - step.place.offset))
     conditions = [each.formula for each in remarks if each.formula and _is_a_condition(each, question.statement)]
-    bounds = [bound for each in remarks if each.step and (bound := _bound_from(each.step, step, question.statement))]
-    conditions, bounds = (
-        conditions[:_MOST_HELPERS],
-        list({each.formula: each for each in bounds}.values())[:_MOST_HELPERS],
-    )
-    trials = [question.guessing(each) for each in conditions]
-    for chosen in [[each] for each in bounds] + ([bounds] if len(bounds) > 1 else []):
-        helped = question.supposing(*(step.unfold(each.formula) for each in chosen))
-        trials.append(replace(helped, used=(*question.used, *chosen)))
+    trials = [*(question.guessing(each) for each in conditions[:_MOST_HELPERS]), *informed(question)]
     for trial in trials:
-        verdict = trial.ask(judge, Task.PROVE, effort=0.2)
+        verdict = trial.ask(judge, Task.PROVE, effort=0.15)
         if verdict.status in _SHOWN:
+            trial = trial.thinned(judge)
             status = Status.CONDITIONAL if trial.guessed else verdict.status
             return Result(step, status, verdict, None, trial.used, trial.guessed, question=trial)
     return None
+
+
+def informed(question: Question) -> Iterator[Question]:
+    """The question with each earlier statement that bears on it, and then with all of them."""
+    step, statement = question.step, question.statement
+    earlier = (each.step for each in remarks_near(step, statement.free) if each.step)
+    stated = {found.formula: found for each in earlier if (found := _stated_by(each, step))}
+    fitting = [each for each in stated.values() if _fits(step.unfold(each.formula), each.formula, question)]
+    fitting = fitting[:_MOST_HELPERS]
+    for chosen in [[each] for each in fitting] + [fitting] * (len(fitting) > 1):
+        helped = question.supposing(*(step.unfold(each.formula) for each in chosen))
+        yield replace(helped, used=(*question.used, *chosen))
 
 
 def _is_a_condition(remark: Remark, statement: Term) -> bool:
@@ -62,27 +69,30 @@ def _is_a_condition(remark: Remark, statement: Term) -> bool:
     return supposed and (is_scalar(formula) or bounded_letter(formula) is not None)
 
 
-def _bound_from(earlier: Step, step: Step, statement: Term) -> Assumption | None:
-    """An earlier chain that bounds a quantity which the step holds inside a larger expression."""
-    chain, left = earlier.chain, earlier.left.term
+def _stated_by(earlier: Step, step: Step) -> Assumption | None:
+    """What an earlier chain says from end to end, if the text asserts it and its hypotheses still hold."""
+    chain = earlier.chain
     relations = {link.relation for link in chain} - {"eq"}
-    if (
-        earlier.position
-        or earlier.place > step.place
-        or len(chain) > _AFTER
-        or len(relations) != 1
-        or relations & {*ARROWS, "approx", "defines"}
-    ):
+    if earlier.position or earlier.place > step.place or len(chain) > _LONGEST_CHAIN or len(relations) > 1:
         return None
-    right = chain[-1].right.term
-    if left is None or right is None or earlier.role is not Role.CLAIM or not is_quantity(left) or is_scalar(left):
+    if relations & {*ARROWS, "approx", "defines", "lesssim"} or any(link.doubt or link.problem for link in chain):
         return None
-    in_scope = all(each.until >= step.place.offset for each in earlier.hypotheses)
-    inside = any(
-        node.op == left.op and node.free - {"i", "j", "k", "r"} == left.free - {"i", "j", "k", "r"}
-        for node in statement.walk()
+    left, right = earlier.left.term, chain[-1].right.term
+    in_scope = all(
+        each.until >= step.place.offset for each in (*earlier.hypotheses, *earlier.definitions) if each.explicit
     )
-    if not in_scope or not inside or left in statement.args or any(link.doubt for link in chain):
+    if left is None or right is None or earlier.role is not Role.CLAIM or not in_scope:
         return None
-    formula = Term(relations.pop(), (left, right))
+    formula = Term(relations.pop() if relations else "eq", (left, right))
+    if bounded_letter(formula) or (formula.op == "eq" and (is_quantity(left) or is_balanced(formula))):
+        return None
     return Assumption(formula, earlier.place, plain(formula), support=tuple(chain))
+
+
+def _fits(formula: Term, written: Term, question: Question) -> bool:
+    """It speaks only of what the step does, and is more than the step said again."""
+    statement, own = question.statement, question.step.statement
+    repeats = own is not None and set(written.args) == set(own.args)
+    if statement.op == "eq" and formula.op != "eq" or repeats:
+        return False
+    return bool(formula.free - _INDICES) and formula.free - _INDICES <= statement.free and not is_balanced(formula)

@@ -75,7 +75,7 @@ def _defines(left: Term, right: Term | None, clause: Clause, context: Context) -
     name = head_name(left)
     if name in context.given_names:
         return False
-    if left.op == "call" and context.scope.about(name):
+    if left.op == "call" and any(not each.pattern for each in context.scope.about(name)):
         return False
     return left.op != "call" or _is_generic(left)
 
@@ -85,7 +85,8 @@ def _is_worked_out(value: Term) -> bool:
 
 
 def _is_generic(call: Term) -> bool:
-    return all(arg.op == "sym" for arg in call.args) and len(set(call.args)) == len(call.args)
+    arguments = call.args[call.data.endswith("_") :]
+    return all(arg.op == "sym" for arg in arguments) and len(set(arguments)) == len(arguments)
 
 
 def _is_new_name(term: Term, clause: Clause, context: Context) -> bool:

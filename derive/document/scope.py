@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
 
+from derive.document.definitions import is_instance
 from derive.document.steps import Assumption
 from derive.terms import Term
 from derive.terms.build import conjuncts
@@ -136,7 +137,7 @@ def _covers(definition: Assumption, left: Term) -> bool:
     pattern = definition.pattern
     if pattern is None or (pattern.left.op, pattern.left.data) != (left.op, left.data):
         return False
-    return pattern.left is left or (bool(pattern.parameters) and pattern.is_name)
+    return pattern.left is left or (pattern.is_name and is_instance(pattern, left))
 
 
 def bounded_letter(formula: Term) -> Term | None:

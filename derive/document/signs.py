@@ -34,7 +34,7 @@ _SYMBOLS = "|".join(re.escape(each) for each in sorted(_MEANING, key=len, revers
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])\s*"
 _TOKEN = re.compile(
     rf"(?P<sized>{_SIZE})(?P<delimiter>\\[A-Za-z]+|\\.|.)|[_^]\s*[<>=]|\\not\s*(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|{_SYMBOLS}"
-    r"|\d,\d{3}(?!\d)|\.\.\.|[(){}\[\],;:&⟨⟩∴∀∃]",
+    r"|(?<=\d),\d{3}(?!\d)|\.\.\.|[(){}\[\],;:&⟨⟩∴∀∃]",
     re.DOTALL,
 )
 _OPENERS = {"(", "[", r"\{", r"\langle", "⟨", r"\lbrace", r"\lbrack"}

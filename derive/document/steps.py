@@ -51,7 +51,7 @@ class Assumption:
     """The offset at which it went out of scope."""
 
     def __str__(self) -> str:
-        return f"{self.text} ({self.place or 'given'})"
+        return f"{self.text} ({self.place})" if self.place else self.text
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +63,8 @@ class Remark:
     place: Place
     paragraph: int
     step: Step | None = None
+    relates: bool = False
+    """It may be an equation between the names."""
     restricts: bool = False
     """Its words single out a value: "large enough", "the minimiser", "some constant"."""
 
@@ -75,6 +77,8 @@ class Part:
     topics: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
     """Names that stand alone under E, Var or Cov somewhere."""
+    signatures: dict[str, str] = field(default_factory=dict)
+    """For each defined name, the left side of its definition as written."""
     letters: set[str] = field(default_factory=set)
     """`e` and `\\pi`, where they are not the constants."""
 

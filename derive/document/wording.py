@@ -5,10 +5,11 @@ import re
 from derive.document.clauses import Clause
 from derive.document.context import Context
 from derive.document.cues import Cue, denies, only_lists
-from derive.document.descriptions import described, introduces, located, property_of, restricts
+from derive.document.descriptions import described, introduces, located, property_of, relates, restricts
 from derive.document.sentences import Sentence
 from derive.terms import Term
 
+_PLACEHOLDER = re.compile(r"\(\s*\\cdot\s*\)")
 _NAMES = re.compile(r"[^=<>+*/|]{1,80}")
 
 
@@ -20,7 +21,7 @@ def take_descriptions(clauses: list[Clause], sentence: Sentence, context: Contex
         first, last = group[0], group[-1]
         before, after, formula = first.mention.before, last.mention.after, first.mention.formula
         place = context.source.place(formula.text.start)
-        text = ", ".join(clause.members[0].text for clause in group)
+        text = ", ".join(_PLACEHOLDER.sub("", clause.members[0].text) for clause in group)
         names = frozenset().union(*(clause.names for clause in group))
         found = (
             list(property_of(subjects, before, last.members[-1].text, formula.syntax, first.vocabulary))
@@ -46,7 +47,8 @@ def take_descriptions(clauses: list[Clause], sentence: Sentence, context: Contex
         elif not first.relations and not found and not _is_quantified(before, after):
             undescribed |= names
     if undescribed:
-        context.remark(None, frozenset(undescribed), context.source.place(clauses[0].mention.formula.text.start))
+        place = context.source.place(clauses[0].mention.formula.text.start)
+        context.remark(None, frozenset(undescribed), place, relates=relates(sentence.words))
 
 
 def _is_quantified(before: str, after: str) -> bool:

@@ -35,6 +35,7 @@ def _verdict(result: Result) -> Verdict:
     return replace(
         result.verdict,
         status=result.status,
+        reason=result.reason,
         conditions=tuple(map(plain, terms)),
         condition_terms=terms,
         rests_on=tuple(f"the unchecked step at {place}" for place in result.rests_on),
@@ -46,7 +47,7 @@ def _context(result: Result) -> list[str]:
         return []
     notes = [f"using {assumption}" for assumption in result.used[-_MOST_ASSUMPTIONS:]]
     if result.convention:
-        notes.append(f"it holds if {result.convention}")
+        notes.append(result.convention if result.status is Status.REFUTED else f"it holds if {result.convention}")
     if result.status is Status.REFUTED and result.guessed:
         notes.append(f"it is false even with {', '.join(map(plain, result.guessed))} (guessed)")
     return [*notes, _SLIPS[result.slip]] if result.slip else notes

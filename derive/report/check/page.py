@@ -14,8 +14,8 @@ from derive.report.check.checked_file import CheckedFile
 from derive.report.check.diagnostics import diagnose
 from derive.report.diagnostic import printable
 
-_SIGNS = {"eq": "=", "le": "≤", "lt": "<", "ge": "≥", "gt": ">", "approx": "≈", "lesssim": "≲", "defines": "≔"}
-_SIGNS |= {"implies": "⟹", "iff": "⟺"}
+SIGNS = {"eq": "=", "le": "≤", "lt": "<", "ge": "≥", "gt": ">", "approx": "≈", "lesssim": "≲", "defines": "≔"}
+SIGNS |= {"implies": "⟹", "iff": "⟺"}
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ def html_page(files: Sequence[CheckedFile]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"typeset": _typeset, "printable": printable}
+    environment.filters |= {"typeset": typeset, "printable": printable}
     sections = [(file, Counter(result.status for result in file.results), _rows(file)) for file in files]
-    return environment.get_template("page.html").render(sections=sections, signs=_SIGNS, statuses=list(Status))
+    return environment.get_template("page.html").render(sections=sections, signs=SIGNS, statuses=list(Status))
 
 
 def _rows(file: CheckedFile) -> list[_Row]:
@@ -51,7 +51,7 @@ def _rows(file: CheckedFile) -> list[_Row]:
     return rows
 
 
-def _typeset(member: Member) -> Markup:
+def typeset(member: Member) -> Markup:
     if member.term is None or member.problem:
         return Markup("<code>{}</code>").format(printable(member.text))
     return Markup(mathml(member.term))

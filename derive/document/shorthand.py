@@ -1,0 +1,118 @@
+"""Notation that leaves something to the reader, spelled out so that it can be read.
+
+p(x|y) is a function of two arguments. A sum or an integral with no limits runs over one range that is not known:
+the sum of F(x) is read as the sum of F(x_k) for k from 1 to some count.
+"""
+
+import re
+import zlib
+from collections.abc import Mapping
+
+from derive.document.text import argument
+from derive.terms import Term
+from derive.terms.build import sym
+from derive.terms.operators import SCOPE
+from derive.terms.substitution import substitute
+
+UNKNOWN_RANGE = re.compile(r"\\mathrm\{(?:count|element|from|width)")
+_LETTER = r"(?:\\(?!in\b|[lg]eq?\b|neq?\b|math|sub|text|not|mid)[A-Za-z]+|[A-Za-z])'?"
+_FUNCTION = r"(?:\\(?:mathrm|mathcal|text|textrm|operatorname)\s*\{\w+\}|\\(?!left|right|[bB]ig)[A-Za-z]+|(?<![A-Za-z\\])[A-Za-z])"
+_BAR = r"\\mid\b|\\middle\s*\||\\vert\b|\\\||\\parallel\b|\|"
+_GIVEN = re.compile(
+    rf"(?P<name>{_FUNCTION})(?P<label>\s*_\s*(?:\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}|\\[A-Za-z]+|\w))?\s*(?:\\left)?\("
+    rf"(?P<first>[^()|=<>]*?)(?:{_BAR})(?P<second>[^()|=<>]*?)(?:\\right)?\)"
+)
+_OPERATORS = re.compile(r"\\?(?:P|Pr|E|Prob|Var|var|Cov|cov|log|ln|exp)$|.*\{(?:P|Pr|E|Var|Cov)\}")
+_SAMPLE = re.compile(
+    r"(?<=[(;,])\s*([A-Za-z])_\{?1\}?\s*,(?:[^();|]{0,12},)?\s*(?:\\[lc]?dots|\.\.\.)\s*,?\s*\1_\{?[nNm]\}?\s*(?=;|\||\\mid|\))"
+)
+_BIG = re.compile(r"\\(?:sum|prod)\s*_")
+_RANGE = re.compile(
+    rf"\s*\(?(?P<letters>{_LETTER}(?:\s*,\s*{_LETTER})*)\)?\s*(?P<rest>(?:\\in|\\subset|:|\\mid).*)?", re.DOTALL
+)
+_INTEGRAL = re.compile(
+    r"\\int(?![A-Za-z])(?:\s*_\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w))?(?!\s*[_^]|[A-Za-z{}]*\s*\^)"
+)
+_LEIBNIZ = re.compile(
+    rf"\\[dt]?frac\s*\{{\s*((?:d|\\partial)(?:\^\{{?2\}}?)?)\s*({_FUNCTION}|[A-Z]+)\s*\}}\s*(\{{\s*(?:d|\\partial)[^{{}}]*(?:\{{[^{{}}]*\}}[^{{}}]*)*\}})"
+)
+_MARK = r"\mathrm{somewhere}"
+
+
+def with_arguments(text: str, signatures: Mapping[str, str]) -> str:
+    """dL/dp as d/dp L(p), where the text has defined L(p)."""
+
+    def spelled(match: re.Match[str]) -> str:
+        known = signatures.get(match[2])
+        return rf"{{\frac{{{match[1]}}}{match[3]} \left({known}\right)}}" if known else match[0]
+
+    return _LEIBNIZ.sub(spelled, text) if signatures else text
+
+
+def spelled_out(text: str) -> str:
+    text = _GIVEN.sub(_two_arguments, _SAMPLE.sub(r"\\mathrm{\1sample}", text))
+    text = _INTEGRAL.sub(lambda match: rf"\int_{{{_MARK}}}^{{\mathrm{{width{_tag(match[1] or '')}}}}} ", text)
+    bound = [letter for match in _BIG.finditer(text) for letter in re.findall(_LETTER, _script(text, match)[0])[:1]]
+    for match in reversed(list(_BIG.finditer(text))):
+        script, end = _script(text, match)
+        found = _RANGE.fullmatch(script)
+        if not found or text[end:].lstrip().startswith("^") or re.search(r"\\mathbb|\\\{|\[", script):
+            continue
+        letters, rest = re.findall(_LETTER, found["letters"]), found["rest"] or ""
+        depends_on_another = set(re.findall(_LETTER, rest)) & set(bound) - set(letters)
+        if rest and not set(letters[:-1]) & set(re.findall(_LETTER, text[end:])):
+            letters = letters[-1:]
+        if not depends_on_another and not (rest and len(letters) > 1) and (rest or not set(letters) <= set("ijkn")):
+            sums = (rf"{match[0]}{{{letter}=1}}^{{\mathrm{{count{_tag(rest or letter)}}}}}" for letter in letters)
+            text = text[: match.start()] + " ".join(sums) + text[end:]
+    return text
+
+
+def _script(text: str, operator: re.Match[str]) -> tuple[str, int]:
+    start, end, after = argument(text, operator.end())
+    return text[start:end], after
+
+
+def _tag(range_text: str) -> str:
+    """Letters that tell one range from another."""
+    spelling = re.sub(r"\\in\b|\\mathcal|[\s{}\\]", "", range_text)
+    if spelling.isalpha() and spelling.isascii() or not spelling:
+        return spelling
+    return "".join(chr(ord("a") + int(digit)) for digit in str(zlib.crc32(spelling.encode())))
+
+
+def _two_arguments(match: re.Match[str]) -> str:
+    if _OPERATORS.match(match["name"]) or not match["first"].strip() or not match["second"].strip():
+        return match[0]
+    name = "".join(
+        re.findall(
+            "[A-Za-z]", re.sub(rf"\\(?:math|text|operator)[a-z]*|{_BAR}", "", match["name"] + (match["label"] or ""))
+        )
+    )
+    return rf"\mathrm{{{name}given{'x' * match['first'].count(',')}}}({match['first']}, {match['second']})"
+
+
+def over_unknown_ranges(term: Term) -> Term:
+    """Complete the reading of the sums and integrals that `spelled_out` gave limits."""
+    term = term.with_args(tuple(map(over_unknown_ranges, term.args)))
+    if (
+        term.op not in ("sum", "product", "integral")
+        or term.args[3].op != "sym"
+        or not UNKNOWN_RANGE.match(term.args[3].data)
+    ):
+        return term
+    letter, body, _, end = term.args
+    if term.op == "integral":
+        tag = end.data.removeprefix(r"\mathrm{width").removesuffix("}") or _tag(letter.data)
+        start, width = sym(rf"\mathrm{{from{tag}}}"), sym(rf"\mathrm{{width{tag}}}")
+        return term.with_args((letter, body, start, Term("add", (start, Term("abs", (width,))))))
+    if not _is_used_as_a_value(letter, body):
+        return term
+    element = Term("at", (letter,), end.data.replace("count", "element"))
+    return term.with_args((letter, substitute(body, {letter: element}, tidy=False), *term.args[2:]))
+
+
+def _is_used_as_a_value(letter: Term, term: Term) -> bool:
+    if term.op == "at" or letter.data not in term.free:
+        return False
+    return term is letter or any(_is_used_as_a_value(letter, arg) for arg in term.args[term.op in SCOPE :])
