@@ -123,13 +123,13 @@ def limit(curve: Curve, path: Expansion) -> arb:
     steps = [abs(later - earlier) for earlier, later in pairwise(found)]
     if len(steps) < 2 or steps[-1] > steps[0] + 1e-20:
         raise NoValue
-    return _agreed(*found[-2:], 1 + abs(found[-1]))
+    return _agreed(found[-2], found[-1], 1 + abs(found[-1]))
 
 
 def slope(derivative: Term, center: Value, scope: Scope) -> arb:
     """A central difference."""
-    curve, guesses = Curve(*derivative.args[:2], scope), []
+    curve, guesses = Curve(derivative.args[0], derivative.args[1], scope), []
     for bits in (min(ctx.prec // 12, 14), min(ctx.prec // 12, 14) + 1):
         step = fmpq(1, 2**bits)
         guesses.append(finite(to_ball(curve.at(center + step) - curve.at(center - step)) / (2 * step)))
-    return _agreed(*guesses, 1 + abs(guesses[1]))
+    return _agreed(guesses[0], guesses[1], 1 + abs(guesses[1]))

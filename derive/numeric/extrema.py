@@ -42,9 +42,8 @@ def _range(letter: Term, condition: Term, scope: Scope) -> _Range:
     found = _Range()
     for part in build.conjuncts(condition):
         options = part.args if part.op == "or" else (part,)
-        if all(option.op == "eq" and option.args[0] is letter for option in options):
-            if not any(letter.data in option.args[1].free for option in options):
-                found.listed = [evaluator(option.args[1])(scope) for option in options]
+        if all(_fixes(option, letter) for option in options):
+            found.listed = [evaluator(option.args[1])(scope) for option in options]
         found.whole |= part is build.integer(letter)
         if part.op in ("le", "lt"):
             small, large = part.args
@@ -56,6 +55,10 @@ def _range(letter: Term, condition: Term, scope: Scope) -> _Range:
     if found.whole and found.low is not None and found.high is not None and found.high - found.low < _LONGEST_LIST:
         found.listed = [fmpq(index) for index in range(int(found.low.ceil()), int(found.high.floor()) + 1)]
     return found
+
+
+def _fixes(formula: Term, letter: Term) -> bool:
+    return formula.op == "eq" and formula.args[0] is letter and letter.data not in formula.args[1].free
 
 
 def _outer(end: Value, direction: int) -> fmpq:
@@ -145,7 +148,7 @@ class _Supremum:
                 break
             try:
                 self._try(panel.cut())
-                halves = [(-self._panel_ceiling(half), next(serial), half) for half in panel.halves()]
+                halves = [(-self._panel_ceiling(half), next(serial), half) for half in self.curve.halves(panel)]
             except OutOfWork:
                 break
             heapq.heapreplace(queue, halves[0])
@@ -259,7 +262,8 @@ def quantified(formula: Term, scope: Scope) -> bool:
     if formula.op == "exists":
         parts = build.conjuncts(body)
         return not _for_all(letter, build.all_of(*parts[:-1]), build.negate(parts[-1]), scope)
-    return _for_all(letter, *(body.args if body.op == "implies" else (build.TRUE, body)), scope)
+    condition, claim = body.args if body.op == "implies" else (build.TRUE, body)
+    return _for_all(letter, condition, claim, scope)
 
 
 def _for_all(letter: Term, condition: Term, claim: Term, scope: Scope) -> bool:

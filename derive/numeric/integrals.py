@@ -33,7 +33,7 @@ def evaluate(term: Term, scope: Scope) -> Value:
         scope, lambda: _between(curve, start, stop), lambda: estimates.integral(curve, start, stop)
     )
     for end, direction in zip(ends, (-1, 1), strict=True):
-        if type(end) is arb_series:
+        if isinstance(end, arb_series):
             total = total + direction * (curve.at(end) * end.derivative()).integral()
     return total
 
@@ -42,7 +42,7 @@ def _between(curve: Curve, start: fmpq | arb | None, stop: fmpq | arb | None) ->
     low, high = (None if end is None else midpoint(end) for end in (start, stop))
     total = arb(0)
     for end, middle, direction in ((start, low, -1), (stop, high, 1)):
-        if type(end) is arb:
+        if end is not None and end is not middle:
             total += direction * (end - middle) * curve.over(end, middle)
     if low is None or high is None or low < high:
         return total + _adaptive(curve, Panel(low, high))
@@ -61,7 +61,7 @@ def _adaptive(curve: Curve, whole: Panel) -> arb:
             if ball is not None:
                 pieces.append((-float(ball.rad().log()) if ball.rad() > 0 else float("inf"), next(serial), panel, ball))
             elif next(blind_cuts) < _MAX_BLIND_CUTS:
-                waiting += panel.halves()
+                waiting += curve.halves(panel)
             else:
                 raise NoValue
         return pieces
@@ -74,7 +74,7 @@ def _adaptive(curve: Curve, whole: Panel) -> arb:
             if sum((ball.rad() for *_, ball in known), arb(0)) <= tolerance * size:
                 break
         try:
-            pieces = [piece for half in known[0][2].halves() for piece in enclosed(half)]
+            pieces = [piece for half in curve.halves(known[0][2]) for piece in enclosed(half)]
         except NoValue:
             break
         heapq.heappop(known)
@@ -92,9 +92,7 @@ def _enclosure(curve: Curve, panel: Panel) -> arb | None:
             raise
         except NoValue:
             continue
-        if found[-1].rel_accuracy_bits() > 8 and method is _by_taylor:
-            break
-        if method is _by_range:
+        if method is _by_range or found[-1].rel_accuracy_bits() > 8:
             break
     return min(found, key=arb.rad, default=None)
 

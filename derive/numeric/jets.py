@@ -52,7 +52,7 @@ _FUNCTIONS: dict[str, Callable[[arb_series], arb_series | None]] = {
     "sinh": lambda jet: (jet.exp() - (-jet).exp()) / 2,
     "cosh": lambda jet: (jet.exp() + (-jet).exp()) / 2,
     "tanh": _tanh,
-    "asinh": lambda jet: _from_slope("asinh", jet, power(power(jet, fmpq(2)) + 1, fmpq(-1, 2))),
+    "asinh": lambda jet: _from_slope("asinh", jet, power(_whole_power(jet, 2) + 1, fmpq(-1, 2))),
     "acosh": lambda jet: _from_slope("acosh", jet, power(jet * jet - 1, fmpq(-1, 2))),
     "atanh": lambda jet: _from_slope("atanh", jet, _inverse(1 - jet * jet)),
 }

@@ -17,6 +17,7 @@ from derive.numeric.values import NoValue, Value, finite
 from derive.terms.term import Term
 
 _FAR = 4
+_SHORT = fmpq(1, 4)
 _LONGEST_END = 700
 _PANEL_WORK = 40
 
@@ -72,10 +73,6 @@ class Panel:
             return simplest_between(midpoint(middle / 2), midpoint(middle)) * (1 if high > 0 else -1)
         return simplest_between((2 * low + high) / 3, (low + 2 * high) / 3)
 
-    def halves(self) -> tuple[Panel, Panel]:
-        cut = self.cut()
-        return Panel(self.low, cut), Panel(cut, self.high)
-
 
 class Curve:
     """A term as a function of one letter."""
@@ -83,11 +80,15 @@ class Curve:
     def __init__(self, letter: Term, body: Term, scope: Scope) -> None:
         self.letter, self.body, self.scope = letter, body, scope.binding(letter, fmpq(0))
         self._evaluate = evaluator(body)
+        self._smooth: dict[fmpq, bool] = {}
 
     def at(self, value: Value) -> Value:
-        self.scope.meter.spend(self.body.size * (4 + value.prec if type(value) is arb_series else 1))
+        self.scope.meter.spend(self.body.size)
         self.scope.values[self.letter] = value
-        return self._evaluate(self.scope)
+        result = self._evaluate(self.scope)
+        if type(result) is arb_series:
+            self.scope.meter.spend(self.body.size * (3 + result.prec))
+        return result
 
     def over(self, low: fmpq | arb, high: fmpq | arb) -> arb:
         return finite(to_ball(self.at(hull(to_ball(low), to_ball(high)))))
@@ -107,13 +108,23 @@ class Curve:
         return [*self.taylor((low + high) / 2, degree), remainder]
 
     def is_smooth_at(self, place: fmpq) -> bool:
-        try:
-            self.taylor(place, 2)
-        except OutOfWork:
-            raise
-        except NoValue:
-            return False
-        return True
+        if place not in self._smooth:
+            try:
+                self._smooth[place] = bool(self.taylor(place, 2))
+            except OutOfWork:
+                raise
+            except NoValue:
+                self._smooth[place] = False
+        return self._smooth[place]
+
+    def halves(self, panel: Panel) -> tuple[Panel, Panel]:
+        """A short panel with one rough end is cut close to that end."""
+        cut, low, high = panel.cut(), panel.low, panel.high
+        if low is not None and high is not None and high - low < _SHORT:
+            smooth = self.is_smooth_at(low), self.is_smooth_at(high)
+            if smooth[0] != smooth[1]:
+                cut = (low + 7 * high) / 8 if smooth[0] else (7 * low + high) / 8
+        return Panel(low, cut), Panel(cut, high)
 
     def tails(self, panel: Panel, order: int) -> Iterator[tuple[Tail, Expansion]]:
         """Expansions that cover the panel from an infinite or singular end, which they leave out."""

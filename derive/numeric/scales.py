@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from typing import TypeAlias
+
 from flint import arb, fmpq
 
 from derive.numeric.balls import ball_power, hull, to_ball
 from derive.numeric.values import ONE, ZERO, NoValue, finite, sign
 
-Number = fmpq | arb
+Number: TypeAlias = fmpq | arb
 Basis = tuple[fmpq, fmpq]
 """(p, l) stands for X^p (log X)^l, except that (0, 0) stands for log log X."""
 

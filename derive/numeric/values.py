@@ -4,13 +4,14 @@ A value may also be a jet, the first Taylor coefficients of a function that is s
 """
 
 from fractions import Fraction
+from typing import TypeAlias
 
 from flint import arb, arb_series, fmpq, fmpz
 
 from derive.numeric import jets
 from derive.numeric.balls import apply_function, ball_power, hull, to_ball
 
-Value = fmpq | arb | arb_series
+Value: TypeAlias = fmpq | arb | arb_series
 
 EXACT_BITS = 6000
 _EXACT_FACTORIAL = 500

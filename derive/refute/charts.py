@@ -40,7 +40,7 @@ def _log(value: Value) -> float:
 class Chart:
     def __init__(self, region: Region, sample: Sample, *, signed: bool, frozen: Collection[Term] = ()) -> None:
         """With `signed`, zero is a boundary too, which puts tiny values within reach."""
-        self.region, self.sample, self.reach = region, sample, FARTHEST
+        self.region, self.sample = region, sample
         movable = (stage for stage in region.stages_of(sample) if type(sample.values[stage.unknown]) is fmpq)
         self.axes = [
             self._axis(stage, signed)
@@ -77,12 +77,12 @@ class Chart:
             return float(arb(value).asinh())
         return (0 if low is None else _log(value - low)) - (0 if high is None else _log(high - value))
 
-    def at(self, coordinates: Sequence[float]) -> Sample | None:
-        """None outside the region."""
+    def at(self, coordinates: Sequence[float], reach: float = FARTHEST) -> Sample | None:
+        """None outside the region. Coordinates are clipped to the reach."""
         probe, changes = Sample(dict(self.sample.values)), {}
         self.region.meter.left -= 15 * len(self.axes)
         for axis, raw in zip(self.axes, coordinates, strict=True):
-            place = max(-self.reach, min(self.reach, raw))
+            place = max(-reach, min(reach, raw))
             low, high = self._end(axis.low, probe), self._end(axis.high, probe)
             if low is None:
                 value = _rational(math.sinh(place)) if high is None else high - _rational(math.exp(-place))

@@ -50,7 +50,7 @@ def find_counterexample(
 
 def models_of(hypotheses: tuple[Term, ...], claim: Term, count: int, meter: Meter) -> Iterator[Model]:
     """Distinct models, the smallest first, until the work runs out."""
-    seen = set()
+    seen: set[tuple[tuple[Term, ...], Term]] = set()
     narrowed = (*hypotheses, *proper_ranges(hypotheses, claim))
     for layout in islice(layouts(narrowed, (claim,)), 3 * count):
         if meter.left <= 0 or len(seen) >= count:

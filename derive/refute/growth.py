@@ -1,7 +1,7 @@
 """Whether a bound with an unnamed constant looks false: the ratio of its sides keeps growing as the scales widen."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from derive.numeric.balls import to_ball
 from derive.refute import descent
@@ -22,7 +22,9 @@ def ratio_looks_unbounded(claim: Term, region: Region, samples: Sequence[Sample]
 
     def depth(sample: Sample | None) -> float:
         """Minus the logarithm of the ratio."""
-        left, right = (sample and sample.value(side, region.meter, estimate=True) for side in (small, large))
+        if sample is None:
+            return math.inf
+        left, right = (sample.value(side, region.meter, estimate=True) for side in (small, large))
         if left is None or right is None or not left > 0:
             return math.inf
         return -math.inf if right <= 0 else float((to_ball(right) / left).log()) if right > 0 else math.inf
@@ -33,8 +35,11 @@ def ratio_looks_unbounded(claim: Term, region: Region, samples: Sequence[Sample]
     peaks = dict.fromkeys((_MODERATE, FARTHEST), math.inf)
     for start in (ranked[0], ranked[len(ranked) // 3])[: 1 if parameters else 2]:
         chart = Chart(region, start, signed=True, frozen=parameters)
-        for chart.reach in peaks if chart.axes else ():
-            origin = [max(-_MODERATE, min(_MODERATE, place)) for place in chart.origin]
-            found = descent.simplex(lambda place, chart=chart: depth(chart.at(place)), origin, 120, chart.reach / 8)
-            peaks[chart.reach] = min(peaks[chart.reach], found)
+        for reach in peaks if chart.axes else ():
+            peaks[reach] = min(peaks[reach], _deepest(chart, depth, reach))
     return peaks[FARTHEST] < peaks[_MODERATE] - _GROWTH
+
+
+def _deepest(chart: Chart, depth: Callable[[Sample | None], float], reach: float) -> float:
+    origin = [max(-_MODERATE, min(_MODERATE, place)) for place in chart.origin]
+    return descent.simplex(lambda place: depth(chart.at(place, reach)), origin, 120, reach / 8)

@@ -8,6 +8,8 @@ from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from flint import fmpq
+
 from derive.numeric.balls import to_ball
 from derive.numeric.points import working_precision
 from derive.numeric.scope import Meter
@@ -17,6 +19,7 @@ from derive.refute.exhibits import Values, exhibit
 from derive.refute.finding import models_of
 from derive.refute.growth import ratio_looks_unbounded
 from derive.refute.readings import Sides, read_sides
+from derive.refute.shrinking import complexity
 from derive.sampling.models import Model
 from derive.sampling.region import Region
 from derive.sampling.samples import PRECISION, Sample, comparisons
@@ -28,6 +31,7 @@ _ATTEMPTS = 130
 _ROWS = 5
 _DIGITS = 12
 _CLOSE = 1e-6
+_UNREADABLE = 10
 
 
 @dataclass(frozen=True)
@@ -126,12 +130,17 @@ def _closeness(comparison: Term, sample: Sample, meter: Meter) -> float:
     return float((abs(to_ball(left - right)) / (size if size > 0 else 1)).upper())
 
 
+def _effort_to_read(sample: Sample) -> float:
+    return sum(complexity(value) if type(value) is fmpq else _UNREADABLE for value in sample.values.values())
+
+
 def spot_check(hypotheses: Sequence[Term], claim: Term) -> SpotCheck:
     with working_precision(PRECISION):
         trials = list(_trials(hypotheses, claim, Meter(_WORK, _WORK // 8), _ATTEMPTS))
     failed = [trial for trial in trials if not trial[2]]
+    passed = sorted((trial for trial in trials if trial[2]), key=lambda trial: _effort_to_read(trial[1]))
     rows = []
-    for model, sample, holds in (failed[:1] + [trial for trial in trials if trial[2]])[:_ROWS]:
+    for model, sample, holds in (failed[:1] + passed)[:_ROWS]:
         point = sample.point()
         rows.append(Row(exhibit(model, point)[0], read_sides(model.claim, point, digits=_DIGITS, estimate=True), holds))
     return SpotCheck(len(trials) - len(failed), len(failed), tuple(rows))

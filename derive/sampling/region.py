@@ -42,7 +42,7 @@ class Region:
         for attempt in range(attempts if self.unknowns else 1):
             if self.meter.left <= 0:
                 return
-            style = Style.READABLE if attempt < 4 else _STYLES[attempt % len(_STYLES)]
+            style = Style.READABLE if attempt in (0, 2, 3) else _STYLES[attempt % len(_STYLES)]
             recipe = recipe_for(self.hypotheses, self.unknowns, (misses // 2 + attempt // 16) % _VARIANTS)
             sample = self._draw(recipe, style, random, 2 + attempt)
             key = sample and tuple(_fingerprint(sample.values[unknown]) for unknown in self.unknowns)
