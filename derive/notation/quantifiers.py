@@ -103,6 +103,11 @@ def _introduced(
     letters = [side for side in members if side.op == "sym"]
     if known and any(letter.data in condition.free for letter in known):
         return []
+    left = links[0].args[0]
+    if left.op != "sym" and left.free and not any(letter.data in tuple("ijkl") for letter in letters):
+        # In |y - b| <= r the letter on the right is only the radius.
+        inner = [part for part in left.walk() if part.op == "sym" and part.data not in reader.context.bound]
+        return inner[:1] if len(inner) == 1 or left.op in ("abs", "norm") else []
     if len(letters) == 2 and links[0].op != "eq" and letters[1].data in tuple("ijkl"):
         letters = [letter for letter in letters if letter.data not in reader.context.bound] or letters
     if not letters:

@@ -52,6 +52,8 @@ def read(reader: Reader, name: str) -> Term:
     ):
         raise reader.error("a range over functions or sequences is not read", first)
     if name in _OVER_REALS and top is None and not _runs_over_integers(name, letters, condition, inside):
+        if not bound & inside.free and condition.op != "and" and condition.free & inside.free:
+            raise reader.error("cannot tell which letter is bound here; name it first, as in x: |x - a| < 1", first)
         for letter in reversed(letters):
             own = [part for part in conjuncts(condition) if letter.data in part.free]
             condition = all_of(*(part for part in conjuncts(condition) if part not in own))

@@ -114,6 +114,7 @@ def test_plain_text(written, meant):
     \max_i |a_i| \sum_j b_j ≡ (\max_{1 \le i \le n} |a_i|) \cdot \sum_{j=1}^n b_j
     \int_0^1 \frac{u\,du}{1-u} + 1 ≡ integral(u/(1-u), u, 0, 1) + 1
     \int_0^1\int_0^x y\,{\rm d}y\,dx ≡ integral(integral(y, y, 0, x), x, 0, 1)
+    \sup_{|y-b| \le r} vy ≡ \sup_{y: |y-b| \le r} vy
     \left[x^2\right]_a^b ≡ b^2 - a^2
     c + e^{-x}\Big|_{x=0}^\infty ≡ c + limit(exp(-x), x, oo) - exp(0)
     \frac{\partial^2}{\partial x \partial y} xy ≡ diff(diff(x*y, y), x)

@@ -18,6 +18,8 @@ from derive.notation import ReadError, read
         ("1 + relu(x)", "unknown word 'relu'", 4),
         ("x \x1b y", r"unknown character '\x1b'", 2),
         ("7 % 3", "per cent", 2),
+        (r"\sup_{|b-y| \le r} y", "which letter", 0),
+        (r"\sup_{x+y \le c} xy", "which letter", 6),
         ("2 3", "two numbers", 2),
         (r"x^2^3 {}", "double superscript", 3),
         (r"a = b \qquad (2)", "statement", 0),
