@@ -12,9 +12,11 @@ from functools import cached_property, lru_cache, reduce
 from derive.kernel import signs, smt
 from derive.kernel.domain import defined_parts, domain, is_judgement
 from derive.kernel.errors import RuleError
+from derive.kernel.intervals import Box, range_of
 from derive.kernel.normal_form import Algebra
 from derive.kernel.signs import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
 from derive.numeric import enclose
+from derive.numeric.glimpse import Glimpse
 from derive.terms import Term
 from derive.terms.build import (
     FALSE,
@@ -35,12 +37,13 @@ from derive.terms.build import (
 from derive.terms.operators import COMPARISONS, CONNECTIVES, RANGED, SCOPE
 from derive.terms.substitution import fresh, instance, names_in
 
-GLANCE = 4_000
+GLANCE = 15_000
 """Z3's work on one question about a sign."""
 
 _POLYNOMIAL = COMPARISONS | CONNECTIVES | {"num", "sym", "pi", "add", "mul", "abs", "min", "max", "integer"}
 _FIXED_SIGNS = {"pi": POSITIVE, "exp": POSITIVE, "cosh": POSITIVE, "factorial": POSITIVE, "gamma": POSITIVE}
 _FIXED_SIGNS |= {"indicator": NONNEGATIVE, "acos": NONNEGATIVE, "acosh": NONNEGATIVE}
+_AVERAGES = {"sum", "product", "maximum", "minimum", "expect"}
 _SIGN_PRESERVING = {"sinh", "tanh", "asin", "atan", "asinh", "atanh", "erf", "sign"}
 
 
@@ -63,8 +66,10 @@ class Region:
         self.facts = facts
         self.names = names_in(*facts)
         self.algebra = Algebra(self)
+        self._glimpse = Glimpse(facts)
         self.integers = frozenset(fact.args[0] for fact in facts if fact.op == "integer")
         self._signs: dict[Term, Signs] = {}
+        self._binder_signs: dict[Term, Signs] = {}
         self._known: dict[Term, bool] = dict.fromkeys((*facts, TRUE), True)
         self._stated: dict[Term, Signs] = {}
         for fact in facts:
@@ -108,16 +113,29 @@ class Region:
         possible = self._by_shape(term, self._stated_sign)
         if len(possible) > 1 and not term.free:
             possible &= constant_sign(term)
+        if len(possible) > 1 and term.free and term.op != "sym":
+            possible = possible & self._ranges.signs(term) or possible
         if len(possible) > 1 and term.op in ("mul", "pow", "abs"):
             possible &= self._by_shape(term, self.sign)
         if len(possible) <= 1 or (term.op == "sym" and term.data not in self.names):
             return possible or ANY
-        for weak, ends in ((NONNEGATIVE, (ZERO, term)), (NONPOSITIVE, (term, ZERO))):
-            if not possible & (weak - NIL):
+        seen = self._glimpse.signs(term, _connected([fact for fact in self.facts if fact.op not in SCOPE], term))
+        for strict, ends in ((POSITIVE, (ZERO, term)), (NEGATIVE, (term, ZERO))):
+            if not (possible & strict and seen <= strict):
                 continue
-            if possible <= weak or self.entails(le(*ends)):
-                return weak - NIL if 0 not in possible or self.entails(lt(*ends)) else weak
+            is_weak = possible <= strict | NIL
+            if (is_weak and 0 not in possible) or ((is_weak or seen) and self.entails(lt(*ends))):
+                return strict
+            if is_weak or self.entails(le(*ends)):
+                if not (is_weak or seen) and (0 not in possible or self.entails(lt(*ends))):
+                    return strict
+                return NIL if not seen and self.entails(le(*ends[::-1])) else possible & (strict | NIL)
         return possible
+
+    @cached_property
+    def _ranges(self) -> Box:
+        letters = [Term("sym", (), name) for name in self.names]
+        return Box(((letter, range_of(letter, self.facts)) for letter in letters), {})
 
     def _stated_sign(self, term: Term) -> Signs:
         return self._by_shape(term, self._stated_sign)
@@ -132,10 +150,24 @@ class Region:
             found = signs.of_power(inner(args[0]), Fraction(2) if op == "abs" else args[1].data)
         elif op == "pow":
             found = base if (base := inner(args[0])) == POSITIVE else NONNEGATIVE if base <= NONNEGATIVE else ANY
+        elif op in _AVERAGES:
+            found = self._binder_signs.get(term) or self._binder_signs.setdefault(term, self._of_binder(term))
         else:
             found = inner(args[0]) if op in _SIGN_PRESERVING else _FIXED_SIGNS.get(op, ANY)
         # An empty set would mean that no point is left. Any answer is then right, and this one surprises nobody.
         return found & self._stated.get(term, ANY) or found or ANY
+
+    def _of_binder(self, binder: Term) -> Signs:
+        letter = self.fresh(binder.args[0].data, binder)
+        each = self.inside(binder, letter).sign(instance(binder, letter))
+        if binder.op == "product":
+            is_finite = not any(map(is_infinite, binder.args[2:]))
+            return POSITIVE if each == POSITIVE and is_finite else NONNEGATIVE if each <= NONNEGATIVE else ANY
+        if not (each <= NONNEGATIVE or each <= NONPOSITIVE):
+            return ANY
+        if binder.op == "sum" and not self.knows(TRUE if is_infinite(binder.args[3]) else le(*binder.args[2:])):
+            return each | NIL
+        return each
 
     def is_integer(self, term: Term) -> bool:
         """Wherever the term is defined."""

@@ -7,7 +7,9 @@ from derive.kernel.domain import domain, is_judgement
 from derive.kernel.errors import require
 from derive.kernel.goal import Goal
 from derive.kernel.linearity import Expansion
+from derive.kernel.region import Region
 from derive.kernel.rule import rule
+from derive.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from derive.terms import Term
 from derive.terms.build import (
     TRUE,
@@ -29,8 +31,18 @@ from derive.terms.build import (
 from derive.terms.operators import SCOPE
 from derive.terms.substitution import instance, names_in, substitute
 
-_VALUES = {"at", "call", "product", "maximum", "minimum", "sup", "inf", "derivative", "limit", "conditional"}
-_VALUES |= {"factorial", "binomial"}
+UNKNOWN_VALUES = LINEAR | {
+    "at",
+    "call",
+    "product",
+    "maximum",
+    "minimum",
+    "sup",
+    "inf",
+    "derivative",
+    "limit",
+    "conditional",
+}
 
 
 def _combination(goal: Goal, binder: Term, pairs: tuple[Term, ...], constant: Term = ZERO) -> tuple[Term, Term]:
@@ -153,16 +165,40 @@ def _is_scalar(formula: Term) -> bool:
     return not any(part.op in SCOPE or is_judgement(part) for part in formula.walk())
 
 
+def _discharged(region: Region, fact: Term) -> Term:
+    return _discharged(region, fact.args[1]) if fact.op == "implies" and region.knows(fact.args[0]) else fact
+
+
+def _sign_facts(region: Region, term: Term, letter: Term) -> Term:
+    possible = region.sign(term)
+    bounds = (
+        (POSITIVE, lt(0, letter)),
+        (NONNEGATIVE, le(0, letter)),
+        (NEGATIVE, lt(letter, 0)),
+        (NONPOSITIVE, le(letter, 0)),
+    )
+    return next((fact for signs, fact in bounds if possible <= signs), TRUE)
+
+
 @rule
 def generalise(goal: Goal, *pairs: Term) -> tuple[Goal, ...]:
     """Each term gives way to the fresh letter after it. Only hypotheses that are then free of binders stay."""
     region, letters = goal.region, pairs[1::2]
-    require(len(pairs) == 2 * len(set(letters)) and all(letter.op == "sym" for letter in letters), "distinct letters")
+    require(len(pairs) % 2 == 0 and all(letter.op == "sym" for letter in letters), "terms and their letters")
     require(not names_in(*letters) & (region.names | names_in(goal.claim, *pairs[::2])), "fresh letters")
-    values = dict(zip(pairs[::2], letters, strict=True))
-    require(all(term.op in LINEAR | _VALUES for term in values), "binders, or values of unknown functions")
+    values, meanings = dict(zip(pairs[::2], letters, strict=True)), dict[Term, Term]()
+    for term, letter in values.items():
+        require(term.op in UNKNOWN_VALUES, "binders, or values of unknown functions")
+        normal = region.algebra.normal(term)
+        require(meanings.setdefault(letter, normal) is normal, "one value for each letter")
     claim = substitute(goal.claim, values)
     require(_is_scalar(claim), "a claim that is left with no binder")
-    ground = (fact for fact in region.facts if fact.op not in SCOPE)
-    facts = (substitute(fact, values) for fact in (*region.facts, *region.instances([goal.claim, *ground])))
+    facts = [substitute(_discharged(region, fact), values) for fact in ground_facts(goal)]
+    facts += (_sign_facts(region, term, letter) for letter, term in meanings.items())
     return (Goal(conjuncts(all_of(*filter(_is_scalar, facts))), claim, goal.lemmas),)
+
+
+def ground_facts(goal: Goal) -> list[Term]:
+    """The hypotheses, with the universal ones taken at the indices and arguments at hand."""
+    stated = [fact for fact in goal.region.facts if fact.op not in SCOPE and not is_judgement(fact)]
+    return [*stated, *goal.region.instances([goal.claim, *stated])]

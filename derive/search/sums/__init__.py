@@ -1,0 +1,1 @@
+"""What the tactics for sums, products and their relatives share."""

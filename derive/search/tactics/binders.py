@@ -1,0 +1,143 @@
+"""Sums, integrals and expectations by linearity and termwise comparison."""
+
+from collections.abc import Iterator
+
+from derive.kernel.binders import LINEAR, with_body
+from derive.kernel.goal import Goal
+from derive.kernel.plan import Plan
+from derive.kernel.rules.lemmas import at_values
+from derive.search.engine import Search
+from derive.search.script import Script
+from derive.search.shapes import core, is_scalar
+from derive.search.sums import steps
+from derive.search.sums.gathering import gathered, parts_of_the_gap, ranges_in, under_one_binder, with_slack
+from derive.search.sums.views import (
+    BINDERS,
+    COUNTED,
+    alike,
+    binders_of,
+    by_range,
+    has_unknowns,
+    is_inequality,
+    opened,
+    outermost,
+)
+from derive.search.tactic import tactic
+from derive.terms import Term
+from derive.terms.build import ONE, ZERO, all_of, apply, le, sub
+from derive.terms.operators import COMPARISONS, SCOPE
+
+
+@tactic(cost=0, order=35, routine=True)
+def fix_an_outcome(goal: Goal, search: Search) -> Iterator[Plan]:
+    if goal.claim.op == "almost":
+        yield Plan("generic_outcome")
+
+
+@tactic(cost=0, order=15, routine=True, decisive=True)
+def write_out_a_range(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A long range of numbers is better left to interval arithmetic, unless it must be exact."""
+    script = Script(goal, search)
+    exact = goal.claim.op == "eq" or bool(goal.claim.free)
+    if not goal.claim.ops.isdisjoint(COUNTED) and (steps.write_out(script) if exact else steps.write_out(script, 30)):
+        yield script.plan()
+
+
+@tactic(cost=0, order=16, routine=True)
+def equal_once_expanded(goal: Goal, search: Search) -> Iterator[Plan]:
+    script = Script(goal, search, 1)
+    if is_scalar(goal) and goal.claim.op != "lt" and "sum" in goal.claim.ops and steps.simplify(script):
+        yield script.plan(Plan("algebra"))
+
+
+@tactic(cost=0, order=36, routine=True, decisive=True)
+def entries_as_letters(goal: Goal, search: Search) -> Iterator[Plan]:
+    """The moves of calculus need letters. Nothing is lost unless the entries are tied by more than the facts at hand."""
+    claim = goal.claim
+    if has_unknowns(claim) and claim.ops.isdisjoint(SCOPE) and "defined" not in claim.ops and not _has_shapes(goal):
+        if plan := steps.to_numbers(Script(goal, search, 1)):
+            yield plan
+
+
+def _has_shapes(goal: Goal) -> bool:
+    return any(fact.ops & {"shape", "lipschitz"} and fact.free & goal.claim.free for fact in goal.hypotheses)
+
+
+@tactic(cost=1, order=9, routine=True)
+def gather(goal: Goal, search: Search) -> Iterator[Plan]:
+    if not is_scalar(goal) or goal.claim.ops.isdisjoint(LINEAR):
+        return
+    yield from gathered(goal)
+    cleared = core(goal)
+    if not alike(goal.region, cleared, goal.gap):
+        for like in ranges_in(goal.region, cleared)[:1]:
+            yield from (Plan("simplify", (), (step,)) for step in under_one_binder(goal.region, cleared, like))
+
+
+@tactic(cost=1, order=10, routine=True)
+def binders_as_letters(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Expand, and keep of each binder only its sign and what the hypotheses say."""
+    if goal.claim.op not in SCOPE and "defined" not in goal.claim.ops and binders_of(goal):
+        if plan := steps.to_numbers(Script(goal, search, 1)):
+            yield plan
+
+
+@tactic(cost=1, order=19, routine=True)
+def gather_with_hypotheses(goal: Goal, search: Search) -> Iterator[Plan]:
+    if is_scalar(goal):
+        for group in by_range(goal.region, binders_of(goal, LINEAR))[:2]:
+            for part in parts_of_the_gap(goal, group[0]):
+                yield from with_slack(goal, part, group[0])
+
+
+@tactic(cost=1, order=24, routine=True)
+def expand_or_align(goal: Goal, search: Search) -> Iterator[Plan]:
+    """For the other moves, which need binders of one range."""
+    if not is_scalar(goal) or goal.claim.ops.isdisjoint(COUNTED):
+        return
+    binders = outermost([goal.claim], BINDERS)
+    script = Script(goal, search, 1)
+    if len(by_range(goal.region, binders)) > 1 and (steps.align(script) or steps.align(script, any_bodies=True)):
+        yield script.plan()
+    script = Script(goal, search, 1)
+    if any(not binder.args[1].ops.isdisjoint(BINDERS) for binder in binders) and steps.simplify(script):
+        yield script.plan()
+
+
+@tactic(cost=2, order=12, routine=True)
+def add_up_a_hypothesis(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Sum a fact about each index over the range of a sum in the claim, which may then telescope."""
+    if not is_scalar(goal) or "sum" not in goal.claim.ops:
+        return
+    for like in ranges_in(goal.region, goal.claim)[:2]:
+        script, (k, inside, _) = Script(goal, search, 1), opened(goal, like)
+        for fact in goal.hypotheses if like.op == "sum" else ():
+            if fact.op == "forall" and fact.free & goal.claim.free:
+                premises, each = at_values(fact, (k,))
+                if each.op in COMPARISONS - {"ne"} and ZERO not in each.args and inside.knows(all_of(*premises)):
+                    total = with_body(like, k, sub(each.args[1], each.args[0]))
+                    relation = "eq" if each.op == "eq" else "le"
+                    steps.have(script, apply(relation, ZERO, total), Plan("termwise", (ZERO, ONE, total)))
+        if script.steps and (plan := steps.to_numbers(script)):
+            yield plan
+
+
+@tactic(cost=2, order=14, routine=True)
+def compare_two_binders(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Order the binders of one range by their bodies, for a claim that is not linear in them."""
+    if not is_scalar(goal) or not (binders := binders_of(goal, LINEAR)):
+        return
+    script = Script(goal, search, 1)
+    for group in by_range(goal.region, binders[:5]):
+        for first, second in ((a, b) for a in group for b in group if a is not b):
+            _order(script, first, second)
+    if script.steps and (plan := steps.to_numbers(script)):
+        yield plan
+
+
+def _order(script: Script, first: Term, second: Term) -> None:
+    fact = le(first, second)
+    if is_inequality(script.goal) or script.goal.claim.op == "eq":
+        if script.search.plausible(script.goal.becomes(fact)):
+            for step in under_one_binder(script.goal.region, sub(second, first), first):
+                steps.have(script, fact, step)

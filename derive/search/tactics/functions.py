@@ -1,0 +1,65 @@
+"""Unknown functions: their shapes, and what universal hypotheses say of them."""
+
+from collections.abc import Iterator
+
+from derive.kernel.goal import Goal
+from derive.kernel.plan import Plan
+from derive.kernel.rules.shapes import value_at
+from derive.search.engine import Search
+from derive.search.script import Script
+from derive.search.sums import steps
+from derive.search.sums.functions import arguments, declarations
+from derive.search.sums.views import outermost, stated
+from derive.search.tactic import tactic
+from derive.terms import Term
+from derive.terms.operators import SCOPE
+
+
+def _shapes_of_members(script: Script) -> None:
+    """From `every f_i is convex`, that the f_i at hand are."""
+    goal = script.goal
+    for fact in goal.hypotheses:
+        if fact.op == "forall" and fact.ops & {"shape", "lipschitz"}:
+            for use in outermost([goal.claim], ("call",)):
+                if len(use.args) == 2 and use.free & fact.free:
+                    script.apply(Plan("special_case", (fact, use.args[0])))
+
+
+def _slope(goal: Goal, declaration: Term, point: Term) -> Term:
+    for derivative in outermost((goal.claim, *stated(goal)), ("derivative",)):
+        if derivative.args[2] is point and derivative.args[1] is value_at(declaration, derivative.args[0]):
+            return derivative
+    return goal.region.fresh("s", goal.claim)
+
+
+@tactic(cost=1, order=6, routine=True)
+def use_shapes(goal: Goal, search: Search) -> Iterator[Plan]:
+    if "call" not in goal.claim.ops or goal.claim.op in SCOPE or "defined" in goal.claim.ops:
+        return
+    if not any(fact.ops & {"shape", "lipschitz"} for fact in goal.hypotheses):
+        return
+    script = Script(goal, search, 1)
+    _shapes_of_members(script)
+    for declaration in declarations(script.goal, "increasing", "decreasing", "lipschitz"):
+        script.apply(Plan("two_points", (declaration,)))
+    if script.steps and (plan := steps.to_numbers(steps.branch(script))):
+        yield plan
+    for declaration in declarations(script.goal, "convex", "concave"):
+        points = sorted(arguments(declaration, [goal.claim, *stated(goal)]), key=lambda point: -point.size)[:4]
+        points.sort(key=lambda point: _slope(goal, declaration, point).op == "sym")
+        for chosen in [[point] for point in points] + ([points] if points[1:] else []):
+            supported = steps.branch(script)
+            for point in chosen:
+                supported.apply(
+                    Plan("supporting_line", (declaration, point, _slope(supported.goal, declaration, point)))
+                )
+            if plan := steps.to_numbers(supported):
+                yield plan
+
+
+@tactic(cost=1, order=14, routine=True)
+def use_universal_facts(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Instances that speak of the terms at hand, which may bring in further terms."""
+    script = Script(goal, search, 1)
+    if goal.is_comparison and not goal.claim.ops.isdisjoint(("at", "call")) and steps.instantiate(script):
+        yield script.plan()
