@@ -58,13 +58,13 @@ def _series(u: Term, *terms: tuple[Fraction | int, int], error: int) -> Term:
 
 
 def _erf_far_out(u: Term) -> Term:
-    """DLMF 7.12.1"""
+    """DLMF 7.12"""
     correction = _series(u, (1, -1), (Fraction(-1, 2), -3), (Fraction(3, 4), -5), error=-7)
     return sub(1, div(mul(exp(neg(power(u, 2))), correction), sqrt(PI)))
 
 
 def _stirling(u: Term) -> Term:
-    """DLMF 5.11.1"""
+    """DLMF 5.11"""
     correction = _series(u, (Fraction(1, 12), -1), (Fraction(-1, 360), -3), error=-5)
     return mul(sqrt(mul(2, PI, u)), exp(add(mul(u, log(u)), neg(u), correction)))
 

@@ -10,6 +10,7 @@ from derive.kernel.valuation import combined, converging, infinite, opened, requ
 from derive.terms import Term
 from derive.terms.build import (
     INFINITY,
+    MINUS_INFINITY,
     ONE,
     TRUE,
     ZERO,
@@ -21,6 +22,7 @@ from derive.terms.build import (
     integer,
     is_infinite,
     mul,
+    neg,
     num,
     sub,
 )
@@ -82,6 +84,16 @@ def pair_terms(goal: Goal, series: Term, j: Term) -> tuple[Goal, ...]:
     start, _, term = _each_term(goal, series, j)
     pair = add(*(substitute(term, {j: add(mul(2, j), offset)}) for offset in (0, 1)))
     return start, goal.needs(eq(_limit(j, term), 0)), valued(goal, series, apply("sum", j, pair, ZERO, INFINITY))
+
+
+@rule
+def mirror_series(goal: Goal, series: Term) -> tuple[Goal, ...]:
+    """A sum from minus infinity runs the other way; one over all the integers is the sum of its two halves."""
+    require(series.op == "sum" and series.args[2] is MINUS_INFINITY is not series.args[3], "a sum from minus infinity")
+    k, high = opened(goal, series), series.args[3]
+    lower = apply("sum", k, instance(series, neg(k)), ONE if high is INFINITY else neg(high), INFINITY)
+    upper = apply("sum", k, instance(series, k), ZERO, INFINITY) if high is INFINITY else ZERO
+    return (valued(goal, series, add(lower, upper)),)
 
 
 @rule

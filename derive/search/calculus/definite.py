@@ -54,6 +54,8 @@ def _letters_of_rows(integral: OpenIntegral) -> dict[str, Term]:
         with unless_refused():
             degree = len(coefficients(region, mul(*shape), x) or ()) - 1
             letters["q"] = num(degree)
+    exponents = [part.args[0] for part in integral.body.walk() if part.op == "exp" and x.data in part.free]
+    letters |= {name: neg(div(exponent, x)) for name, exponent in zip("cd", exponents, strict=False)}
     for part in integral.written.walk():
         if part.op in ("sin", "cos") and x.data in part.free:
             letters["b"] = div(part.args[0], x)

@@ -13,7 +13,7 @@ from derive.kernel.region import Region
 from derive.kernel.rule import subgoals
 from derive.search.engine import Search
 from derive.terms import Term
-from derive.terms.build import INFINITY, apply, conjuncts
+from derive.terms.build import apply, conjuncts, is_infinite
 from derive.terms.substitution import substitute
 
 Steps = Sequence[Plan]
@@ -45,7 +45,7 @@ def binders_in(term: Term) -> list[Term]:
     return [
         part
         for part in term.walk(into_binders=False)
-        if part.op in _METHODS and (part.op not in ("sum", "product") or part.args[3] is INFINITY)
+        if part.op in _METHODS and (part.op not in ("sum", "product") or any(map(is_infinite, part.args[2:])))
     ]
 
 

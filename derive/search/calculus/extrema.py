@@ -11,10 +11,13 @@ from derive.kernel.goal import Goal
 from derive.kernel.growth import OpenSignError
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
+from derive.kernel.rule import subgoals
 from derive.kernel.rules.slope import CLOSED
 from derive.kernel.valuation import approach, opened
 from derive.search.calculus.evaluation import Evaluator, Steps, method, step
-from derive.search.calculus.shapes import has_unknowns, unless_refused, zeros
+from derive.search.calculus.shapes import has_unknowns, is_rational, unless_refused, zeros
+from derive.search.engine import Search
+from derive.search.script import defined_then
 from derive.terms import Term
 from derive.terms.build import FALSE, ZERO, add, all_of, apply, conjuncts, div, integer, le, lt, neg, negate, sub
 from derive.terms.operators import COMPARISONS
@@ -77,11 +80,20 @@ def _split_on_order(region: Region, points: list[Term], others: list[Term]) -> N
             raise OpenSignError(gap)
 
 
-def _by_slopes(goal: Goal, extremum: Term, point: Term) -> Plan:
-    """The body moves towards its value at the point from both sides."""
+def _by_slopes(search: Search, goal: Goal, extremum: Term, point: Term) -> Plan:
+    """The body moves towards its value at the point from both sides; by its curvature, if that keeps one sign."""
     x = opened(goal, extremum, instance(extremum, point))
-    sides = (Plan(rule, (x, point, CLOSED, FALSE)) for rule in ("falling_to", "rising_from"))
-    return Plan("attained_at", (extremum, point), (None, Plan("cases", (le(x, point),), (None, *sides))))
+    bend = differentiate(differentiate(instance(extremum, x), x).value, x).value
+    bends_away = le(bend, 0) if extremum.op == "sup" else le(0, bend)
+    is_curved = not search.sampler.looks_false((*goal.hypotheses, instance(extremum, x, 2)), bends_away)
+    whole, arguments = subgoals(goal, "attained_at", (extremum, point))[1], (x, point, CLOSED, FALSE)
+    bounded = subgoals(whole, "split", ())[-1] if whole.claim.op == "and" else whole
+    sides = []
+    for rule, half in zip(("falling_to", "rising_from"), subgoals(bounded, "cases", (le(x, point),))[1:], strict=True):
+        again = defined_then(subgoals(half, rule, arguments)[-1], Plan(rule, arguments)) if is_curved else None
+        sides.append(Plan(rule, arguments, (None, None, None, again)))
+    proof = Plan("cases", (le(x, point),), (None, *sides))
+    return Plan("attained_at", (extremum, point), (None, defined_then(whole, proof)))
 
 
 @method("sup", "inf")
@@ -105,9 +117,10 @@ def at_best_point(evaluator: Evaluator, goal: Goal, extremum: Term) -> Iterator[
             continue
         if not region.knows(admitted):
             _split_on_order(region, [point], ends)
+        if point in stationary and not kinks and not is_rational(body, x):
+            with suppress(RuleError):
+                yield [_by_slopes(evaluator.search, goal, extremum, point)]
         yield [step("attained_at", extremum, point)]
-        if point in stationary and point.free and not kinks:
-            yield [_by_slopes(goal, extremum, point)]
     for path in [approach(end, side, x) for end in ends for side in (1, -1)] + [x, neg(x)]:
         with unless_refused():
             inside = all_of(*(part for part in conjuncts(instance(extremum, path, 2)) if part.op != "integer"))

@@ -6,6 +6,7 @@ from itertools import product
 from math import ceil
 
 from derive.kernel.closed_forms import SERIES, K, Row, X
+from derive.kernel.errors import require
 from derive.kernel.goal import Goal
 from derive.kernel.region import Region
 from derive.search.calculus.evaluation import Evaluator, Steps, binders_in, method, step
@@ -21,6 +22,7 @@ from derive.search.calculus.shapes import (
 from derive.terms import Term
 from derive.terms.build import (
     INFINITY,
+    MINUS_INFINITY,
     MINUS_ONE,
     ONE,
     TRUE,
@@ -31,6 +33,7 @@ from derive.terms.build import (
     exp,
     factors_of,
     in_range,
+    is_infinite,
     log,
     mul,
     num,
@@ -132,7 +135,7 @@ class _Decomposition:
         geometric = _split_geometric(region, row.terms[0], K)[0]
         own = region.algebra.normal(div(substitute(geometric, {K: ONE}), substitute(geometric, {K: ZERO})))
         wanted = region.algebra.normal(div(ratio, substitute(own, {X: ONE})))
-        choices: dict[str, list[Term]] = {"x": [], "r": [], "a": []}
+        choices: dict[str, list[Term]] = {"x": [], "r": [], "a": [], "t": []}
         if X.data not in own.free:
             if wanted is not ONE:
                 return
@@ -143,6 +146,8 @@ class _Decomposition:
         for part in rest.walk():
             if part.op in ("binomial", "factorial"):
                 choices["r"] += [add(self.at(part.args[0], ZERO), shift) for shift in (0, -1)]
+            elif part.op in ("sin", "cos") and j.data in part.free:
+                choices["t"].append(self.at(part.args[0], ONE))
             elif part.op == "add" and len(quadratic := coefficients(region, part, j) or []) == 3:
                 c, b, a = quadratic
                 choices["a"].append(square_root(region, sub(div(c, a), power(div(b, mul(2, a)), 2))))
@@ -204,9 +209,16 @@ class _Decomposition:
 
 
 def _opened(goal: Goal, series: Term) -> tuple[Term, Region, Term]:
+    require(not is_infinite(series.args[2]), "a series with a first term")
     j = goal.region.fresh(series.args[0].data, goal.claim, series)
     region = goal.region.assuming(apply("integer", series.args[2]), in_range(j, ZERO, INFINITY))
     return j, region, instance(series, add(series.args[2], j))
+
+
+@method("sum")
+def from_minus_infinity(evaluator: Evaluator, goal: Goal, series: Term) -> Iterator[Steps]:
+    if series.args[2] is MINUS_INFINITY:
+        yield [step("mirror_series", series)]
 
 
 @method("sum")

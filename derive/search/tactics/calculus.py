@@ -9,8 +9,9 @@ from derive.kernel.plan import Plan
 from derive.search.calculus import Evaluator, Route, binders_in
 from derive.search.engine import Search
 from derive.search.tactic import tactic
+from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
-from derive.terms.build import conjuncts, eq, le, lt, negate
+from derive.terms.build import FALSE, conjuncts, eq, le, lt, negate
 
 
 def _on_sign(goal: Goal, search: Search, constant: Term) -> Iterator[Plan]:
@@ -61,6 +62,15 @@ def evaluate_with_erf(goal: Goal, search: Search) -> Iterator[Plan]:
     """Differentiating the integral itself is usually shorter, so this comes later."""
     if goal.claim.op in ("le", "lt") and "integral" in goal.claim.ops:
         yield from (plan for plan, is_awkward in _evaluations(goal, search) if is_awkward)
+
+
+@tactic(cost=1, order=6, routine=True)
+def diverges_after_all(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A hypothesis says that something is defined which is not."""
+    for fact in goal.hypotheses if goal.claim is FALSE else ():
+        if fact.op == "defined" and fact.args[0] in binders_in(fact):
+            others = tuple(other for other in goal.hypotheses if other is not fact)
+            yield Plan("have", (negate(fact),), (Plan("keep", others), BY_ARITHMETIC))
 
 
 @tactic(cost=0, order=3, routine=True)

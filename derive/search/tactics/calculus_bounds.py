@@ -169,9 +169,10 @@ def bound_each_value(goal: Goal, search: Search) -> Iterator[Plan]:
     if goal.claim.op == "eq":
         left, right = goal.claim.args
         yield Plan("have", (le(left, right),), (None, Plan("have", (le(right, left),), (None, BY_ARITHMETIC))))
-    for part in goal.region.algebra.normal(goal.gap).walk(into_binders=False):
+    for part in goal.claim.walk(into_binders=False):
         if part.op == "abs" and part.ops & {"sup", "inf"}:
-            yield Plan("cases", (le(0, part.args[0]),))
+            branches = (Plan("rewrite", (part, mul(sign, part.args[0]))) for sign in (1, -1))
+            yield Plan("cases", (le(0, part.args[0]),), (None, *branches))
             return
     for found in filter(_is_bounded_by_claim, _isolated(goal, goal.claim, "sup", "inf")):
         yield Plan("least_bound", (found.binder, found.bound), (None, None, BY_ARITHMETIC))
