@@ -1,0 +1,217 @@
+"""Factorials and binomial coefficients: Stirling's bounds, Pascal's rule and the binomial theorem."""
+
+from collections.abc import Iterator
+
+from derive.kernel import polynomial as poly
+from derive.kernel.binders import is_finite_range
+from derive.kernel.counting import COUNTING_FACTS, choose, stirling_bounds
+from derive.kernel.goal import Goal
+from derive.kernel.plan import Plan
+from derive.kernel.region import Region
+from derive.kernel.signs import NONNEGATIVE, POSITIVE
+from derive.search.bounding import wants_upper_bound
+from derive.search.calculus.shapes import coefficients
+from derive.search.engine import Search
+from derive.search.script import Script
+from derive.search.shapes import collected, core, is_scalar, letters, sides, solve_for
+from derive.search.sums import steps
+from derive.search.sums.induction import integer_ends, one_at_a_time
+from derive.search.sums.views import BINDERS, alike, is_inequality, opened, outermost
+from derive.search.tactic import tactic
+from derive.terms import Term
+from derive.terms.build import ONE, ZERO, add, apply, div, eq, le, log, lt, mul, num, power, sub, sym
+from derive.terms.substitution import instance, substitute
+
+_FACTORIALS = ("factorial", "binomial", "gamma")
+_HIGHEST_MOMENT = 3
+
+
+def _row(name: str, *values: Term) -> tuple[Plan, Term]:
+    row = COUNTING_FACTS[name]
+    return Plan("counting_fact", (sym(name), *values)), substitute(
+        row.fact, dict(zip(row.letters, values, strict=True))
+    )
+
+
+def _has_factorials(goal: Goal) -> bool:
+    claim = goal.claim
+    return (
+        is_scalar(goal) and not claim.ops.isdisjoint(_FACTORIALS) and claim.ops.isdisjoint(BINDERS) and bool(claim.free)
+    )
+
+
+@tactic(cost=1, order=13, routine=True)
+def edge_of_pascals_triangle(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A binomial coefficient is a quotient of factorials only between the edges."""
+    if not _has_factorials(goal):
+        return
+    for binomial in outermost([core(goal)], ("binomial",)):
+        n, k = binomial.args
+        for inside in (le(0, k), le(k, n)):
+            if goal.region.is_integer(n) and not goal.region.knows(inside):
+                yield Plan("cases", (inside,))
+                return
+        if not goal.region.is_integer(n):
+            yield _row("pascal", n, k)[0]
+
+
+@tactic(cost=1, order=28)
+def by_stirling(goal: Goal, search: Search) -> Iterator[Plan]:
+    if not _has_factorials(goal) or not is_inequality(goal):
+        return
+    region, gap = goal.region, core(goal)
+    factorials = [part for part in outermost([gap], ("factorial", "binomial")) if part.free]
+    if any(part.op == "binomial" for part in factorials):
+        return
+    for x in (part.args[0] for part in factorials):
+        if not region.sign(x) <= POSITIVE:
+            yield from _vanishing_argument(region, x)
+            return
+    if any(part.op == "log" and "factorial" in part.ops for part in gap.walk()):
+        yield from _with_stirlings_bounds(goal, factorials)
+    elif factorials:
+        for left, right in (goal.claim.args, sides(region.algebra.expand(gap))):
+            script = Script(goal, search, 1)
+            if script.apply(Plan("increasing", (log(left), log(right)))):
+                last = script.goal.becomes(apply(goal.claim.op, log(left), log(right)))
+                for plan in _with_stirlings_bounds(last, factorials):
+                    yield script.plan(steps.on_last_part(script.goal, plan))
+                return
+
+
+def _vanishing_argument(region: Region, x: Term) -> Iterator[Plan]:
+    if region.sign(x) <= NONNEGATIVE:
+        for letter in letters(x)[:1]:
+            if root := solve_for(region, x, ZERO, letter):
+                yield Plan("cases", (lt(0, x),), (None, None, Plan("eliminate", (letter, root))))
+
+
+def _with_stirlings_bounds(goal: Goal, factorials: list[Term]) -> Iterator[Plan]:
+    """For a gap that is linear in the logarithms of the factorials: the cruder lower bound first."""
+    region, polynomial = goal.region, goal.region.algebra.expand(goal.gap)
+    groups = collected(polynomial, set(map(log, factorials)))
+    rest, weights = groups.pop(poly.UNIT, ZERO), {}
+    for factorial in factorials:
+        weights[factorial.args[0]] = groups.pop(frozenset({(log(factorial), 1)}), ZERO)
+    if groups or "factorial" in rest.ops:
+        return
+    for lower, upper in ((0, 2), (1, 2)):
+        chosen = (stirling_bounds(x)[lower if region.sign(c) <= NONNEGATIVE else upper] for x, c in weights.items())
+        weaker = region.algebra.normal(add(rest, *map(mul, weights.values(), chosen)))
+        facts: Plan | None = None
+        for x in weights:
+            facts = Plan("counting_fact", _row("stirling", x)[0].args, (None, facts))
+        yield steps.then(goal, Plan("transitive", (le(ZERO, weaker), lt(weaker, goal.gap))), None, facts)
+
+
+def _binomial_sums(goal: Goal) -> Iterator[tuple[Term, Term, Region, Term, Term]]:
+    """Sums of C(n, k) times something, each with its index, the facts inside, n and that something."""
+    if not is_scalar(goal) or not {"sum", "binomial"} <= goal.claim.ops:
+        return
+    for binder in outermost([goal.claim], ("sum",)):
+        k, inside, (body,) = opened(goal, binder)
+        for part in outermost([body], ("binomial",)) if is_finite_range(binder) else ():
+            if part.args[1] is k and k.data not in part.args[0].free:
+                yield binder, k, inside, part.args[0], substitute(body, {part: ONE})
+
+
+def _as_powers(term: Term, k: Term, n: Term, region: Region) -> tuple[Term, Term, Term]:
+    """x, y and the rest, in term = x^k y^(n - k) rest."""
+    x, y, rest = ONE, ONE, ONE
+    for factor in term.args if term.op == "mul" else (term,):
+        base, exponent = (
+            factor.args
+            if factor.op == "pow"
+            else (apply("exp", ONE), factor.args[0])
+            if factor.op == "exp"
+            else (factor, ONE)
+        )
+        if base.op == "pow" and k.data not in exponent.free:
+            base, exponent = base.args[0], mul(base.args[1], exponent)
+        line = coefficients(region, exponent, k) if k.data not in base.free and k.data in exponent.free else None
+        if not line or len(line) != 2:
+            rest = mul(rest, factor)
+        elif alike(region, exponent, mul(line[1], sub(k, n))):
+            y = mul(y, power(base, mul(-1, line[1])))
+        else:
+            x, rest = mul(x, power(base, line[1])), mul(rest, power(base, line[0]) if line[0] is not ZERO else ONE)
+    return x, y, rest
+
+
+@tactic(cost=1, order=7, routine=True)
+def by_the_binomial_theorem(goal: Goal, search: Search) -> Iterator[Plan]:
+    for binder, k, inside, n, cofactor in _binomial_sums(goal):
+        x, y, rest = _as_powers(cofactor, k, n, inside)
+        weights = coefficients(inside, rest, k) if "binomial" not in rest.ops else None
+        script = Script(goal, search, 2)
+        if weights and len(weights) <= _HIGHEST_MOMENT + 1:
+            degree = len(weights) - 1
+            if not goal.region.knows(le(degree, n)):
+                yield from _small_rows(goal, n, degree)
+                return
+            # Newton's series: a polynomial is the sum of its j-th differences at 0 times C(k, j).
+            parts = []
+            for j in range(degree + 1):
+                step, fact = _row("binomial-moment", n, x, y, num(j)) if j else _row("binomial-theorem", n, x, y)
+                weight = inside.algebra.normal(substitute(rest, {k: ZERO}))
+                if weight is not ZERO and script.apply(step):
+                    parts.append((weight, *fact.args))
+                rest = sub(substitute(rest, {k: add(k, 1)}), rest)
+            yield from _as_a_whole_row(script, binder, parts)
+        elif "binomial" in rest.ops and k.data in rest.free:
+            for other in outermost([rest], ("binomial",)) or [choose(n, k)]:
+                step, fact = _row("vandermonde", n, other.args[0], binder.args[3])
+                if script.apply(step):
+                    yield from _as_a_whole_row(script, binder, [(ONE, *fact.args)])
+        if alike(inside, cofactor, ONE) and power(choose(n, k), 2) in instance(binder, k).walk():
+            step, fact = _row("vandermonde", n, n, n)
+            script = Script(goal, search, 2)
+            if script.apply(step):
+                yield from _as_a_whole_row(script, binder, [(ONE, *fact.args)])
+
+
+def _small_rows(goal: Goal, n: Term, degree: int) -> Iterator[Plan]:
+    lows = integer_ends(goal.region, n)[0] if n.op == "sym" else []
+    if lows and lows[-1].op == "num" and (plan := one_at_a_time(n, lows[-1], degree - int(lows[-1].data), None)):
+        yield plan
+
+
+def _as_a_whole_row(script: Script, binder: Term, parts: list[tuple[Term, Term, Term]]) -> Iterator[Plan]:
+    """The parts are weights, sums and their values. They give the sum of the binder's terms over their own range."""
+    if not parts:
+        return
+    whole = binder.with_args((*binder.args[:2], *parts[0][1].args[2:]))
+    pairs = [part for weight, total, _ in parts for part in (weight, total)]
+    combined, value = (add(*(mul(part[0], part[place]) for part in parts)) for place in (1, 2))
+    if steps.have(script, eq(whole, combined), Plan("termwise", (ZERO, num(-1), whole, *pairs))):
+        if whole is binder and script.apply(Plan("rewrite", (binder, value))):
+            kept = tuple(fact for fact in script.goal.hypotheses if not {"sum", "binomial"} <= fact.ops)
+            yield script.plan(Plan("keep", kept))
+        elif steps.have(script, eq(whole, value)):
+            kept = tuple(fact for fact in script.goal.hypotheses if whole in fact.args or "sum" not in fact.ops)
+            if script.apply(Plan("keep", tuple(fact for fact in kept if fact is not eq(whole, combined)))):
+                if plan := steps.to_numbers(script):
+                    yield plan
+
+
+@tactic(cost=2, order=15)
+def tilt_a_binomial_tail(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Chernoff's method on a partial row: weigh the k-th term by s^(k - m) >= 1, where m ends the range."""
+    for binder, k, inside, n, cofactor in _binomial_sums(goal) if is_inequality(goal) else ():
+        (low, high), (x, y, rest) = binder.args[2:], _as_powers(cofactor, k, n, inside)
+        if k.data in rest.free or not wants_upper_bound(goal, binder) or (low is ZERO) == alike(inside, high, n):
+            continue
+        m = high if low is ZERO else low
+        for s in (div(mul(m, y), mul(n, x)), div(mul(m, y), mul(sub(n, m), x))):
+            step, fact = _row("binomial-theorem", n, mul(s, x), y)
+            (row, total), scale = fact.args, mul(rest, power(s, mul(-1, m)))
+            tilted, weaker = (
+                row.with_args((*row.args[:2], low, high)),
+                substitute(goal.claim, {binder: mul(scale, total)}),
+            )
+            if goal.region.is_defined(s) and goal.region.knows(lt(0, s)) and search.plausible(goal.becomes(weaker)):
+                script = Script(goal.assuming(weaker), search, 3)
+                termwise = Plan("termwise", (ZERO, num(-1), binder, scale, tilted))
+                is_bounded = steps.have(script, le(binder, mul(scale, tilted)), termwise)
+                if is_bounded and steps.have(script, le(tilted, row)) and script.apply(step):
+                    yield Plan("have", (weaker,), (None, script.plan()))

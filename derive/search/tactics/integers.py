@@ -1,0 +1,122 @@
+"""Moves on an integer letter: its few values, its remainders, and induction."""
+
+from collections.abc import Iterator
+from math import lcm
+
+from derive.kernel.goal import Goal
+from derive.kernel.plan import Plan
+from derive.search.engine import Search
+from derive.search.script import Script
+from derive.search.shapes import is_scalar, letters
+from derive.search.sums import steps
+from derive.search.sums.induction import counters, inductions, integer_ends, one_at_a_time
+from derive.search.sums.views import COUNTED
+from derive.search.tactic import tactic
+from derive.terms import Term
+from derive.terms.build import (
+    MINUS_ONE,
+    add,
+    apply,
+    div,
+    integer,
+    le,
+    mul,
+    split_coefficient,
+    summands,
+)
+
+_MOST_VALUES = 12
+_MOST_REMAINDERS = 6
+_DISCRETE = COUNTED | {"factorial", "binomial", "at"}
+
+
+def _integer_letters(goal: Goal) -> list[Term]:
+    return [n for n in letters(goal.claim) if n in goal.region.integers]
+
+
+def _induct(goal: Goal, search: Search, most: int) -> Iterator[Plan]:
+    for n in counters(goal)[:most]:
+        for first in integer_ends(goal.region, n)[0][:2]:
+            yield from inductions(goal, search, n, first)
+
+
+def _is_recursive(goal: Goal) -> bool:
+    """Whether the claim is about finite sums, products, factorials, or a sequence that obeys a recurrence."""
+    if not is_scalar(goal) or not goal.region.integers or goal.claim.ops.isdisjoint(_DISCRETE):
+        return False
+    if goal.claim.ops.isdisjoint(_DISCRETE - {"at"}):
+        return any(fact.op == "forall" and not steps.is_matched_by_the_kernel(fact) for fact in goal.hypotheses)
+    return True
+
+
+@tactic(cost=1, order=16, routine=True)
+def induct_on_known_terms(goal: Goal, search: Search) -> Iterator[Plan]:
+    if _is_recursive(goal) and goal.claim.ops.isdisjoint(("at", "call", "binomial")):
+        yield from _induct(goal, search, 1)
+
+
+@tactic(cost=2, order=16)
+def induct(goal: Goal, search: Search) -> Iterator[Plan]:
+    if _is_recursive(goal) and "expect" not in goal.claim.ops:
+        yield from _induct(goal, search, 2)
+
+
+@tactic(cost=3, order=15)
+def induct_on_an_exponent(goal: Goal, search: Search) -> Iterator[Plan]:
+    if is_scalar(goal) and goal.region.integers and goal.claim.ops.isdisjoint({*_DISCRETE, "expect"}):
+        yield from _induct(goal, search, 1)
+
+
+@tactic(cost=2, order=18, routine=True)
+def each_value(goal: Goal, search: Search) -> Iterator[Plan]:
+    for n in _integer_letters(goal):
+        lows, highs = integer_ends(goal.region, n)
+        if lows and highs and lows[-1].op == highs[-1].op == "num":
+            count = int(highs[-1].data - lows[-1].data)
+            if 0 <= count < _MOST_VALUES:
+                yield one_at_a_time(n, lows[-1], count, Plan("eliminate", (n, highs[-1]))) or Plan("known")
+
+
+@tactic(cost=3, order=50)
+def first_values_apart(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A claim about integers may fail between the first few of them, and hold for all real numbers further on."""
+    for n in _integer_letters(goal)[:2] if is_scalar(goal) and goal.claim.ops.isdisjoint(_DISCRETE) else ():
+        lows = integer_ends(goal.region, n)[0]
+        real = tuple(fact for fact in goal.hypotheses if fact is not integer(n))
+        for count in (0, 1, 2, 3, 5, 8) if lows and lows[-1].op == "num" else ():
+            beyond = le(add(lows[-1], count), n)
+            if search.plausible(Goal((*real, beyond), goal.claim)):
+                if count or beyond not in real:
+                    yield one_at_a_time(n, lows[-1], count, Plan("keep", (*real, beyond))) or Plan("known")
+                break
+
+
+def _period(claim: Term, n: Term) -> int:
+    period = 1
+    for part in claim.walk(into_binders=False):
+        if part.op in ("floor", "ceiling", "integer") and n.data in part.free:
+            pieces = (split_coefficient(piece)[0] for piece in _pieces(part.args[0]))
+            period = lcm(period, *(coefficient.denominator for coefficient in pieces))
+        elif part.op == "pow" and part.args[0] is MINUS_ONE and n.data in part.free:
+            period = lcm(period, 2)
+    return period
+
+
+def _pieces(term: Term) -> tuple[Term, ...]:
+    return tuple(piece for piece in summands(term) if piece.free)
+
+
+@tactic(cost=1, order=29, routine=True)
+def by_remainders(goal: Goal, search: Search) -> Iterator[Plan]:
+    """n = p q + r for each r, where the claim divides n by p or takes its parity."""
+    for n in _integer_letters(goal) if not goal.claim.ops.isdisjoint(("floor", "ceiling", "integer", "pow")) else ():
+        period = _period(goal.claim, n)
+        if not 1 < period <= _MOST_REMAINDERS:
+            continue
+        q, script = goal.region.fresh("q", goal.claim), Script(goal, search, 1)
+        definition, whole = apply("floor", div(n, period)), mul(period, q)
+        facts = (integer(q), le(whole, n), le(n, add(whole, period - 1)))
+        if script.apply(Plan("name", (q, definition))) and script.apply(Plan("keep", (*goal.region.facts, *facts))):
+            last = Plan("eliminate", (n, add(whole, period - 1)))
+            yield script.plan(one_at_a_time(n, whole, period - 1, last))
+            return
