@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from derive.kernel.errors import require
-from derive.kernel.goal import Goal
 from derive.terms import Term
 from derive.terms.build import TRUE, all_of, apply, implies, in_range
 from derive.terms.operators import RANGED, SCOPE
 from derive.terms.substitution import fresh, instance, substitute
+
+if TYPE_CHECKING:
+    from derive.kernel.goal import Goal
 
 
 def outcome_for(goal: Goal, *terms: Term) -> Term:

@@ -6,8 +6,8 @@ from itertools import combinations
 from derive.kernel.dependence import Place, almost, declare, defined, mean, outcome_for
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
+from derive.kernel.moments import BOUNDED, INTEGRABLE, Growth, certified, growth
 from derive.kernel.plan import Plan
-from derive.kernel.rules.integrability import BOUNDED, INTEGRABLE, Growth, certified, growth
 from derive.search.engine import Search
 from derive.search.probability.means import Mean, Step, value_of
 from derive.search.probability.symmetry import exchanges, mirror_images
