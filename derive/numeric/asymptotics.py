@@ -134,12 +134,13 @@ class Expander:
         try:
             return tail.compose(lambda value: values.function(op, value), inner)
         except NoValue:
-            self.oscillates = True
+            self.oscillates, tail.meromorphic = True, False
             return constant(values.function(op, tail.span(inner)))
 
     def _far_out(self, op: str, argument: Term) -> Expansion:
         """A function of an unbounded argument."""
         tail, inner = self.tail, self.expand(argument)
+        tail.meromorphic = False
         if op in ("sin", "cos", "floor", "ceiling"):
             self.oscillates = True
             slack = {"floor": -unit_interval(), "ceiling": unit_interval()}

@@ -40,6 +40,8 @@ class Tail:
         if start < 3:
             raise NoValue
         self.start, self.order, self.meter = start, order, meter
+        self.meromorphic = True
+        """Whether every operation so far keeps a function of 1/X meromorphic at 0."""
 
     def add(self, *parts: Expansion) -> Expansion:
         merged: dict[object, tuple[Number, Scale]] = {}
@@ -48,9 +50,13 @@ class Tail:
         terms = [term for term in merged.values() if not to_ball(term[0]).is_zero()]
         terms.sort(key=lambda term: term[1].order, reverse=True)
         kept, extra = terms[: self.order + 1], terms[self.order + 1 :]
-        if extra:
-            coefficient, scale = kept.pop()
-            kept.append((coefficient + self.span([(small, slower / scale) for small, slower in extra]), scale))
+        for small, slower in extra:
+            coefficient, scale = kept[self.order]
+            try:
+                kept[self.order] = coefficient + self.span([(small, slower / scale)]), scale
+            except Tie:
+                # Two rates that are balls may be too close to order.
+                kept.append((small, slower))
         return kept
 
     def mul(self, first: Expansion, second: Expansion) -> Expansion:
@@ -64,6 +70,7 @@ class Tail:
 
     def sign(self, expansion: Expansion) -> int:
         """The sign that it keeps on the whole tail."""
+        self.meromorphic &= not (expansion and expansion[0][1].rates)
         return values.sign(self.span(self._factored(expansion)[1])) if expansion else 0
 
     def ceiling(self, expansion: Expansion) -> arb:
@@ -98,10 +105,12 @@ class Tail:
         if type(exponent) is fmpq and exponent.q == 1 and 0 <= exponent <= 8:
             return reduce(self.mul, [base] * int(exponent.p), constant(ONE))
         scale, rest = self._factored(base)
+        self.meromorphic &= not scale.rates or (type(exponent) is fmpq and exponent.q == 1)
         return self.mul([(ONE, scale**exponent)], self.compose(lambda value: values.power(value, exponent), rest))
 
     def log(self, inner: Expansion) -> Expansion:
         scale, rest = self._factored(inner)
+        self.meromorphic &= not scale.rates
         if LOG_LOG in scale.rates:
             raise NoValue
         growing = [(rate, Scale({LOG: p, LOG_LOG: log})) for (p, log), rate in scale.rates.items()]
@@ -111,7 +120,7 @@ class Tail:
         rates: dict[Basis, Number] = {}
         for coefficient, scale in inner:
             if scale.trend() > 0:
-                basis = scale.basis()
+                self.meromorphic, basis = False, scale.basis()
                 if basis is None:
                     return self._vanishing_exp(inner)
                 rates[basis] = coefficient
@@ -130,4 +139,5 @@ class Tail:
         try:
             return times(fmpq(self.sign(inner)), inner)
         except Tie:
+            self.meromorphic = False
             return times(arb(0, 1), inner)

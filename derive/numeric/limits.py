@@ -26,33 +26,36 @@ def evaluate(term: Term, scope: Scope) -> Value:
         paths = [outwards(1 if point is INFINITY else -1)]
     else:
         paths = [towards(evaluator(point)(scope), side) for side in _SIDES.get(term.data, (1, -1))]
-    first, *others = (_along(Curve(letter, body, scope), path, whole=term.data == "n") for path in paths)
-    for other in others:
-        if first == other:
-            continue
-        if not to_ball(first).overlaps(to_ball(other)):
-            raise Undefined
-        if not scope.estimate:
-            # Two balls that overlap do not show that both sides have the same limit.
-            raise NoValue
-        first = hull(to_ball(first), to_ball(other))
-    return first
+    curve = Curve(letter, body, scope)
+    first, two_sided = _along(curve, paths[0], whole=term.data == "n")
+    if len(paths) == 1 or two_sided:
+        return first
+    second, _ = _along(curve, paths[1], whole=False)
+    if first == second:
+        return first
+    if not to_ball(first).overlaps(to_ball(second)):
+        raise Undefined
+    if not scope.estimate:
+        # Two balls that overlap do not show that both sides have the same limit.
+        raise NoValue
+    return hull(to_ball(first), to_ball(second))
 
 
-def _along(curve: Curve, path: Expansion, *, whole: bool) -> Number:
+def _along(curve: Curve, path: Expansion, *, whole: bool) -> tuple[Number, bool]:
+    """The limit, and whether the body is analytic there, so that the other side has the same limit."""
     for order in (3, 7):
         tail = Tail(fmpq(2) ** (2 * ctx.prec), order, curve.scope.meter)
         expander = Expander(curve.letter, path, tail, curve.scope, whole=whole)
         try:
             expansion = expander.expand(curve.body)
             if expansion and expansion[0][1].trend() > 0:
-                return arb.pos_inf() * tail.sign(expansion)
+                return arb.pos_inf() * tail.sign(expansion), False
             tail.span(expansion)
         except NoValue:
             continue
         limit = sum((coefficient for coefficient, scale in expansion if not scale.rates), ZERO)
         if type(limit) is fmpq or not expander.oscillates:
-            return limit if type(limit) is fmpq else values.finite(limit)
+            return limit if type(limit) is fmpq else values.finite(limit), tail.meromorphic
     if not curve.scope.estimate:
         raise NoValue
-    return estimates.limit(curve, path)
+    return estimates.limit(curve, path), False

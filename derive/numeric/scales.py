@@ -87,6 +87,8 @@ class Scale:
         """All its values from `start` on. Raises NoValue unless it is constant or falls from there on."""
         if not self.rates:
             return arb(1)
+        if self.trend() > 0:
+            raise NoValue
         slopes: dict[Basis, arb] = {}
         for (p, log), rate in self.rates.items():
             parts = [((p, -ONE), ONE)] if (p, log) == LOG_LOG else [((p, log), p), ((p, log - 1), log)]

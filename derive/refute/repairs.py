@@ -89,7 +89,7 @@ class _Search:
     def _common_edits(self, statement: Term) -> Iterator[Edit]:
         fitter = Fitter(self.given, self.sampler)
         sites = list(islice(edits.sites(statement), _WORK // self.cost))
-        for kind in (edits.sign_edits, fitter.numbers, edits.index_edits, edits.exponent_edits):
+        for kind in (edits.sign_edits, edits.index_edits, fitter.numbers, edits.exponent_edits):
             yield from islice((edit for site in sites for edit in kind(site)), _WORK // self.cost)
         if self.cost < _WORK // 10:
             yield from fitter.lost_terms(statement, self.unknowns.scalars[:3])
@@ -123,7 +123,7 @@ class _Search:
         size = build.add(*(build.apply("abs", side) for side in claim.args))
         found = self.sampler.values(hypotheses, build.div(build.sub(*claim.args), size))
         shares = [abs(value) for value in found if value is not None]
-        return min(shares) + median(shares) / 4 if shares else 1.0
+        return min(shares) + median(shares) / 8 if shares else 1.0
 
     def _survives(self, repair: Repair) -> bool:
         if (repair.statement, repair.given) in self.seen or len(set(repair.statement.args)) < len(self.statement.args):

@@ -6,6 +6,7 @@ from random import Random
 
 from derive.sampling.isolation import solutions
 from derive.sampling.samples import comparisons, unknowns_of
+from derive.sampling.spaces import is_weight
 from derive.terms.substitution import substitute
 from derive.terms.term import Term
 
@@ -42,13 +43,11 @@ def _pivot(
         for unknown in reversed(unknowns_of(equation)):
             roots = solutions(*equation.args, unknown)
             if roots:
-                root = roots[variant % len(roots)]
+                root = roots[(variant + variant // 2) % len(roots)]
                 irrational = bool(root.ops - {"num", "sym", "at", "add", "mul", "pow"}) or len(roots) > 1
-                cost = (
-                    random.random()
-                    if variant > 3
-                    else (irrational, "#" in unknown.data and "value#" not in unknown.data, root.size)
-                )
+                # Moments are linear in the probabilities, but solving for a value keeps the numbers simpler.
+                unwanted = is_weight(unknown) != (variant % 2 == 1)
+                cost = (False, False, random.random()) if variant > 3 else (irrational, unwanted, root.size)
                 options.append(((unknown in integers, cost), original, unknown, root))
     return min(options, key=lambda option: option[0])[1:] if options else None
 
@@ -75,7 +74,7 @@ def recipe_for(hypotheses: tuple[Term, ...], unknowns: tuple[Term, ...], variant
         random.shuffle(free)
     # Integers are the hardest to fit afterwards, and probabilities and plain letters the easiest.
     if variant % 3 != 2:
-        free.sort(key=lambda unknown: (unknown not in integers, unknown.op == "sym", "weight#" in unknown.data))
+        free.sort(key=lambda unknown: (unknown not in integers, unknown.op == "sym", is_weight(unknown)))
     stages, known, waiting = [], set(), list(dict.fromkeys(current.values()))
     for unknown in free:
         known.add(unknown)

@@ -7,10 +7,11 @@ from derive.numeric.balls import to_ball
 from derive.numeric.points import working_precision
 from derive.numeric.scope import Meter, Point
 from derive.numeric.values import Tie, Value
-from derive.sampling.models import Layout, Model, layouts, model_of
+from derive.sampling.models import OBJECTS, Layout, Model, layouts, model_of
 from derive.sampling.region import Region
 from derive.sampling.samples import PRECISION, Sample, unknowns_of
 from derive.terms import build
+from derive.terms.operators import SCOPE
 from derive.terms.term import Term
 
 _ATTEMPTS = 56
@@ -63,7 +64,7 @@ class Sampler:
             return [None if value is None else _as_float(value) for value in found]
 
     def _cases(self, hypotheses: Sequence[Term], terms: tuple[Term, ...]) -> Iterator[tuple[Model, Sample]]:
-        facts = tuple(hypotheses)
+        facts = tuple(fact for fact in hypotheses if not _only_converges(fact))
         for layout in islice(layouts(facts, terms), _LAYOUTS):
             model = model_of(facts, terms, layout)
             if model is not None and not model.obligations:
@@ -89,6 +90,11 @@ class Sampler:
             return []
         added = [fact for fact in model.hypotheses if fact not in parent[0]]
         return [sample for sample in self._known[parent] if all(sample.satisfies(fact, meter) for fact in added)]
+
+
+def _only_converges(fact: Term) -> bool:
+    """That an integral or the like exists is slow to check, and a claim that needs it has no value elsewhere."""
+    return fact.op == "defined" and fact.args[0].op in SCOPE and not fact.ops & OBJECTS
 
 
 def _as_float(value: Value) -> float | None:

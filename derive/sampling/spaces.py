@@ -187,6 +187,10 @@ class Space:
                 yield from (build.le(0, weight) for weight in source.weights[:2] if weight.free)
 
 
+def is_weight(unknown: Term) -> bool:
+    return bool(unknown.data.startswith("weight#"))
+
+
 def _unknown_weights(name: Term, outcomes: int) -> Finite:
     weights = [Term("at", (num(outcome),), f"weight#{name!r}") for outcome in range(outcomes - 1)]
     return Finite((*weights, build.sub(1, build.add(*weights))))
