@@ -15,11 +15,14 @@ from derive.numeric import enclose
 from derive.numeric.balls import apply_function, to_ball
 from derive.terms import Term
 from derive.terms.build import exp, log, mul
+from derive.terms.operators import SCOPE
 
 Interval = tuple[arb, arb]
 
+PRECISION = 128
+
 _ZERO, _ONE, _INFINITY = arb(0), arb(1), arb.pos_inf()
-_LINE = (-_INFINITY, _INFINITY)
+LINE = (-_INFINITY, _INFINITY)
 _DOMAINS = {"log": (_ZERO, _INFINITY), "asin": (-_ONE, _ONE), "atanh": (-_ONE, _ONE), "acosh": (_ONE, _INFINITY)}
 _RANGES = {"exp": (_ZERO, _INFINITY), "tanh": (-_ONE, _ONE), "erf": (-_ONE, _ONE), "atan": (arb(-2), arb(2))}
 _RANGES |= {"sin": (-_ONE, _ONE), "cos": (-_ONE, _ONE), "factorial": (_ZERO, _INFINITY)}
@@ -75,7 +78,7 @@ def _root_or_power(end: arb, exponent: Fraction) -> Interval:
 def _reciprocal(interval: Interval) -> Interval:
     low, high = interval
     if low < 0 < high:
-        return _LINE
+        return LINE
     if high <= 0 and low < 0:
         low, high = _reciprocal((-high, -low))
         return -high, -low
@@ -93,12 +96,24 @@ def _power(base: Interval, exponent: Fraction) -> Interval:
 
 
 def _function(op: str, argument: Interval) -> Interval:
-    low, high = meet(argument, _DOMAINS.get(op, _LINE))
+    low, high = meet(argument, _DOMAINS.get(op, LINE))
     if FACTS[op].increasing or op == "floor":
         values = _down(apply_function(op, low)), _up(apply_function(op, high))
     else:
         values = around(apply_function(op, low.union(high)))
-    return meet(values, _RANGES.get(op, _LINE))
+    return meet(values, _RANGES.get(op, LINE))
+
+
+def range_of(letter: Term, facts: Iterable[Term]) -> Interval:
+    """From the facts that bound the letter by a constant."""
+    found, closed = LINE, Box((), {})
+    with ctx.workprec(PRECISION):
+        for left, right in (fact.args for fact in facts if fact.op in ("le", "lt")):
+            if left is letter and not right.free:
+                found = meet(found, (LINE[0], closed.bounds(right)[1]))
+            if right is letter and not left.free:
+                found = meet(found, (closed.bounds(left)[0], LINE[1]))
+    return found
 
 
 class Box:
@@ -115,8 +130,8 @@ class Box:
     def _bounds(self, term: Term) -> Interval:
         op, args = term.op, term.args
         if not term.free:
-            ball = enclose(term, {}, ctx.prec)
-            return _LINE if ball is None else around(ball)
+            ball = None if term.ops & SCOPE.keys() else enclose(term, {}, PRECISION)
+            return LINE if ball is None else around(ball)
         if op in ("add", "mul"):
             return reduce(plus if op == "add" else times, map(self.bounds, args))
         if op in ("min", "max"):
@@ -125,18 +140,28 @@ class Box:
         if op == "pow" and args[1].op == "num":
             return _power(self.bounds(args[0]), args[1].data)
         if op == "pow":
-            return self.bounds(exp(mul(args[1], log(args[0])))) if self.bounds(args[0])[0] > 0 else _LINE
+            return self.bounds(exp(mul(args[1], log(args[0])))) if self.bounds(args[0])[0] > 0 else LINE
         if op == "abs":
             return _size(self.bounds(args[0]))
         if op == "cases":
             parts = [self.bounds(value) for value in args[::2]]
             return min(low for low, _ in parts), max(high for _, high in parts)
+        if op == "sym":
+            return LINE
         if op not in FACTS:
             raise RuleError(f"no interval is known for {op}")
         facts = FACTS[op]
         if facts.expansion and not facts.increasing:
             return self.bounds(facts.expansion(args[0]))
         return _function(op, self.bounds(args[0]))
+
+    def signs(self, term: Term) -> frozenset[int]:
+        try:
+            with ctx.workprec(PRECISION):
+                low, high = self.bounds(term)
+        except RuleError:
+            low, high = LINE
+        return frozenset(sign for sign, seen in ((-1, low < 0), (0, low <= 0 <= high), (1, high > 0)) if seen)
 
     def excludes(self, formula: Term) -> bool:
         """Whether the formula is false or undefined throughout the box."""

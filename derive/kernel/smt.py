@@ -15,6 +15,7 @@ from derive.kernel.functions import FACTS
 from derive.numeric import enclose
 from derive.terms import Term
 from derive.terms.build import (
+    MINUS_ONE,
     TRUE,
     all_of,
     any_of,
@@ -37,7 +38,8 @@ from derive.terms.operators import COMPARISONS
 _MAX_DEGREE = 40
 _MAX_PAIRED = 6
 _CONSTANT_BITS = 40
-_SYMBOLS = {"lt": "<", "le": "<=", "eq": "=", "ne": "distinct", "implies": "=>", "iff": "="}
+_NONLINEAR = "(check-sat-using (then simplify elim-term-ite tseitin-cnf nlsat))"
+_SYMBOLS = {"lt": "<", "le": "<=", "eq": "=", "ne": "=", "implies": "=>", "iff": "="}
 _SYMBOLS |= {op: op for op in ("and", "or", "not")}
 
 
@@ -55,7 +57,9 @@ def is_integer(term: Term, integers: frozenset[Term]) -> bool:
 
 
 def _number(value: Fraction) -> str:
-    size = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    size = (
+        f"{abs(value.numerator)}.0" if value.denominator == 1 else f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    )
     return f"(- {size})" if value < 0 else size
 
 
@@ -89,7 +93,7 @@ class Problem:
             else:
                 lines.append(f"(declare-const {name} Real)")
         lines += [f"(assert {assertion})" for assertion in self._assertions]
-        return "\n".join([*lines, "(check-sat-using smt)" if self.linear else "(check-sat-using qfnra-nlsat)"])
+        return "\n".join([*lines, "(check-sat-using smt)" if self.linear else _NONLINEAR])
 
     def _flush(self) -> None:
         while self._pending:
@@ -108,7 +112,8 @@ class Problem:
         left, right = map(self._term, formula.args)
         if formula.free and all(is_integer(side, self.integers) for side in formula.args):
             self._assertions[f"(or (= {left} {right}) (<= (+ {left} 1.0) {right}) (<= (+ {right} 1.0) {left}))"] = None
-        return f"({_SYMBOLS[op]} {left} {right})"
+        comparison = f"({_SYMBOLS[op]} {left} {right})"
+        return f"(not {comparison})" if op == "ne" else comparison
 
     def _term(self, term: Term) -> str:
         if term not in self._encoded:
@@ -137,7 +142,7 @@ class Problem:
         facts = FACTS[op]
         if facts.expansion:
             return self._term(facts.expansion(args[0]))
-        bounds = implies(facts.domain(args[0]), facts.bounds(args[0], term))
+        bounds = _table_facts(term)
         if op == "exp":
             factors = [power(exp(unit), num(size)) for size, unit in _pieces(args[0])]
             if factors != [term] and all(_is_small(size) for size, _ in _pieces(args[0])):
@@ -160,7 +165,8 @@ class Problem:
             inverse = eq(power(term, bottom), base)
             return self._variable(term, inverse if bottom % 2 else implies(le(0, base), all_of(le(0, term), inverse)))
         root = power(base, Fraction(1, bottom))
-        return f"(* 1.0 1.0{f' {self._term(root if top >= 0 else Term(term.op, (root, num(-1))))}' * abs(top)})"
+        factor = self._term(root if top >= 0 else Term("pow", (root, MINUS_ONE)))
+        return f"(* 1.0 {' '.join([factor] * abs(top))})" if top else "1.0"
 
     def _variable(self, term: Term, facts: Term = TRUE) -> str:
         name = self.variables[term] = f"v{len(self.variables)}"
@@ -180,11 +186,16 @@ class Problem:
             elif term.op == "pow" and term.args[1].op != "num":
                 heads.setdefault((term.op,), []).append(term)
         pairs = (pair for terms in heads.values() for pair in combinations(terms[:_MAX_PAIRED], 2))
-        return [fact for u, v in pairs if u.free or v.free for fact in _pair_facts(u, v)]
+        return [_pair_fact(u, v) for u, v in pairs if u.free or v.free]
+
+
+@lru_cache(maxsize=4096)
+def _pair_fact(u: Term, v: Term) -> Term:
+    return all_of(*_pair_facts(u, v))
 
 
 def _pair_facts(u: Term, v: Term) -> Iterable[Term]:
-    if any(a.op == b.op == "num" and a is not b for a, b in zip(u.args, v.args, strict=True)):
+    if u.op not in FACTS and any(a.op == b.op == "num" and a is not b for a, b in zip(u.args, v.args, strict=True)):
         return
     # Undefined terms are free variables, and nothing stops those with equal arguments from being equal.
     yield implies(all_of(*map(eq, u.args, v.args)), eq(u, v))
@@ -198,6 +209,7 @@ def _pair_facts(u: Term, v: Term) -> Iterable[Term]:
             yield implies(all_of(le(0, a), lt(a, b), lt(0, u.args[1])), lt(first, second))
 
 
+@lru_cache(maxsize=4096)
 def _power_facts(term: Term) -> Term:
     base, exponent = term.args
     growth = mul(sub(base, 1), exponent)
@@ -211,8 +223,14 @@ def _power_facts(term: Term) -> Term:
         implies(all_of(eq(base, 0), lt(0, exponent)), eq(term, 0)),
         implies(eq(exponent, 0), eq(term, 1)),
         implies(eq(exponent, 1), eq(term, base)),
-        any_of(eq(term, 1), eq(term, -1)) if base is num(-1) else TRUE,
+        any_of(eq(term, 1), eq(term, -1)) if base is MINUS_ONE else TRUE,
     )
+
+
+@lru_cache(maxsize=4096)
+def _table_facts(term: Term) -> Term:
+    facts, argument = FACTS[term.op], term.args[0]
+    return implies(facts.domain(argument), facts.bounds(argument, term))
 
 
 def _binomial_facts(term: Term) -> Term:
@@ -250,7 +268,7 @@ def solve(problem: str, effort: int) -> str:
     """`unsat`, `sat` or `unknown`. The effort is Z3's own count of work; its clock is only a backstop."""
     import z3
 
-    limits = f"(reset)(set-option :rlimit {effort})(set-option :timeout {200 + effort // 100})"
+    limits = f"(reset)(set-option :rlimit {effort})(set-option :timeout {100 + effort // 200})"
     try:
         answer = z3.Z3_eval_smtlib2_string(_context().ref(), limits + problem).strip()
     except z3.Z3Exception:

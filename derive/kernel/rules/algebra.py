@@ -7,7 +7,6 @@ from derive.kernel.domain import is_judgement
 from derive.kernel.errors import RuleError, require
 from derive.kernel.functions import FACTS
 from derive.kernel.goal import Goal
-from derive.kernel.normal_form import to_term
 from derive.kernel.region import Region, atoms
 from derive.kernel.rule import rule
 from derive.kernel.signs import NONNEGATIVE, POSITIVE
@@ -100,12 +99,12 @@ def simplify(goal: Goal) -> tuple[Goal, ...]:
 
 
 @rule
-def scale(goal: Goal, weight: Term) -> tuple[Goal, ...]:
-    """G |- 0 < w    G |- 0 ~ w (b - a)    gives    G |- a ~ b"""
+def scale(goal: Goal, weight: Term, scaled: Term | None = None) -> tuple[Goal, ...]:
+    """G |- 0 < w    G |- 0 ~ g    gives    G |- a ~ b, where g = w (b - a)"""
     positive = goal.needs(lt(0, weight))
-    region = goal.region.assuming(positive.claim)
-    scaled = to_term(region.algebra.expand(mul(weight, goal.gap)))
-    return positive, goal.becomes(apply(goal.claim.op, ZERO, scaled), positive.claim)
+    algebra, product = goal.region.assuming(positive.claim).algebra, mul(weight, goal.gap)
+    require(scaled is None or algebra.equal(product, scaled), "the gap times the weight")
+    return positive, goal.needs(apply(goal.claim.op, ZERO, scaled or algebra.normal(product)), positive.claim)
 
 
 @rule
@@ -136,7 +135,7 @@ def increasing(goal: Goal, left: Term, right: Term) -> tuple[Goal, ...]:
     require(left.op == right.op and left.args and right.args, "one function on both sides")
     a, b = left.args[0], right.args[0]
     if left.op == "pow" and left.args[1] is right.args[1]:
-        provided = all_of(le(0, a), le(0, b), lt(0, left.args[1]))
+        provided = all_of(*(c for c in (le(0, a), le(0, b), lt(0, left.args[1])) if not goal.region.knows(c)))
     else:
         require(left.op in FACTS and FACTS[left.op].increasing, "an increasing function")
         provided = TRUE

@@ -9,13 +9,10 @@ from derive.kernel.derivative import Derivative, differentiate
 from derive.kernel.domain import is_judgement
 from derive.kernel.errors import RuleError, require
 from derive.kernel.goal import Goal
-from derive.kernel.intervals import Box, Interval
+from derive.kernel.intervals import LINE, PRECISION, Box, Interval
 from derive.kernel.rule import rule
 from derive.terms import Term
 from derive.terms.build import conjuncts, negate, sym
-
-_PRECISION = 128
-_LINE = (arb.neg_inf(), arb.pos_inf())
 
 Ranges = tuple[Interval, ...]
 
@@ -25,7 +22,7 @@ def boxes(goal: Goal, limit: Term) -> tuple[Goal, ...]:
     """On each of at most `limit` boxes that cover the region, the gap has the right sign or a hypothesis fails."""
     require(goal.is_comparison and goal.claim.op in ("le", "lt") and limit.op == "num", "an inequality and a number")
     require(goal.claim.free, "a claim with letters")
-    with ctx.workprec(_PRECISION):
+    with ctx.workprec(PRECISION):
         cover = _Cover(goal)
         pending = [cover.start]
         for _ in range(int(limit.data)):
@@ -43,7 +40,7 @@ class _Cover:
         self.letters = [sym(name) for name in sorted(goal.claim.free)]
         self.facts = [f for f in goal.region.facts if f.free and f.free <= goal.claim.free and not is_judgement(f)]
         self.constants: dict[Term, Interval] = {}
-        self.start = tuple(map(self._range, self.letters))
+        self.start = tuple(intervals.range_of(letter, self.facts) for letter in self.letters)
         try:
             self.slopes: list[Derivative] = [differentiate(self.gap, letter) for letter in self.letters]
         except RuleError:
@@ -51,15 +48,6 @@ class _Cover:
 
     def _box(self, ranges: Ranges) -> Box:
         return Box(zip(self.letters, ranges, strict=True), self.constants)
-
-    def _range(self, letter: Term) -> Interval:
-        found, closed = _LINE, Box((), self.constants)
-        for left, right in (fact.args for fact in self.facts if fact.op in ("le", "lt")):
-            if left is letter and not right.free:
-                found = intervals.meet(found, (_LINE[0], closed.bounds(right)[1]))
-            if right is letter and not left.free:
-                found = intervals.meet(found, (closed.bounds(left)[0], _LINE[1]))
-        return found
 
     def _holds(self, low: arb) -> bool:
         return bool(low > 0 if self.strict else low >= 0)
@@ -95,7 +83,7 @@ def _cut(ends: Interval) -> tuple[arb, arb]:
     """How wide a range is, on a scale that grows slowly far from 0, and where to cut it."""
     low, high = ends
     if low < 0 < high and high - low > 4:
-        return _LINE[1], arb(0)
+        return LINE[1], arb(0)
     if high <= 0 and low < 0:
         width, point = _cut((-high, -low))
         return width, -point

@@ -68,7 +68,7 @@ def _from_anchor(goal: Goal, x: Term, anchor: Term, kind: Term, strict_slope: Te
     interior = all_of(onward(anchor, x, False), onward(x, old, False))
     return (
         side,
-        moved.becomes(continuity(gap, x), onward(anchor, x, closed), onward(x, old, True)),
+        _continuous(moved, gap, x, onward(anchor, x, closed), onward(x, old, True)),
         goal.needs(start, side.claim),
         moved.becomes(all_of(_unknown(moved, slope.conditions, interior), signed_slope), interior),
     )
@@ -78,6 +78,10 @@ def _unknown(goal: Goal, conditions: Term, *facts: Term) -> Term:
     """Conditions from the table come innermost first, so each is defined once the earlier ones hold."""
     region = goal.region.assuming(*facts)
     return all_of(*(part for part in conjuncts(conditions) if not region.knows(part)))
+
+
+def _continuous(goal: Goal, gap: Term, x: Term, *interval: Term) -> Goal:
+    return goal.becomes(_unknown(goal, continuity(gap, x), *interval), *interval)
 
 
 @rule
@@ -116,7 +120,7 @@ def single_peak(
     side = goal.needs(all_of(_beyond(low, x, closed_low and weak), _beyond(x, high, closed_high and weak)))
     return (
         side,
-        moved.becomes(continuity(gap, x), _beyond(low, x, closed_low), _beyond(x, high, closed_high)),
+        _continuous(moved, gap, x, _beyond(low, x, closed_low), _beyond(x, high, closed_high)),
         goal.needs(le(0, _at_end(gap, x, low, closed_low, "+")), side.claim),
         goal.needs(le(0, _at_end(gap, x, high, closed_high, "-")), side.claim),
         moved.becomes(all_of(smooth, apply(relation, ZERO, neg(bend.value))), interior),

@@ -12,8 +12,8 @@ from derive.search.tactic import tactic
 from derive.terms.build import num
 from derive.terms.operators import SCOPE
 
-QUICK, PATIENT = num(15_000), num(250_000)
-_EFFORT_PER_WORK = 600
+QUICK, PATIENT = num(40_000), num(400_000)
+_EFFORT_PER_WORK = 1200
 
 BY_ARITHMETIC = Plan("arithmetic", (QUICK,))
 
@@ -41,6 +41,6 @@ def real_arithmetic(goal: Goal, search: Search) -> Iterator[Plan]:
 
 @tactic(cost=3, order=70)
 def patient_arithmetic(goal: Goal, search: Search) -> Iterator[Plan]:
-    if goal.is_comparison and not goal.claim.ops & {"exp", "log", "sin", "cos", *SCOPE} and _gave_up(goal):
+    if goal.is_comparison and not goal.claim.ops & {"exp", "log", *SCOPE} and _gave_up(goal):
         search.spend(int(PATIENT.data) // _EFFORT_PER_WORK)
         yield Plan("arithmetic", (PATIENT,))
