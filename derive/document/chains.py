@@ -160,6 +160,7 @@ class ChainReader:
             and (clause.link or formula.next_row or not clause.mention.before)
         ):
             step.follows = self._previous[1][-1]
+            step.follows.is_continued = clause.names == self._previous[0].names
         if {index, index + 1} & formula.doubtful:
             step.doubt = "a member may go on in another row"
         elif any(_GAPPED_SUM.search(member.text) for member in (left, right)):
@@ -187,6 +188,7 @@ class ChainReader:
         )  # fmt: skip
         if denies(f"{clause.mention.before[-80:]} {clause.mention.after[:30]}") and len(clause.relations) < 3:
             step.doubt = "the text itself may be calling it false"
+        step.for_all = context.quantified
         chain.append(step)
         context.part.random.update(averaged_alone(member.term for member in (left, right) if member.term))
         return step
@@ -208,7 +210,8 @@ class ChainReader:
             for member in clause.members[:run]:
                 self._add(member.term, last, chain[0].place, frame, explicit=clause.cue.supposes)
             return
-        if not is_name(left) and chain[0].unfold(left) is not left and left.op == "derivative":
+        inner = left.args[1] if left.op == "derivative" else left.args[0] if left.op == "pow" else None
+        if inner and chain[0].unfold(inner, stated=True) is not inner:
             return
         current = self._context.scope.definition_of(left)
         restated = current is not None and current.place != chain[0].place

@@ -45,7 +45,14 @@ class Checker:
         if result.status is Status.REFUTED or result.suspect:
             result = self._locate_slip(result)
         result = self._inherit(result)
-        if result.status is Status.UNKNOWN and step.role is Role.EQUATION:
+        is_solved = (
+            step.is_continued
+            and len(step.chain) == 1
+            and result.suspect
+            and step.statement
+            and is_scalar(step.statement)
+        )
+        if result.status is Status.UNKNOWN and (step.role is Role.EQUATION or is_solved):
             return Result(step, Status.PREMISE, reason="an equation to be solved")
         return result
 
@@ -77,7 +84,11 @@ class Checker:
             return Result(step, Status.UNKNOWN)
         if step.problem and result.status not in HOLDING:
             return result.undecided(step.problem)
-        return weigh(self._judge, result) if result.status is Status.REFUTED else result
+        return (
+            weigh(self._judge, result, result.question)
+            if result.status is Status.REFUTED and result.question
+            else result
+        )
 
     def _hypotheses(self, step: Step, statement: Term) -> list[Assumption]:
         """An arrow is judged without the hypothesis that its chain solves for, which would make both sides true."""
@@ -125,8 +136,13 @@ class Checker:
             return replace(
                 arrow, used=(*arrow.used, Assumption(premise, source.place, source.written, support=(source,)))
             )
-        if arrow.status is Status.REFUTED and len(step.chain) == len(source.chain) == 1 and step.role is Role.CLAIM:
-            weighed = weigh(self._judge, arrow)
+        if (
+            arrow.status is Status.REFUTED
+            and arrow.question
+            and len(step.chain) == len(source.chain) == 1
+            and step.role is Role.CLAIM
+        ):
+            weighed = weigh(self._judge, arrow, arrow.question)
             used = (*weighed.used, Assumption(premise, source.place, source.written, support=(source,)))
             return replace(weighed, used=used) if weighed.status is Status.REFUTED else None
         return None

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.document.cues import Cue, cue_of, link_of, only_lists
+from derive.document.cues import Cue, cue_of, ends_in_a_preposition, link_of, only_lists
 from derive.document.displays import Formula
 from derive.document.members import Member, letters_in, read_member
 from derive.document.scope import bounded_letter
@@ -111,6 +111,8 @@ def _assign_cues(clauses: list[Clause]) -> None:
     for clause in clauses:
         mention = clause.mention
         cue = cue_of(mention.before)
+        if mention.formula.display and not clause.bounded_letters and ends_in_a_preposition(mention.before):
+            cue = Cue.NONE
         if previous and previous.relations and clause.relations and not mention.formula.remark:
             clause.link = link_of(mention.before)
             if clause.link == "gives" and previous.cue.supposes:

@@ -22,6 +22,8 @@ class Context(Structure):
         super().__init__()
         self.source, self.region, self.base = source, region, base
         self.given_names = frozenset().union(*(formula.free for formula in region.given))
+        self.quantified: frozenset[str] = frozenset()
+        """The names after "for all" in the current sentence."""
         for formula in region.given:
             self.give(formula, None)
 
@@ -50,6 +52,11 @@ class Context(Structure):
     ) -> None:
         if names:
             self.part.remarks.append(Remark(formula, names, place, self.paragraph, step, relates, restricts))
+
+    def quantify(self, names: frozenset[str], offset: int) -> None:
+        self.quantified |= names
+        for name in names:
+            self.part.quantified.setdefault(name, []).append(offset)
 
     def lifetime(self, cue: Cue, *, in_goal: bool) -> Frame | None:
         """The frame for a hypothesis with this cue. None is the innermost theorem, item or section."""

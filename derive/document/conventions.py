@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from derive.document.members import is_atom
 from derive.document.scope import bounded_letter
+from derive.document.shorthand import UNKNOWN_RANGE
 from derive.terms import Term
 from derive.terms.build import ONE, ZERO, all_of, any_of, apply, eq, integer, num, sym
 from derive.terms.lowering import lower
@@ -133,7 +134,12 @@ def signs_and_integers(statement: Term, given: Sequence[Term], settled: Collecti
     stated = {lower(formula) for formula in given}
     found = []
     for letter in letters_of(statement, *(formula for formula in given if not formula.ops & {"at", "call", "family"})):
-        if head_name(letter) in settled or head_name(letter) in unsigned:
+        if (
+            head_name(letter) in settled
+            or head_name(letter) in unsigned
+            or UNKNOWN_RANGE.match(letter.data)
+            and letter.data not in counted
+        ):
             continue
         if not _may_be_negative(letter, given):
             found.append(apply("gt", letter, 0))
@@ -195,6 +201,8 @@ def hunches(statement: Term, topics: Collection[str], settled: Collection[str]) 
             if letter.op == "at" or letter.data.isupper():
                 yield any_of(eq(letter, ZERO), eq(letter, ONE))
     if statement.op != "eq":
+        if "probability" not in topics and (exponents := [letters[name] for name in _PROBABILITIES if name in letters]):
+            yield all_of(*(apply("ge", each, 2) for each in exponents))
         scalars = [letter for letter in letters.values() if letter.op == "sym"]
         ranges = [apply("ge", each, 100) for each in scalars if each.data in _LARGE]
         ranges += [apply("le", each, apply("div", 1, num(100))) for each in scalars if each.data in _SMALL]

@@ -50,6 +50,11 @@ _ADJACENT = re.compile(
     r"|\b(?P<IF>if|iff|when|whenever|at|case|provided|as long as|as soon as|once|while|wenn|falls))"
     rf"{_FILLER}(?: ?:| \(?)?$"
 )
+_ARRIVES = re.compile(
+    r"\b(?:(?:arriv|look)\w* at|(?:up|left|us|start\w*|begin\w*|agrees?|together|along|compar\w+|combin\w+)(?: \w+)? with)"
+    r"(?: the)?:?$"
+)
+_PREPOSITION = re.compile(r"\b(?:for|with|on|over|at|case|while|once)\b(?!.*\b(?:that|when|if|where)\b)")
 _LIST = re.compile(r"[,;]? ?(?:and|or|as well as)?(?: also| that)? ?,?")
 _DENIED = re.compile(
     r"\b(?:not(?! hard| difficult| only)|never|cannot|false|wrong\w*|incorrect\w*|fails?|mistaken?|erroneous\w*|"
@@ -71,6 +76,8 @@ _GIVES = re.compile(
 
 def cue_of(words: str) -> Cue | None:
     """The last cue in the words before a formula. None if there is none, so that an earlier one may still hold."""
+    if _ARRIVES.search(words[-60:]):
+        return Cue.CONCLUSION
     if adjacent := _ADJACENT.search(words[-120:]):
         return Cue[str(adjacent.lastgroup)]
     cue = None
@@ -81,6 +88,12 @@ def cue_of(words: str) -> Cue | None:
         if not (weak and cue in (Cue.LET, Cue.GOAL, Cue.SOLVE, Cue.REASON) and "," not in words[: match.start()][-14:]):
             cue = found
     return cue
+
+
+def ends_in_a_preposition(words: str) -> bool:
+    """ "For the variance:" heads a calculation, and supposes nothing."""
+    adjacent = _ADJACENT.search(words[-120:])
+    return adjacent is not None and bool(_PREPOSITION.match(adjacent[0]))
 
 
 def only_lists(words: str) -> bool:

@@ -58,6 +58,7 @@ _ABOUT_FUNCTIONS = ("convex", "concave", "increasing", "decreasing")
 _TOPICS = {
     "matrices": r"\b(?:matri(?:x|ces)|linear (?:operator|map)s?|commut\w+|groups?|quaternions?)\b",
     "indicators": r"\b(?:indicators?|bernoulli|binary)\b",
+    "probability": r"\b(?:probab\w+|random|chance|coins?|bernoulli|binomial|expect\w+|variance)\b",
     "complex": r"\b(?:complex|imaginary|fourier|characteristic function)\b",
     "modular": r"\b(?:modulo|mod|congruen\w+|finite field|boolean|xor|binary|hexadecimal)\b",
 }

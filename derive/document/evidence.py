@@ -44,11 +44,6 @@ def is_scalar(term: Term) -> bool:
     return not term.ops & (AVERAGES | {"call", "norm", "inner"})
 
 
-def stands_for_data(term: Term) -> bool:
-    """A bare letter or a value of an unknown function, which no edit of the other side could match."""
-    return term.op in ("sym", "at", "call")
-
-
 def is_near_miss(statement: Term, repair: Term) -> bool:
     """Whether a repair changed only a sign, a number or a direction. Another letter might be another fact."""
 

@@ -9,11 +9,8 @@ from derive.document.latex import DISPLAYS, closing_delimiter
 from derive.document.text import LONGEST_GROUP, Text
 
 _FRONT_MATTER = re.compile(r"\A---\n.{0,20000}?\n---\n", re.DOTALL)
-_NOISE = re.compile(
-    r"<!--(?:(?!<!--).){0,5000}?-->|^ *(?:> ?)+|(?<![$`])`[^`\n]{1,300}`(?!\$)|\]\([^()\s]*[/#][^()\s]*\)",
-    re.DOTALL | re.MULTILINE,
-)
-_GITHUB_MATH = re.compile(r"\$`|`\$")
+_NOISE = re.compile(r"<!--(?:(?!<!--).){0,5000}?-->|^ *(?:> ?)+|\]\([^()\s]*[/#][^()\s]*\)", re.DOTALL | re.MULTILINE)
+_CODE_OR_MATH = re.compile(r"(\$)`([^`\n]{1,2000})`(\$)|`[^`\n]{1,300}`")
 _DOUBLED = re.compile(r"\\\\(?=[(){}\]]|\[(?!\d))")
 _ESCAPES = re.compile(r"\\(?=[_*])")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": " ", "<br/>": " "}
@@ -44,7 +41,9 @@ def without_code(text: Text) -> Text:
                 dollars = Text.at("$$\n", text.origins[starts[first]])
                 parts += [dollars, text[starts[first + 1] : starts[last - 1]], dollars]
             done = starts[last]
-    text = Text.join([*parts, text[done:]]).sub(_GITHUB_MATH, "$").sub(_NOISE, "").sub(_DOUBLED, "\\")
+    prose = Text.join([*parts, text[done:]])
+    prose = prose.sub(_CODE_OR_MATH, lambda match: Text.join(prose.group(match, at) for at in (1, 2, 3) if match[at]))
+    text = prose.sub(_NOISE, "").sub(_DOUBLED, "\\")
     entities = re.compile("|".join(_ENTITIES))
     return text.sub(entities, lambda match: Text.at(_ENTITIES[match[0]], text.origins[match.start()]))
 

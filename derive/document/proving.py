@@ -1,17 +1,19 @@
 """Finding the least context in which a step holds."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from derive.document import rounding
 from derive.document.dimension import on_the_line
 from derive.document.members import is_atom
-from derive.document.questions import BASE_TEN, BASE_TWO, Question, other_readings, questions_of
+from derive.document.orders import LARGE, as_comparison
+from derive.document.questions import Question, questions_of, read_with
 from derive.document.results import HOLDING, Result
 from derive.document.skeleton import skeleton_of
 from derive.document.steps import Assumption, Step
 from derive.judge import Cause, Judge, Status, Task, Verdict
 from derive.terms import Term
-from derive.terms.build import TRUE
+from derive.terms.build import TRUE, conjuncts, num
 from derive.terms.randomness import AVERAGES
 
 _SHOWN = (Status.PROVED, Status.CONDITIONAL)
@@ -29,18 +31,26 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         result = _in_one_dimension(judge, questions[-1]) or result
     if result.status in (Status.UNKNOWN, Status.TESTED):
         result = _by_algebra_alone(judge, questions[0]) or result
+    if result.status not in HOLDING and step.problem:
+        result = _for_large_n(judge, questions[-1]) or result
     if result.status in HOLDING and step.problem and any(map(is_atom, statement.walk())):
         return _under("the parts that were not read are real numbers", result)
     if result.status is not Status.REFUTED or step.problem:
         return result
     if rounded := _rounded(judge, questions[-1]):
         return rounded
-    for description, reading in other_readings(step) if statement is step.statement else ():
-        other = _climb(judge, questions_of(step, reading, hypotheses))
-        if other.status in HOLDING and description in (BASE_TWO, BASE_TEN):
-            return _under(description, other)
+    has_no_base = step.vocabulary.log_base is None and "log" in step.written and statement is step.statement
+    bases = (2,) if statement.free and "10" not in step.written else (2, 10)
+    for base in bases if has_no_base else ():
+        reading = read_with(step, replace(step.vocabulary, log_base=num(base)))
+        others = questions_of(step, reading, hypotheses) if reading else []
+        other = _climb(judge, others) if others else result
+        if other.status not in HOLDING and others:
+            other = _rounded(judge, others[-1]) or other
         if other.status in HOLDING:
-            return result.undecided(f"it holds only under {description}")
+            return _under(f"log is to base {base}", other)
+        if other.status is Status.UNKNOWN:
+            return result.undecided(f"it is false for the natural logarithm, but may hold to base {base}")
     return result
 
 
@@ -105,6 +115,17 @@ def _in_one_dimension(judge: Judge, question: Question) -> Result | None:
             _result(flat, verdict), status=Status.TESTED, reason="it was checked in one dimension only", question=None
         )
     return replace(_result(flat, verdict), convention="in one dimension") if verdict.status is Status.REFUTED else None
+
+
+def _for_large_n(judge: Judge, question: Question) -> Result | None:
+    bounds = [question.about(each).supposing(LARGE) for each in conjuncts(as_comparison(question.statement) or TRUE)]
+    verdicts = list(
+        takewhile(
+            lambda verdict: verdict.status is Status.PROVED,
+            (each.ask(judge, Task.PROVE, effort=0.3) for each in bounds),
+        )
+    )
+    return _result(question, verdicts[0]) if bounds and len(verdicts) == len(bounds) else None
 
 
 def _was_slow(verdict: Verdict | None) -> bool:

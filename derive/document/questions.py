@@ -11,9 +11,9 @@ from derive.document.evidence import is_scalar
 from derive.document.members import is_atom, read_member
 from derive.document.steps import ARROWS, Assumption, Role, Step
 from derive.judge import Claim, Judge, Status, Task, Verdict
-from derive.notation import plain
+from derive.notation import Vocabulary, plain
 from derive.terms import Term
-from derive.terms.build import ONE, TWO, num, sym
+from derive.terms.build import ONE, sym
 from derive.terms.randomness import AVERAGES, exposed
 from derive.terms.term import head_name
 
@@ -80,13 +80,13 @@ def questions_of(step: Step, statement: Term, hypotheses: Sequence[Assumption]) 
         *(each for each in step.definitions if not _is_special_case(each, statement)),
     ]
     names = [each for each in general if each.pattern and each.pattern.is_name]
-    needed = [each for each in names if _one_sided(each, statement)]
+    needed = [each for each in names if is_one_sided(each, statement)]
     questions = [question_of(step, statement, hypotheses, chosen) for chosen in (needed, names, general)]
     if any(not is_scalar(each.formula) for each in questions[0].used if not each.pattern):
         # Hypotheses on averages and functions slow the judge down, and most steps hold without them.
         simple = [each for each in hypotheses if is_scalar(each.formula)]
         questions.insert(0, question_of(step, statement, simple, needed))
-    return list({(question.statement, question.given): question for question in reversed(questions)}.values())[::-1]
+    return list({(question.statement, question.given): question for question in questions}.values())
 
 
 def question_of(
@@ -141,11 +141,15 @@ def _is_call(term: Term) -> bool:
     return term.op == "call"
 
 
-def _one_sided(definition: Assumption, statement: Term) -> bool:
+def is_one_sided(definition: Assumption, statement: Term) -> bool:
     left = definition.formula.args[0]
     if statement.op in ARROWS and left.op != "call":
         return False
-    return left.op == "call" or not all(left.free <= side.free for side in statement.args)
+    return left.op == "call" or not is_name(left) or not all(_mentions(side, left) for side in statement.args)
+
+
+def _mentions(side: Term, name: Term) -> bool:
+    return head_name(name) in side.free if name.free - {head_name(name)} else name in side.walk()
 
 
 def _sample_means(step: Step, statement: Term) -> Iterator[Assumption]:
@@ -196,25 +200,12 @@ def states_a_value(step: Step, statement: Term) -> bool:
     )
 
 
-def other_readings(step: Step) -> Iterator[tuple[str, Term]]:
-    """The step with one doubtful piece of notation read the other way, and what that way is."""
-    vocabularies = [
-        (f"another reading ({guess.message})", step.vocabulary.otherwise(guess))
-        for guess in dict.fromkeys((*step.left.guesses, *step.right.guesses))
-    ]
-    if step.vocabulary.log_base is None and "log" in step.written:
-        vocabularies.insert(0, (BASE_TWO, replace(step.vocabulary, log_base=TWO)))
-        vocabularies.insert(1, (BASE_TEN, replace(step.vocabulary, log_base=num(10))))
-    for description, vocabulary in vocabularies[:6]:
-        left, right = (
-            read_member(member.text, step.syntax, vocabulary, member.spelling) for member in (step.left, step.right)
-        )
-        if (
-            left.term
-            and right.term
-            and (statement := Term(step.relation, (left.term, right.term))) is not step.statement
-        ):
-            yield description, statement
-
-
-BASE_TWO, BASE_TEN = "log is to base 2", "log is to base 10"
+def read_with(step: Step, vocabulary: Vocabulary) -> Term | None:
+    """The step as another vocabulary would have it, if that differs."""
+    left, right = (
+        read_member(member.text, step.syntax, vocabulary, member.spelling) for member in (step.left, step.right)
+    )
+    if left.term is None or right.term is None or left.problem or right.problem:
+        return None
+    statement = Term(step.relation, (left.term, right.term))
+    return None if statement is step.statement else statement

@@ -1,5 +1,6 @@
 """What the text says near a step without making it a hypothesis."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -25,7 +26,17 @@ def remarks_near(step: Step, names: frozenset[str]) -> list[Remark]:
     around = step.part.remarks[max(step.remarks_before - _BEFORE, 0) : end]
     others = (each for each in around if each.step is None or each.step.chain is not step.chain)
     near = (each for each in others if each.names & names and each.paragraph <= step.paragraph + 1)
+    near = (each for each in near if not _is_of_another_variable(each, step))
     return sorted(near, key=lambda remark: abs(remark.place.offset - step.place.offset))
+
+
+def _is_of_another_variable(remark: Remark, step: Step) -> bool:
+    """After "for all x", what was said of an earlier x no longer counts."""
+    for name in remark.names - _INDICES:
+        offsets = step.part.quantified.get(name, [])
+        if bisect(offsets, remark.place.offset) < bisect(offsets, step.place.offset) and remark.names == {name}:
+            return True
+    return False
 
 
 def with_help_of_remarks(judge: Judge, result: Result, question: Question) -> Result | None:

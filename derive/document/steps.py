@@ -77,6 +77,8 @@ class Part:
     topics: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
     """Names that stand alone under E, Var or Cov somewhere."""
+    quantified: dict[str, list[int]] = field(default_factory=dict)
+    """For each name, the offsets at which "for all" brought it in anew."""
     signatures: dict[str, str] = field(default_factory=dict)
     """For each defined name, the left side of its definition as written."""
     letters: set[str] = field(default_factory=set)
@@ -105,6 +107,10 @@ class Step:
     definitions: tuple[Assumption, ...] = ()
     follows: Step | None = None
     """The row or formula just before, when this one may have been obtained from it."""
+    is_continued: bool = False
+    """The next row has the same letters, so this one may be an equation that is being solved."""
+    for_all: frozenset[str] = frozenset()
+    """The names that its own sentence quantifies."""
     doubt: str | None = None
     """Why a counterexample would not show a mistake."""
     has_unit: bool = False

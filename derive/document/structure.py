@@ -55,7 +55,10 @@ class Structure:
         is_sub_part = kind == "item" or (
             kind == "label" and not re.search("[A-Za-z]{4}", heading.title.replace("art", ""))
         )
-        if not is_sub_part or all(frame.kind in ("file", "list") for frame in frames):
+        in_the_text = kind == "statement" and is_theorem
+        if not (is_sub_part or in_the_text) or (
+            is_sub_part and all(frame.kind in ("file", "list") for frame in frames)
+        ):
             self.part, self._posed = Part(), {}
         if kind == "statement":
             scope.open("theorem" if is_theorem else "example" if _EXAMPLE.match(heading.title) else "problem")

@@ -14,6 +14,7 @@ _NAMES = re.compile(r"[^=<>+*/|]{1,80}")
 
 
 def take_descriptions(clauses: list[Clause], sentence: Sentence, context: Context) -> None:
+    context.quantified = frozenset()
     subjects = previous = ""
     undescribed: set[str] = set()
     in_goal = any(clause.cue is Cue.GOAL for clause in clauses)
@@ -36,6 +37,8 @@ def take_descriptions(clauses: list[Clause], sentence: Sentence, context: Contex
             if introduces(before, after) and first.cue is not Cue.GOAL and _is_plain_name(first):
                 for name in names if not first.relations else ():
                     context.scope.forget(name, place.offset)
+        if _is_quantified(before, after) and (not first.relations or first.bounded_letters):
+            context.quantify(names, place.offset)
         holds = first.cue not in (Cue.GOAL, Cue.CONCLUSION) and not denies(before) and "only if" not in sentence.words
         for part in found:
             if holds or (part.op == "declare" and part.data in ("random", "events")):

@@ -1,0 +1,123 @@
+"""Everything that could explain a counterexample away. Each function raises the reason if it finds one."""
+
+from dataclasses import replace
+
+from derive.document import conventions, rounding
+from derive.document.cues import Cue
+from derive.document.evidence import is_balanced, weakened
+from derive.document.members import is_atom, letters_in
+from derive.document.orders import is_order
+from derive.document.questions import is_one_sided, questions_of, read_with
+from derive.document.results import HOLDING
+from derive.document.steps import ARROWS, Remark, Role
+from derive.document.suspect import DoubtError, ExplainedError, Suspect
+from derive.judge import Cause, Status, Task
+from derive.notation import plain
+from derive.terms import Term
+
+_MOST_TRIALS = 8
+_FRESH = 2_500
+"""Characters for which a value that the text gave in passing is trusted to be still the one meant."""
+
+
+def rule_out_other_meanings(suspect: Suspect) -> None:
+    step, statement, topics = suspect.step, suspect.statement, suspect.step.part.topics
+    if step.problem or step.doubt or any(is_atom(node) or is_order(node) for node in statement.walk()):
+        raise ExplainedError(step.problem or step.doubt or "a definition that it uses was not read in full")
+    if conventions.varies_unseen(statement):
+        raise ExplainedError("one of its letters may depend on another")
+    oscillates = statement.ops & {"e", "exp", "sin", "cos"} and not statement.ops & {"at", "binomial", "factorial"}
+    if "i" in suspect.names and ("complex" in topics or oscillates):
+        raise ExplainedError("i may be the imaginary unit")
+    if "modular" in topics and not statement.ops & {"div", "decimal", "log", "e", "E", "P"}:
+        raise ExplainedError("the text may be computing modulo a number")
+    unwritten = any(guess.kind == "range" for member in (step.left, step.right) for guess in member.guesses)
+    if unwritten and letters_in(step.written) & {"n", "N", r"\infty"} and not is_balanced(statement):
+        raise ExplainedError("the range of a sum is not written")
+
+
+def rule_out_stale_values(suspect: Suspect) -> None:
+    step = suspect.step
+    for each in suspect.question.used:
+        if not (each.pattern and each.place and step.statement and is_one_sided(each, step.statement)):
+            continue
+        in_passing = not each.explicit and (each.pattern.is_name or not each.pattern.value.free)
+        if in_passing and step.place.offset - each.place.offset > _FRESH:
+            raise ExplainedError(f"it does not agree with {each}, which may no longer be meant")
+        restates = suspect.opens and step.relation == "eq" and each.pattern.left is step.left.term
+        derived = (
+            step.cue is Cue.CONCLUSION and each.pattern.is_name and bool(each.pattern.value.ops & {"sum", "integral"})
+        )
+        if restates and not ((each.explicit or derived) and suspect.names):
+            raise ExplainedError(f"it gives another value than {each}")
+
+
+def narrow(suspect: Suspect) -> None:
+    """Move to the range in which a counterexample convinces, and set aside faults of rounding and of strictness."""
+    question, statement = suspect.question, suspect.statement
+    if statement.op == "approx":
+        question = suspect.question = question.about(Term("eq", statement.args))
+    if ranges := conventions.usual_ranges(statement, question.given, question.settled):
+        status = question.guessing(*ranges).ask(suspect.judge, Task.REFUTE).status
+        if status in HOLDING:
+            raise ExplainedError(f"it seems to hold if {', '.join(map(plain, ranges))}, which the text does not say")
+        if status is Status.REFUTED:
+            suspect.question = question.guessing(*ranges)
+    if (close := rounding.within_carried_error(statement)) and not suspect.fails_as(close):
+        raise ExplainedError("the sides differ by no more than rounding could explain")
+    weaker = weakened(statement)
+    if weaker is not statement and suspect.names and not suspect.complete and not suspect.fails_as(weaker):
+        raise ExplainedError("it fails only where the two sides are equal")
+
+
+def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
+    """The step must still fail with each thing said nearby, and with all of them together.
+
+    Where that cannot be told, only a `convincing` sign of a slip keeps the alarm.
+    """
+    question, step = suspect.question, suspect.step
+    said = [(each, step.unfold(each.formula)) for each in suspect.remarks if each.formula and _may_help(suspect, each)]
+    said = [pair for pair in said if pair[1] not in (*question.given, suspect.statement)][:_MOST_TRIALS]
+    own = [(remark, formula) for remark, formula in said if formula.free <= suspect.names | set("ijk")]
+    trials: list[tuple[object, tuple[Term, ...]]] = [(remark.place, (formula,)) for remark, formula in own]
+    together = tuple(formula for _, formula in (*question.foreign, *said))
+    if len(together) > 1 or (together and not own):
+        trials.append(("what the text says nearby", together))
+    for origin, formulas in trials:
+        verdict = suspect.supposing(*formulas)
+        undecided = verdict.status is Status.UNKNOWN and verdict.cause is not Cause.CONTRADICTORY
+        if verdict.status in HOLDING or (undecided and not convincing and not suspect.complete):
+            raise ExplainedError(f"it may follow from {origin}")
+    for hunch in conventions.hunches(suspect.statement, step.part.topics, question.settled):
+        widened = replace(question, guessed=()).with_conventions().supposing(hunch)
+        if widened.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
+            raise ExplainedError(f"it seems to hold if {plain(hunch)}, which the text does not say")
+
+
+def rule_out_other_readings(suspect: Suspect) -> None:
+    step = suspect.step
+    for guess in list(dict.fromkeys((*step.left.guesses, *step.right.guesses)))[:_MOST_TRIALS]:
+        reading = read_with(step, step.vocabulary.otherwise(guess))
+        other = questions_of(step, reading, step.hypotheses)[-1].with_conventions() if reading else None
+        if other and other.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
+            raise ExplainedError(f"it holds under another reading: {guess.message}")
+
+
+def _may_help(suspect: Suspect, remark: Remark) -> bool:
+    """Leaves out what only repeats the step or follows from it, and special cases such as "at x = 0"."""
+    step, other, formula = suspect.step, remark.step, remark.formula
+    if formula is None or formula.ops & {"approx", "defines", "lesssim"} or any(map(is_atom, formula.walk())):
+        return False
+    if other is None:
+        return True
+    if other.role is Role.GOAL or (suspect.complete and other.role is not Role.HYPOTHESIS):
+        return False
+    if step.relation in ARROWS and (other is step.follows or other.relation in ARROWS or other.role is Role.EQUATION):
+        return False
+    is_value = formula.op == "eq" and formula.args[0].op in ("sym", "at")
+    if is_value and formula.args[0].op == "sym" and not formula.args[1].free and not suspect.lone:
+        return not all(formula.free <= side.free for side in suspect.statement.args)
+    if other.place < step.place:
+        return other.position == 0 or not is_balanced(formula)
+    in_passing = other.cue is Cue.REASON or (other.cue is Cue.NONE and not other.display)
+    return is_value or in_passing or other.role is not Role.CLAIM

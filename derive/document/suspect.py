@@ -1,0 +1,67 @@
+"""A step with a counterexample, before it is known whether that shows a mistake."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from derive.document.cues import Cue
+from derive.document.evidence import is_near_miss, with_sides_swapped
+from derive.document.questions import Question
+from derive.document.remarks import remarks_near
+from derive.document.results import HOLDING
+from derive.document.shorthand import UNKNOWN_RANGE
+from derive.judge import Judge, Status, Task, Verdict
+from derive.notation import plain
+from derive.terms import Term
+from derive.terms.build import sym
+
+
+class DoubtError(Exception):
+    """Carries the reason why a step with a counterexample is left undecided."""
+
+
+class ExplainedError(DoubtError):
+    """Something was found under which the step holds."""
+
+
+class Suspect:
+    def __init__(self, judge: Judge, question: Question) -> None:
+        self.judge, self.question = judge, question
+        self.step, self.statement = question.step, question.statement
+        self.names = self.statement.free
+        self.remarks = remarks_near(self.step, self.names | (self.step.statement or self.statement).free)
+        self.complete = bool(self.step.region.given) and self.names <= question.settled
+        """The givens from outside say all that there is to say of its names."""
+        self.opens = self.step.position == 0
+        self.lone = len(self.step.chain) == 1
+
+    @property
+    def is_asserted(self) -> bool:
+        cue = self.step.cue
+        return not self.lone or cue in (Cue.CONCLUSION, Cue.REASON, Cue.GOAL) or (self.step.display and cue is Cue.NONE)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return self.question.ask(self.judge, Task.REFUTE, repair=True)
+
+    @cached_property
+    def is_near_miss(self) -> bool:
+        """Whether one small edit makes the step true."""
+        return any(is_near_miss(self.statement, repair) for repair in self.verdict.repairs)
+
+    def holds_reversed(self) -> bool:
+        reverse = self.question.about(with_sides_swapped(self.statement))
+        return reverse.ask(self.judge, Task.REFUTE, effort=0.3).status in HOLDING
+
+    def fails_as(self, statement: Term) -> bool:
+        return self.question.about(statement).ask(self.judge, Task.REFUTE, effort=0.3).status is Status.REFUTED
+
+    def supposing(self, *formulas: Term) -> Verdict:
+        return self.question.supposing(*formulas).ask(self.judge, Task.REFUTE, effort=0.3)
+
+    def missing_context(self) -> DoubtError:
+        left, right = self.statement.args
+        names = sorted(left.free ^ right.free) or sorted(self.names)
+        stems = (name.removesuffix("()").removesuffix("_") for name in names if not UNKNOWN_RANGE.match(name))
+        shown = ", ".join(list(dict.fromkeys(plain(sym(stem)) for stem in stems))[:5]) or "its ranges"
+        return DoubtError(f"it does not hold in general, and may rest on something known of {shown}")

@@ -1,0 +1,76 @@
+import pytest
+
+from derive.judge import Status
+
+RIGHT_IN_CONTEXT = {
+    "an equation to be solved": r"Solve \[ x^2 = x + 6. \] The positive root is $x = 3$.",
+    "a system": r"\begin{align} x + y &= 3 \\ x - y &= 1 \end{align}",
+    "a derivative set to zero": r"Setting the derivative to zero, \[ \frac{n}{p} - \frac{m}{1-p} = 0. \]",
+    "a first-step equation": r"Conditioning on the first toss, \[ m = \frac12 + \frac12 (1 + m). \]",
+    "a hypothesis afterwards": r"We get \[ 3(n - 4) \ge 2n. \] This needs $n \ge 12$, which we have.",
+    "a constant still to be chosen": r"\[ 5n + 3 \le 8n \le cn \] so any large enough $c$ will do.",
+    "the complement of p": r"\[ np^2 + npq = np(p + q) = np. \]",
+    "weights that add up to one": r"\[ \sum_{i=1}^n p_i (a_i + c) = \sum_{i=1}^n p_i a_i + c \]",
+    "a prime p": r"As $p$ is prime, \[ p^2 + 1 \ge p + 1. \]",
+    "a small epsilon": r"For $\varepsilon > 0$ we get \[ \varepsilon + 5\varepsilon^2 \le 2\varepsilon. \]",
+    "an indicator": r"Let $X$ be the indicator of success. Then $E[X^2] - E[X]^2 = E[X] - E[X]^2$.",
+    "a name used again": r"Let $f(x) = x^2$, so $f(2) = 4$. Now let $f(x) = x^3$, so $f(2) = 8$.",
+    "a list of functions": r"\begin{align} f(x) &= e^x, \\ f(x) &= |x|^3, \\ f(x) &= \frac{x^2}{1+|x|}. \end{align}",
+    "e as a letter": r"Let $e := 3$ be the number of edges. Then $2^e = 8$.",
+    "logarithms to base 2": r"\[ \log(8n) = 3 + \log n \]",
+    "rounding": r"\[ 0.333 \cdot 0.667 \cdot 90 = 20.0 \]",
+    "units": r"\[ 2 \text{ hours} = 120 \text{ minutes} \]",
+    "a percentage in words": r"The share is $1/4 = 25$ percent.",
+    "a congruence": r"\[ 3 \cdot 5 = 1 \pmod 7 \]",
+    "the imaginary unit": r"\[ e^{ix} e^{-ix} = \cos^2 x - i^2 \sin^2 x \]",
+    "a mistake that is called one": r"It is tempting to write $(a+b)^2 = a^2 + b^2$.",
+    "a contradiction": r"Then \[ 2 + 2 = 5, \] a contradiction.",
+    "a product over two rows": r"\begin{align} a^2 b^2 &= (ab) \\ & \quad (ab) \end{align}",
+    "implicit differentiation": r"\[ \frac{d}{dx}(x^2 + y^2) = 2x + 2y y' \]",
+    "a root that is chosen": r"\[ x^2 - 3x + 2 = 0 \implies x = 2 \]",
+    "both roots": r"\[ x^2 = 4 \implies x = 2 \text{ or } x = -2 \]",
+    "an arrow that uses another fact": r"\[ x + y = 3 \implies y = 2 \]",
+    "an arrow that rounds up": r"\[ 3n \ge 100 \implies n = 34 \]",
+    "a density on its support": r"Let $f(x) = 2x$ for $0 < x < 1$. Then $\int_{-5}^{5} f(x)\,dx = 1$.",
+    "an even function": r"By symmetry \[ f(x) + f(-x) = 2f(x). \]",
+    "orders of growth": r"\[ 2n + \Theta(n) = 3n + \Theta(n) \]",
+    "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
+    "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",
+    "a special case left behind": r"For $n = 1$ this is clear. In general \[ 2(n+1) = 2n + 2. \]",
+    "cases": r"If $x \ge 0$ then $|x| = x$, and if $x < 0$ then $|x| = -x$.",
+    "a relation in words": r"Let $a$ and $b$ add up to one. Then \[ c = a^2 + ab + b = a + b. \]",
+    "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d \implies d = -1/N \]",
+}
+
+SLIPS = {
+    "a square of a sum": r"\[ (a+b)^2 = a^2 + b^2 \]",
+    "a root of a sum": r"\begin{align} c &= \sqrt{a^2+b^2} \\ &= a + b \end{align}",
+    "arithmetic": r"\[ P(A) = \frac{2/36}{12/36} = \frac{1}{18} \]",
+    "swapped digits": r"\[ \tfrac14 \times 0.9 \times 3.0 = 0.765 \]",
+    "a poor approximation": r"\[ 1 - (5/6)^4 \approx 0.618 \]",
+    "a derivative": r"Let $f(x) = x e^{2x}$. Then $f'(x) = e^{2x} + x e^{2x}$.",
+    "a derivative by name": r"Let $L(p) = k \log p + (n-k)\log(1-p)$. Then \[ \frac{dL}{dp} = \frac kp + \frac{n-k}{1-p}. \]",
+    "an antiderivative": r"\[ \int x e^x\,dx = x e^x + e^x + C \]",
+    "a defined letter": r"Put $q = 1 - p$. Then \[ V = p - p^2 = p q^2. \]",
+    "a stated value": r"We have $E[X] = 3$ and $E[X^2] = 10$, so $\mathrm{Var}(X) = E[X^2] - E[X]^2 = 7$.",
+    "a constant out of a variance": r"\[ \mathrm{Var}(aX + b) = a\,\mathrm{Var}(X) \]",
+    "the mean of a named law": r"Let $X \sim \mathrm{Poisson}(\lambda)$. Then $E[X^2] = \lambda^2$.",
+    "a bound the wrong way": r"\[ T = n^2 + n + 1 \ge n^2 + n^2 + n^2 \]",
+    "a bound on a stated range": r"For $0 \le x \le 1/2$ we have \[ -\log(1-x) \le x + x^2/2. \]",
+    "a sign that is not turned": r"Let $a > 0$. \[ -2ax \le 6 \iff x \le -3/a \]",
+    "a row of a solution": r"\begin{align} 3x + 2 &= 11 + x \\ 2x &= 13 \end{align}",
+    "an index": r"\[ s = \sum_{i=0}^{n} (i+1) = \sum_{i=1}^{n} i \]",
+    "a range with no limits": r"\[ \sum_x (2x + 3)\,w(x) = 2\sum_x x\,w(x) - 3\sum_x w(x) \]",
+}
+
+
+@pytest.mark.parametrize("text", RIGHT_IN_CONTEXT.values(), ids=RIGHT_IN_CONTEXT)
+def test_no_alarm(check, text):
+    assert [result.step for result in check(text) if result.status is Status.REFUTED] == []
+
+
+@pytest.mark.parametrize("text", SLIPS.values(), ids=SLIPS)
+def test_a_slip_is_found_at_the_last_sign(check, text):
+    *before, last = check(text)
+    assert last.status is Status.REFUTED, last.reason
+    assert Status.REFUTED not in [result.status for result in before]

@@ -1,0 +1,103 @@
+import pytest
+
+from derive.document import Region
+from derive.judge import Status
+from derive.notation import read
+
+NEVER_PROVED = {
+    "its own hypothesis": r"Suppose $x^2 < 0$. Then $x^2 < 0$.",
+    "a value said twice": r"We get $E[X] = 5$. Therefore $E[X] = 5$.",
+    "the theorem being proved": r"\begin{theorem} $S_n = n^2$. \end{theorem} \begin{proof} So $2 S_n = 2n^2$. \end{proof}",
+    "a goal": r"We must show that $a + b \le 1$. Hence $2a + 2b \le 2$.",
+    "another problem's hypothesis": r"\section{One} Let $x > 1$. \section{Two} Then $x^2 > x$.",
+    "another item's hypothesis": r"\begin{enumerate} \item Let $x > 1$. \item Then $x^2 > x$. \end{enumerate}",
+    "a case that has ended": r"If $x > 1$, all is well. Hence $x^2 > x$.",
+    "a letter introduced anew": r"Let $x > 1$. For all real $x$ we have $x^2 \ge x$.",
+    "a base case": r"Let $n = 1$. Then \[ n(n+1) = n^2 + n^3. \]",
+    "the formula at which we arrive": r"We arrive at \[ a + b = 7. \] So $a + b = 7$.",
+    "a false step": r"Let $y = x + x = 3x$. Then $2y = 6x$.",
+    "matrices": r"Let $A$ and $B$ be matrices. Then $(A+B)^2 = A^2 + 2AB + B^2$.",
+    "an unknown operation": r"\[ a \oplus b = b \oplus a \]",
+    "an unknown function": r"\[ f(x+y) = f(x) + f(y) \]",
+    "noise under an average": r"Here $E[u] = 1$. Then \[ E[u X] = E[u] E[X]. \]",
+}
+
+
+@pytest.mark.parametrize("text", NEVER_PROVED.values(), ids=NEVER_PROVED)
+def test_a_step_is_not_proved_by(check, text):
+    assert check(text)[-1].status is not Status.PROVED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $x > 1$. Then $x^2 > x$.",
+        r"We have $x^2 > x$ for $x > 1$.",
+        r"\begin{align} x^2 &> x && (x > 1) \end{align}",
+        r"\begin{lemma} Let $x > 1$. \end{lemma} \begin{proof} Clearly $x^2 > x$. \end{proof}",
+        r"Let $n$ be a positive integer. Then $n^2 \ge n$.",
+        r"Let $t$ lie in $[0, 1]$. Then $t^2 \le t$.",
+        r"\[ g(2) = 8 \] where $g(t) = t^3$.",
+        r"Let $u_k = 2^k$. Then $u_{k+1} = 2 u_k$.",
+        r"\[ 2x + 1 = 7 \iff x = 3 \]",
+        r"\begin{align} 3x + 2 &= 11 \\ 3x &= 9 \end{align}",
+        r"\[ \int x e^x\,dx = x e^x - e^x + C \]",
+        r"\begin{problem}\begin{enumerate}\item Let $x<0$.\item Let $x>1$.\end{enumerate}\end{problem}"
+        r"\begin{enumerate}\item Easy.\item Here we have $x^2 > x$.\end{enumerate}",
+    ],
+)
+def test_proved_in_context(check, text):
+    claims = [result for result in check(text) if result.status is not Status.PREMISE]
+    assert [result.status for result in claims] == [Status.PROVED]
+
+
+@pytest.mark.parametrize(
+    ("text", "condition"),
+    [
+        (r"\[ \sqrt{\sigma^2 y^2} = \sigma |y| \]", r"\sigma > 0"),
+        (r"\[ \log(8n) = 3 + \log n \]", r"\text{log is to base 2}"),
+        (r"\[ 2/3 = 0.667 \]", r"\text{rounded to the printed digits}"),
+        (r"\[ X_{(1)} + X_{(1)} = 2 X_{(1)} \]", r"\text{the parts that were not read are real numbers}"),
+    ],
+)
+def test_a_convention_is_named(check, text, condition):
+    (result,) = check(text)
+    assert result.status is Status.CONDITIONAL
+    assert condition in result.conditions
+
+
+def test_the_text_can_say_that_a_letter_may_be_negative(check):
+    assert check(r"For every real $x$ we have \[ \sqrt{x^2} = x. \]")[-1].status is Status.REFUTED
+
+
+def test_complete_givens_leave_no_room_for_conventions(check):
+    regions = [Region(given=(read("x < 5"),))]
+    assert check(r"\[ y = \sqrt{x^2} = x \]", regions=regions)[-1].status is Status.REFUTED
+
+
+def test_an_arrow_is_judged_without_the_hypothesis_that_it_solves_for(check):
+    regions = [Region(given=(read("a > 0"), read("x >= 6/a")))]
+    assert check(r"\[ ax \ge 6 \iff x \ge 3/a \]", regions=regions)[-1].status is Status.REFUTED
+
+
+def test_a_mistyped_member_is_told_from_a_slip_that_spreads(check):
+    typo = check(r"\[ (x+1)^2 = x^2 + 3x + 1 = x(x+2) + 1 \]")
+    spreading = check(r"\[ (x+1)^2 = x^2 + 3x + 1 = x(x+3) + 1 \]")
+    assert [result.slip for result in typo] == ["typo", "echo"]
+    assert [(result.status, result.slip) for result in spreading] == [("refuted", "propagates"), ("proved", None)]
+
+
+def test_a_proof_from_a_stated_value_names_it(check):
+    stated, derived = check("We found $E[X] = 3$.\nSo $2E[X] = 6$.")
+    assert (stated.status, derived.status, derived.rests_on) == (Status.ASSUMED, Status.PROVED, ("line 1",))
+
+
+def test_assumptions_come_with_their_lines(check):
+    result = check("Let $x > 1$.\n\nPut $y = 2x$.\nThen $y > 2$.")[-1]
+    assert sorted(assumption.place.line for assumption in result.used) == [1, 3]
+
+
+def test_an_unreadable_member_does_not_stop_its_neighbours(check):
+    results = check(r"\[ \frac{1}{ \oops + = 1 \] \[ a \oplus b = 2 + 2 = 5 \]")
+    assert [result.status for result in results[-2:]] == [Status.UNKNOWN, Status.REFUTED]
+    assert r"\oplus" in results[-2].reason
