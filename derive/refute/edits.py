@@ -117,7 +117,9 @@ def _product(count: int, factors: tuple[Term, ...]) -> Term:
 
 
 def sign_edits(site: Site) -> Iterator[Edit]:
-    if site.is_index or site.parent.op in ("neg", "binomial", "factorial") or site.term is build.ZERO or site.is_base:
+    if site.is_index or (site.is_exponent and site.term.op == "sym" and site.parent.args[0].op != "e"):
+        return
+    if site.parent.op in ("neg", "binomial", "factorial") or site.term is build.ZERO or site.is_base:
         return
     if site.parent.op == "add" and site.parent.size <= 15:
         flipped = with_arg(site.parent, site.position, negated(site.term))
@@ -144,7 +146,12 @@ def exponent_edits(site: Site) -> Iterator[Edit]:
         )
     if term.op == "sqrt":
         yield site.edit(term.args[0], "a square root too many")
-    if term.op not in ("num", "decimal", "pow", "neg", "mul", "sqrt", "e") and not site.is_base and not site.is_index:
+    if (
+        term.op not in ("num", "decimal", "pow", "neg", "mul", "sqrt", "e")
+        and not site.is_base
+        and not site.is_index
+        and not site.is_exponent
+    ):
         yield site.edit(Term("pow", (term, TWO)), "an exponent")
         yield site.edit(Term("sqrt", (term,)), "a lost square root")
 

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from statistics import median
 
 from derive.notation import plain
 from derive.refute import edits
 from derive.refute.assumptions import Unknowns
+from derive.refute.counterexample import certify
 from derive.refute.edits import Edit
 from derive.refute.finding import Effort, find_counterexample
 from derive.refute.fitting import Fitter
@@ -54,6 +55,8 @@ class _Search:
         self.hypotheses, self.claim = elaborate(statement, given)
         self.unknowns = Unknowns(statement, self.hypotheses, self.claim)
         self.seen = {(statement, given)}
+        quickly = find_counterexample(self.hypotheses, self.claim, Effort.QUICK)
+        self.known = quickly or find_counterexample(self.hypotheses, self.claim, Effort.THOROUGH)
         slow = self.claim.ops & {"integral", "limit", "sup", "inf", "infinity"} or any(
             fact.op == "law" for fact in self.hypotheses
         )
@@ -108,7 +111,8 @@ class _Search:
 
     def _assumed(self, facts: Iterator[Term]) -> Iterator[Repair]:
         candidates = (Repair(self.statement, (*self.given, fact), f"holds if {plain(fact)}") for fact in facts)
-        return islice(filter(self._survives, islice(candidates, 4 + _WORK // self.cost)), 1)
+        surviving = filter(self._survives, islice(candidates, 4 + _WORK // self.cost))
+        return islice(filterfalse(self._pins_down, surviving), 1)
 
     def _tested(self, candidates: Iterator[Edit]) -> Iterator[Repair]:
         return filter(self._survives, (Repair(edit.statement, self.given, edit.description) for edit in candidates))
@@ -135,17 +139,31 @@ class _Search:
             return False
         if (claim.op in COMPARISONS) != (self.claim.op in COMPARISONS) or self.sampler.looks_false(hypotheses, claim):
             return False
-        return self._is_meaningful(hypotheses, claim) and not find_counterexample(hypotheses, claim, Effort.QUICK)
+        if self.known and certify(self.known, hypotheses, claim):
+            return False
+        return self._is_meaningful(hypotheses, claim, repair.given == self.given) and not find_counterexample(
+            hypotheses, claim, Effort.QUICK
+        )
 
-    def _is_meaningful(self, hypotheses: tuple[Term, ...], claim: Term) -> bool:
+    def _is_meaningful(self, hypotheses: tuple[Term, ...], claim: Term, same_region: bool) -> bool:
         """The region must not have shrunk to a point, nor the claim have lost its domain."""
         if claim.op not in COMPARISONS:
             return len(self.sampler.points(hypotheses, claim)) > 2
 
-        def defined(comparison: Term) -> int:
-            return sum(value is not None for value in self.sampler.values(hypotheses, build.add(*comparison.args)))
+        def defined(facts: tuple[Term, ...], comparison: Term) -> int:
+            return sum(value is not None for value in self.sampler.values(facts, build.add(*comparison.args)))
 
-        return defined(claim) >= max(0.8 * defined(self.claim), 3 if claim.free and self.cost < _WORK // 10 else 1)
+        before = defined(self.hypotheses if same_region else hypotheses, self.claim)
+        return defined(hypotheses, claim) >= max(0.7 * before, 3 if claim.free and self.cost < _WORK // 10 else 1)
+
+    def _pins_down(self, repair: Repair) -> bool:
+        """Whether the added hypothesis leaves something a single value, as x <= 0 does beside x >= 0."""
+        for fact in build.conjuncts(repair.given[-1]):
+            if fact.op in ("le", "ge", "eq"):
+                item = fact.args[0].args[0] if fact.args[0].op == "E" else fact.args[0]
+                if not self.sampler.looks_false(*elaborate(build.eq(item, fact.args[1]), repair.given)):
+                    return True
+        return False
 
 
 def _relations(statement: Term) -> Iterator[Edit]:

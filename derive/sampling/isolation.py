@@ -93,6 +93,15 @@ def _polynomial_roots(term: Term, unknown: Term) -> list[Term]:
     return [solution for root in roots for solution in _undo(atoms[0], root, unknown)]
 
 
+def coefficients_in(term: Term, unknown: Term) -> Polynomial | None:
+    """None unless the term is a polynomial of low degree in the unknown."""
+    parts = (part for part in term.walk() if part.op == "pow" and mentions(part, unknown))
+    if set(_atoms(term, unknown)) - {unknown} or any(part.args[1].data <= 0 for part in parts):
+        return None
+    quotient = _quotient(term, unknown, unknown)
+    return None if quotient is None else quotient[0]
+
+
 def _is_whole_power(term: Term) -> bool:
     return term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1
 

@@ -2,11 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from math import comb
 
+from derive.sampling.isolation import coefficients_in
 from derive.sampling.unrolling import NoModel
 from derive.terms import build
-from derive.terms.build import HALF, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, add, div, exp, mul, neg, num, power, sub
+from derive.terms.build import (
+    HALF,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    PI,
+    ZERO,
+    Operand,
+    add,
+    div,
+    exp,
+    mul,
+    neg,
+    num,
+    power,
+    sub,
+)
 from derive.terms.term import Term
 
 _LARGEST_BINOMIAL = 40
@@ -30,8 +48,13 @@ class Spread:
     high: Term
     density: Term
     value: Term
+    moments: tuple[Operand, ...]
+    """The mean of the letter to the powers 1 to 4."""
 
     def mean(self, body: Term) -> Term:
+        coefficients = coefficients_in(body, self.letter)
+        if coefficients is not None and len(coefficients) <= 1 + len(self.moments):
+            return add(*(mul(*pair) for pair in zip(coefficients, (1, *self.moments), strict=False)))
         return Term(self.binder, (self.letter, mul(body, self.density), self.low, self.high))
 
     def support(self) -> Term:
@@ -47,23 +70,44 @@ def _binomial(_: Term, trials: Term, chance: Term) -> Finite:
     return Finite(tuple(weights), tuple(map(num, counts)))
 
 
+def _polynomial(x: Term, *coefficients: int) -> Term:
+    return add(*(mul(coefficient, power(x, degree)) for degree, coefficient in enumerate(coefficients, start=1)))
+
+
+def _uniform(u: Term, low: Term, high: Term) -> Spread:
+    moments = tuple(Fraction(1, degree + 1) for degree in range(1, 5))
+    return Spread(u, "integral", ZERO, ONE, ONE, add(low, mul(sub(high, low), u)), moments)
+
+
 def _normal(z: Term, mean: Term, variance: Term) -> Spread:
     density = div(exp(mul(-1, HALF, power(z, 2))), build.sqrt(mul(2, PI)))
-    return Spread(z, "integral", MINUS_INFINITY, INFINITY, density, add(mean, mul(build.sqrt(variance), z)))
+    value = add(mean, mul(build.sqrt(variance), z))
+    return Spread(z, "integral", MINUS_INFINITY, INFINITY, density, value, (0, 1, 0, 3))
+
+
+def _exponential(x: Term, rate: Term) -> Spread:
+    return Spread(x, "integral", ZERO, INFINITY, exp(neg(x)), div(x, rate), (1, 2, 6, 24))
 
 
 def _poisson(k: Term, mean: Term) -> Spread:
-    return Spread(k, "sum", ZERO, INFINITY, div(mul(exp(neg(mean)), power(mean, k)), build.apply("factorial", k)), k)
+    density = div(mul(exp(neg(mean)), power(mean, k)), build.apply("factorial", k))
+    moments = tuple(_polynomial(mean, *row) for row in ((1,), (1, 1), (1, 3, 1), (1, 7, 6, 1)))
+    return Spread(k, "sum", ZERO, INFINITY, density, k, moments)
+
+
+def _geometric(k: Term, chance: Term) -> Spread:
+    moments = tuple(_polynomial(div(1, chance), *row) for row in ((1,), (-1, 2), (1, -6, 6), (-1, 14, -36, 24)))
+    return Spread(k, "sum", ONE, INFINITY, mul(chance, power(sub(1, chance), sub(k, 1))), k, moments)
 
 
 LAWS: dict[str, Callable[..., Finite | Spread]] = {
     "rademacher": lambda _: Finite((HALF, HALF), (num(-1), ONE)),
     "bernoulli": lambda _, chance: Finite((sub(1, chance), chance), (ZERO, ONE)),
     "binomial": _binomial,
-    "uniform": lambda u, low, high: Spread(u, "integral", ZERO, ONE, ONE, add(low, mul(sub(high, low), u))),
+    "uniform": _uniform,
     "normal": _normal,
-    "exponential": lambda x, rate: Spread(x, "integral", ZERO, INFINITY, exp(neg(x)), div(x, rate)),
+    "exponential": _exponential,
     "poisson": _poisson,
-    "geometric": lambda k, chance: Spread(k, "sum", ONE, INFINITY, mul(chance, power(sub(1, chance), sub(k, 1))), k),
+    "geometric": _geometric,
 }
 """Each takes a fresh letter, then the parameters."""

@@ -1,13 +1,14 @@
 """The search's filter: a quick look at a claim on points that satisfy its hypotheses."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from dataclasses import replace
+from itertools import filterfalse, islice
 
 from derive.numeric.balls import to_ball
 from derive.numeric.points import working_precision
 from derive.numeric.scope import Meter, Point
 from derive.numeric.values import Tie, Value
-from derive.sampling.models import OBJECTS, Layout, Model, layouts, model_of
+from derive.sampling.models import Layout, Model, layouts, model_of
 from derive.sampling.region import Region
 from derive.sampling.samples import PRECISION, Sample, unknowns_of
 from derive.terms import build
@@ -36,6 +37,9 @@ class Sampler:
         """Whether the claim certainly fails at a sample. Points where it is undefined are skipped."""
         while claim.op == "implies":
             hypotheses, claim = (*hypotheses, claim.args[0]), claim.args[1]
+        if claim.op == "almost" and any("law" in fact.ops for fact in hypotheses):
+            # One outcome is much quicker to look at than the probability of a continuous variable.
+            claim = claim.args[1]
         meter = Meter(_LOOKING_WORK, _RATION)
         with working_precision(PRECISION):
             for model, sample in self._cases(hypotheses, (claim,)):
@@ -64,10 +68,11 @@ class Sampler:
             return [None if value is None else _as_float(value) for value in found]
 
     def _cases(self, hypotheses: Sequence[Term], terms: tuple[Term, ...]) -> Iterator[tuple[Model, Sample]]:
-        facts = tuple(fact for fact in hypotheses if not _only_converges(fact))
+        facts = tuple(hypotheses)
         for layout in islice(layouts(facts, terms), _LAYOUTS):
             model = model_of(facts, terms, layout)
             if model is not None and not model.obligations:
+                model = replace(model, hypotheses=tuple(filterfalse(_only_converges, model.hypotheses)))
                 few = layout != Layout() or model.space or model.definitions
                 yield from ((model, sample) for sample in self._samples(model, _MODEL_ATTEMPTS if few else _ATTEMPTS))
 
@@ -94,7 +99,7 @@ class Sampler:
 
 def _only_converges(fact: Term) -> bool:
     """That an integral or the like exists is slow to check, and a claim that needs it has no value elsewhere."""
-    return fact.op == "defined" and fact.args[0].op in SCOPE and not fact.ops & OBJECTS
+    return fact.op == "defined" and not fact.ops.isdisjoint(SCOPE)
 
 
 def _as_float(value: Value) -> float | None:

@@ -43,6 +43,18 @@ def test_named_distributions_have_their_moments(law, mean, variance):
         assert left.rad() < 1e-5
 
 
+@pytest.mark.parametrize("degree", [1, 2, 3, 4])
+@pytest.mark.parametrize(
+    "law", [r"\mathrm{Unif}(1, 4)", "N(1, 4)", r"\mathrm{Exp}(2)", r"\mathrm{Poisson}(3)", r"\mathrm{Geom}(1/4)"]
+)
+def test_the_table_of_moments_agrees_with_the_density(law, degree):
+    claim = rf"\mathbb{{E}}[X^{degree}] = \mathbb{{E}}[X^{degree} e^{{0X}}]"
+    by_table, by_density = model(Layout(), claim, rf"X \sim {law}").claim.args
+    assert by_density.ops & {"sum", "integral"}
+    assert not by_table.ops & {"sum", "integral"}
+    assert enclose(by_table, {}).overlaps(enclose(by_density, {}))
+
+
 @pytest.mark.parametrize("layout", [Layout((("n", n),), k, v) for n, k in ((2, 3), (5, 2)) for v in (0, 1)])
 @pytest.mark.parametrize(
     "parts",
