@@ -134,7 +134,9 @@ def _stated(region: Region, variable: Term) -> Iterator[Term]:
 
 
 def is_stated_law(region: Region, law: Term) -> bool:
-    return law.args[1].op == "call" and law in _stated(region, law.args[1])
+    variable = law.args[1]
+    is_plain = variable.op == "call" and not any(law.args[0].data in index.free for index in variable.args[:-1])
+    return is_plain and law in _stated(region, variable)
 
 
 def _bounded_sides(formula: Term, variable: Term, w: Term) -> set[int]:
@@ -170,8 +172,9 @@ def is_plainly_finite(region: Region, average: Term) -> bool:
     body, conditions = instance(average, w), list[Term]()
 
     def evidence(term: Term, place: Place) -> Growth | None:
-        inside = region.assuming(*(condition for _, condition in place.bound))
-        return _stated_growth(inside, term, w) if term.op == "call" and term.args[-1] is w else None
+        if term.op != "call" or [arg for arg in term.args if w.data in arg.free] != [w] or term.args[-1] is not w:
+            return None
+        return _stated_growth(region.assuming(*(condition for _, condition in place.bound)), term, w)
 
     try:
         found = growth(body, Place(w, region.names | average.free | w.free), evidence, conditions)

@@ -122,14 +122,14 @@ def _uses(goal: Goal, search: Search, source: _Source) -> Iterator[Plan]:
                 yield from filter(is_new, map(source.use, instances.at(anchor, target)))
 
 
-@tactic(cost=1, order=7, routine=True)
+@tactic(cost=1, order=2, routine=True)
 def cited_result(goal: Goal, search: Search) -> Iterator[Plan]:
     for lemma in goal.lemmas:
         if not isinstance(lemma, LibraryLemma):
             yield from _uses(goal, search, _of_lemma(lemma))
 
 
-@tactic(cost=1, order=11, routine=True)
+@tactic(cost=1, order=3, routine=True)
 def general_hypothesis(goal: Goal, search: Search) -> Iterator[Plan]:
     """Such as a bound on a generating function, or on a tail, at every point."""
     for fact in goal.hypotheses if "expect" in goal.claim.ops else ():
@@ -149,11 +149,11 @@ def _library(goal: Goal, search: Search, *, assumed: bool) -> Iterator[Plan]:
                 yield from _uses(goal, search, _of_lemma(lemma))
 
 
-@tactic(cost=2, order=8, routine=True)
+@tactic(cost=1, order=3, routine=True)
 def derived_result(goal: Goal, search: Search) -> Iterator[Plan]:
     yield from _library(goal, search, assumed=False)
 
 
-@tactic(cost=3, order=8, routine=True)
+@tactic(cost=2, order=3, routine=True)
 def assumed_result(goal: Goal, search: Search) -> Iterator[Plan]:
     yield from _library(goal, search, assumed=True)

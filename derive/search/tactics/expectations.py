@@ -198,13 +198,34 @@ def _replace(script: Script, old: Term, step: Step) -> bool:
     return script.apply(Plan("eliminate", (old, step.value), (step.plan,)))
 
 
-@tactic(cost=1, order=8, routine=True)
-def evaluate_means(goal: Goal, search: Search) -> Iterator[Plan]:
+def _evaluation(goal: Goal, search: Search) -> Script:
+    script = Script(goal, search, allowance=2)
     if goal.is_comparison and "expect" in goal.claim.ops:
-        script = Script(goal, search)
         _evaluate(script)
-        if script.steps:
+    return script
+
+
+@tactic(cost=0, order=13, routine=True, decisive=True)
+def evaluate_every_mean(goal: Goal, search: Search) -> Iterator[Plan]:
+    if goal.is_comparison and "expect" in goal.claim.ops and "expect" not in value_of(goal, goal.claim).ops:
+        script = _evaluation(goal, search)
+        if "expect" not in script.goal.claim.ops:
             yield script.plan()
+
+
+@tactic(cost=0, order=14, routine=True)
+def evaluate_means(goal: Goal, search: Search) -> Iterator[Plan]:
+    """This cannot repeat: it ends only where no step applies."""
+    script = _evaluation(goal, search)
+    if script.steps and len(script.steps) <= _MOST_STEPS and script.goal.claim is not goal.claim:
+        yield script.plan()
+
+
+@tactic(cost=1, order=8, routine=True)
+def evaluate_hypotheses(goal: Goal, search: Search) -> Iterator[Plan]:
+    script = _evaluation(goal, search)
+    if script.steps and script.goal.claim is goal.claim:
+        yield script.plan()
 
 
 @tactic(cost=1, order=12, routine=True)

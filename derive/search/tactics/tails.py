@@ -156,7 +156,7 @@ def union_of_events(goal: Goal, search: Search) -> Iterator[Plan]:
             yield tail.union(cover)
 
 
-@tactic(cost=1, order=9, routine=True)
+@tactic(cost=1, order=4, routine=True)
 def moment_bound(goal: Goal, search: Search) -> Iterator[Plan]:
     for tail in _tails(goal):
         if not tail.passing:
@@ -185,7 +185,7 @@ def _by_known_moments(tail: _Tail, u: Term, level: Term) -> Iterator[Plan]:
             yield tail.markov(g, at_level)
 
 
-@tactic(cost=2, order=9)
+@tactic(cost=1, order=5)
 def best_chernoff_bound(goal: Goal, search: Search) -> Iterator[Plan]:
     for tail in _tails(goal):
         for u, level, rate, is_written in tail.rates():
