@@ -13,6 +13,7 @@ from derive.terms.build import (
     apply,
     div,
     eq,
+    exp,
     integer,
     le,
     log,
@@ -74,6 +75,18 @@ COUNTING_FACTS = {
             mul(choose(_N, _J), power(_X, _J), power(add(_X, _Y), sub(_N, _J))),
         ),
         "DLMF 1.2.2, differentiated j times in x",
+    ),
+    "binomial-bounds": CountingFact(
+        (_N, _K),
+        all_of(_natural(_N, _K), le(1, _K), le(_K, _N)),
+        all_of(
+            le(choose(_N, _K), power(div(mul(exp(1), _N), _K), _K)),
+            le(choose(_N, _K), div(power(_N, _K), apply("factorial", _K))),
+            le(choose(_N, _K), power(2, _N)),
+            le(choose(_N, _K), div(power(_N, _N), mul(power(_K, _K), power(sub(_N, _K), sub(_N, _K))))),
+            le(power(div(_N, _K), _K), choose(_N, _K)),
+        ),
+        "Cormen, Leiserson, Rivest and Stein, Introduction to Algorithms, C.1",
     ),
     "vandermonde": CountingFact(
         (_M, _N, _J),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from derive.kernel.binders import LINEAR, of_constant
+from derive.kernel.binders import LINEAR, of_constant, same_range
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
@@ -15,12 +15,13 @@ from derive.terms import Term
 from derive.terms.build import MINUS_ONE, ONE, ZERO, add, apply, div, mul, neg, sub
 
 
-def under_one_binder(region: Region, gap: Term, like: Term, rule: str = "termwise") -> Iterator[Plan]:
+def under_one_binder(region: Region, gap: Term, like: Term) -> Iterator[Plan]:
     """The steps that read the whole gap as one binder with the range of `like`."""
     for coefficients, rest in linear_forms(region, gap, like):
         constant = _spread(region, like, rest)
-        if constant is not None:
-            yield Plan(rule, (constant, *(part for binder, c in coefficients.items() for part in (c, binder))))
+        is_hidden = any(same_range(region, like, other) for other in outermost([rest], LINEAR))
+        if constant is not None and not is_hidden:
+            yield Plan("termwise", (constant, *(part for binder, c in coefficients.items() for part in (c, binder))))
 
 
 def _spread(region: Region, like: Term, rest: Term) -> Term | None:

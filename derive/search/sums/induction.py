@@ -1,6 +1,7 @@
 """Induction on an integer letter, by differences or ratios, with the first cases taken one at a time."""
 
 from collections.abc import Iterator
+from itertools import islice
 from math import ceil, floor
 
 from derive.kernel.goal import Goal
@@ -11,12 +12,12 @@ from derive.search.engine import Search
 from derive.search.script import Script
 from derive.search.shapes import bounds, letters
 from derive.search.sums import steps
-from derive.search.sums.views import BINDERS, COUNTED, connected, normal_or_none
+from derive.search.sums.views import BINDERS, COUNTED, connected, has_unknowns, normal_or_none
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, add, apply, conjuncts, div, le, mul, num, sub
+from derive.terms.build import ONE, ZERO, add, apply, conjuncts, div, le, lt, mul, num, sub
 from derive.terms.substitution import substitute
 
-LATEST_START = 12
+_DELAYS = (1, 2, 3, 4, 6, 9, 15)
 
 
 def counters(goal: Goal) -> list[Term]:
@@ -55,23 +56,25 @@ def one_at_a_time(n: Term, first: Term, count: int, rest: Plan | None) -> Plan |
 
 def inductions(goal: Goal, search: Search, n: Term, first: Term) -> Iterator[Plan]:
     m = goal.region.fresh("m", goal.claim)
-    statement, pending = substitute(goal.claim, {n: m}), None
-    for delay in (0, 1, 2, 3, 4, 6, 9, LATEST_START) if first.op == "num" else (0,):
+    statement = substitute(goal.claim, {n: m})
+
+    def ways_from(delay: int) -> Iterator[tuple[Plan, Goal]]:
         start = add(first, delay)
-        late = goal.assuming(apply("lt", sub(start, 1), n)) if delay else goal
+        late = goal.assuming(lt(sub(start, 1), n)) if delay else goal
         remaining = search.subgoals(late, "induction", m, statement, start, n)
-        if remaining is None:
-            return
-        ways = dict(enumerate(_ways(remaining[2], statement, search)))
-        pending = set(ways) if pending is None else pending
-        for index in sorted(pending & ways.keys()):
-            plan, remainder = ways[index]
-            if search.plausible(remainder):
-                pending.discard(index)
-                step = Plan("induction", (m, statement, start, n), (None, None, plan, Plan("known")))
-                yield one_at_a_time(n, first, delay, step) or step
-        if not pending - {len(ways) - 1}:
-            return
+        for plan, remainder in _ways(remaining[2], statement, search) if remaining else ():
+            step = Plan("induction", (m, statement, start, n), (None, None, plan, Plan("known")))
+            yield one_at_a_time(n, first, delay, step) or step, remainder
+
+    delays = set()
+    for plan, remainder in ways_from(0):
+        if search.plausible(remainder):
+            yield plan
+        elif first.op == "num" and not has_unknowns(goal.claim):
+            later = (delay for delay in _DELAYS if search.plausible(remainder.assuming(le(add(first, delay), m))))
+            delays.update(islice(later, 1))
+    for delay in sorted(delays):
+        yield from (plan for plan, remainder in ways_from(delay) if search.plausible(remainder))
 
 
 def _ways(step: Goal, statement: Term, search: Search) -> Iterator[tuple[Plan | None, Goal]]:
@@ -84,8 +87,8 @@ def _ways(step: Goal, statement: Term, search: Search) -> Iterator[tuple[Plan | 
     for factor in _factors(script.goal, before) if before else ():
         plan, remainder = _against_a_multiple(steps.branch(script), before or statement, factor)
         yield steps.on_last_part(step, plan), remainder
-    if plan := steps.to_numbers(script):
-        yield steps.on_last_part(step, plan), script.goal
+    if has_unknowns(statement) and (whole := steps.to_numbers(script)):
+        yield steps.on_last_part(step, whole), script.goal
 
 
 def _stems_from(fact: Term, statement: Term, step: Goal) -> bool:

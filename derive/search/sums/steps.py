@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, islice, product
 
-from derive.kernel.binders import is_finite_range, same_range
+from derive.kernel.binders import LINEAR, is_finite_range, same_range
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
@@ -173,14 +173,17 @@ def bound_single_terms(script: Script) -> None:
     loose = names_in(*outermost((goal.claim, *stated(goal)), ("at", "call")))
     for binder in binders_of(goal, ("sum",)):
         if any(name[-1] in "_)" for name in binder.free & loose) and goal.region.sign(binder) <= NONNEGATIVE:
-            script.apply(Plan("nonnegative_terms", (binder,)))
+            script.apply(Plan("nonnegative_terms", (binder,), (None, Plan("known"))))
 
 
 def generalise(script: Script) -> bool:
     """Letters for the binders and entries, and only the hypotheses that bear on the claim."""
     goal, letters, pairs = script.goal, dict[Term, Term](), list[Term]()
     taken = set(goal.region.names | goal.claim.free)
-    for term in outermost((goal.claim, *ground_facts(goal)), UNKNOWN_VALUES):
+    # A function of a binder stays a function, so that equal arguments still give equal values.
+    holders = (use for use in outermost([goal.claim], UNKNOWN_VALUES) if use.op == "call" and use.ops & LINEAR)
+    kinds = UNKNOWN_VALUES - {"call"} if any("vector" not in use.ops for use in holders) else UNKNOWN_VALUES
+    for term in outermost((goal.claim, *ground_facts(goal)), kinds):
         normal = normal_or_none(goal.region, term)
         if normal is None:
             continue
@@ -206,9 +209,13 @@ def _letter_for(term: Term, taken: set[str]) -> Term:
 def to_numbers(script: Script) -> Plan | None:
     """The script, finished so that what is left is a claim about letters alone."""
     instantiate(script)
-    name_extreme_terms(script)
-    bound_single_terms(script)
     simplify(script)
+    before = len(script.steps)
+    name_extreme_terms(script)
+    if len(script.steps) > before and any(step.args[0].args[1].ops & COUNTED for step in script.steps[before:]):
+        instantiate(script)
+        simplify(script)
+    bound_single_terms(script)
     return script.plan() if generalise(script) else None
 
 

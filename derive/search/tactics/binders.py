@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from derive.kernel.binders import LINEAR, with_body
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
+from derive.kernel.rules.binders import UNKNOWN_VALUES
 from derive.kernel.rules.lemmas import at_values
+from derive.search.bounding import directions
 from derive.search.engine import Search
 from derive.search.script import Script
 from derive.search.shapes import core, is_scalar
@@ -23,9 +25,11 @@ from derive.search.sums.views import (
     outermost,
 )
 from derive.search.tactic import tactic
+from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, all_of, apply, le, sub
+from derive.terms.build import ONE, ZERO, all_of, apply, le, neg, sub
 from derive.terms.operators import COMPARISONS, SCOPE
+from derive.terms.substitution import substitute
 
 
 @tactic(cost=0, order=35, routine=True)
@@ -52,11 +56,27 @@ def equal_once_expanded(goal: Goal, search: Search) -> Iterator[Plan]:
 
 @tactic(cost=0, order=36, routine=True, decisive=True)
 def entries_as_letters(goal: Goal, search: Search) -> Iterator[Plan]:
-    """The moves of calculus need letters. Nothing is lost unless the entries are tied by more than the facts at hand."""
+    """The moves of calculus need letters. A claim that survives this on samples needs nothing that it drops."""
     claim = goal.claim
-    if has_unknowns(claim) and claim.ops.isdisjoint(SCOPE) and "defined" not in claim.ops and not _has_shapes(goal):
-        if plan := steps.to_numbers(Script(goal, search, 1)):
-            yield plan
+    if claim.op in SCOPE or "defined" in claim.ops or not has_unknowns(claim) or _has_shapes(goal):
+        return
+    has_loose_entries = any(part.op in ("at", "call") for part in outermost([claim], UNKNOWN_VALUES))
+    if has_loose_entries and (plan := steps.to_numbers(Script(goal, search, 1))):
+        yield plan
+
+
+@tactic(cost=0, order=37, routine=True)
+def both_signs(goal: Goal, search: Search) -> Iterator[Plan]:
+    """|u| <= c from u <= c and -u <= c, which are linear in the binders of u."""
+    if not is_inequality(goal) or "abs" not in goal.claim.ops or goal.claim.ops.isdisjoint(LINEAR):
+        return
+    for size in outermost([goal.claim], {"abs", *BINDERS}):
+        if size.op == "abs" and size.ops & LINEAR and directions(goal.region, goal.gap, size) == {-1}:
+            each = [substitute(goal.claim, {size: signed}) for signed in (size.args[0], neg(size.args[0]))]
+            if not any(size in part.walk() for part in outermost([goal.claim], {"pow", *BINDERS})):
+                rest = Plan("have", (each[1],), (Plan("keep", goal.region.facts), BY_ARITHMETIC))
+                yield Plan("have", (each[0],), (None, rest))
+                return
 
 
 def _has_shapes(goal: Goal) -> bool:

@@ -1,6 +1,7 @@
 """Factorials and binomial coefficients: Stirling's bounds, Pascal's rule and the binomial theorem."""
 
 from collections.abc import Iterator
+from itertools import islice, product
 
 from derive.kernel import polynomial as poly
 from derive.kernel.binders import is_finite_range
@@ -19,7 +20,7 @@ from derive.search.sums.induction import integer_ends, one_at_a_time
 from derive.search.sums.views import BINDERS, alike, is_inequality, opened, outermost
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, add, apply, div, eq, le, log, lt, mul, num, power, sub, sym
+from derive.terms.build import ONE, ZERO, add, apply, div, eq, le, log, lt, mul, num, power, sub, summands, sym
 from derive.terms.substitution import instance, substitute
 
 _FACTORIALS = ("factorial", "binomial", "gamma")
@@ -87,21 +88,51 @@ def _vanishing_argument(region: Region, x: Term) -> Iterator[Plan]:
 
 
 def _with_stirlings_bounds(goal: Goal, factorials: list[Term]) -> Iterator[Plan]:
-    """For a gap that is linear in the logarithms of the factorials: the cruder lower bound first."""
+    """For a gap that is linear in the logarithms of the factorials. Cruder bounds leave simpler claims."""
     region, polynomial = goal.region, goal.region.algebra.expand(goal.gap)
     groups = collected(polynomial, set(map(log, factorials)))
-    rest, weights = groups.pop(poly.UNIT, ZERO), {}
-    for factorial in factorials:
-        weights[factorial.args[0]] = groups.pop(frozenset({(log(factorial), 1)}), ZERO)
+    rest = groups.pop(poly.UNIT, ZERO)
+    weights = {part.args[0]: groups.pop(frozenset({(log(part), 1)}), ZERO) for part in factorials}
     if groups or "factorial" in rest.ops:
         return
-    for lower, upper in ((0, 2), (1, 2)):
-        chosen = (stirling_bounds(x)[lower if region.sign(c) <= NONNEGATIVE else upper] for x, c in weights.items())
+    facts = None
+    for x in weights:
+        facts = Plan("counting_fact", (sym("stirling"), x), (None, facts))
+    options = (_bounds_by_precision(region, x, region.sign(c) <= NONNEGATIVE) for x, c in weights.items())
+    for chosen in dict.fromkeys(zip(*options, strict=True)):
         weaker = region.algebra.normal(add(rest, *map(mul, weights.values(), chosen)))
-        facts: Plan | None = None
-        for x in weights:
-            facts = Plan("counting_fact", _row("stirling", x)[0].args, (None, facts))
-        yield steps.then(goal, Plan("transitive", (le(ZERO, weaker), lt(weaker, goal.gap))), None, facts)
+        leading = add(*(part for part in summands(weaker) if _grows(part)))
+        apart = Plan("transitive", (le(ZERO, leading), le(leading, weaker)))
+        for proof in (apart, None) if leading not in (ZERO, weaker) else (None,):
+            yield steps.then(goal, Plan("transitive", (le(ZERO, weaker), lt(weaker, goal.gap))), proof, facts)
+
+
+def _bounds_by_precision(region: Region, x: Term, from_below: bool) -> tuple[Term, Term, Term]:
+    main, lower, upper = stirling_bounds(x)
+    if from_below:
+        return main, main, lower
+    return add(main, div(1, 12)) if region.knows(le(1, x)) else upper, upper, upper
+
+
+def _grows(monomial: Term) -> bool:
+    """Whether it is of the order of n or n log n, and not of log n or less."""
+    return any(factor.op == "sym" for factor in (monomial.args if monomial.op == "mul" else (monomial,)))
+
+
+@tactic(cost=1, order=27)
+def bound_binomials(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Each binomial coefficient gives way to the same one of the usual bounds."""
+    if not _has_factorials(goal) or not is_inequality(goal):
+        return
+    rows = {part: _row("binomial-bounds", *part.args) for part in outermost([goal.claim], ("binomial",))}
+    rows = {part: row for part, row in rows.items() if part.args[1].free}
+    options, source = [], None
+    for part, (step, fact) in rows.items():
+        side = 0 if wants_upper_bound(goal, part) else 1
+        options.append([bound.args[1 - side] for bound in fact.args if bound.args[side] is part])
+        source = Plan(step.rule, step.args, (None, source))
+    for chosen in islice(product(*options), 6) if rows else ():
+        yield Plan("have", (substitute(goal.claim, dict(zip(rows, chosen, strict=True))),), (None, source))
 
 
 def _binomial_sums(goal: Goal) -> Iterator[tuple[Term, Term, Region, Term, Term]]:
