@@ -106,6 +106,8 @@ def _of_binder(term: Term, necessary: bool) -> Term:
         return TRUE if inner is TRUE else Term("almost" if term.op == "almost" else "forall", (letter, inner))
     if term.op == "conditional":
         return apply("defined", apply("expect", letter, body))
+    if term.op == "expect" and body.op == "indicator":
+        return domain(apply("almost", letter, body.args[0]), necessary)
     if term.op in RANGED:
         return _of_range(term, necessary)
     if term.op == "derivative" and not necessary and (found := derivative.at_point(term)):

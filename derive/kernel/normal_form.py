@@ -95,7 +95,7 @@ class Algebra:
                 number = poly.as_number(exponent)
                 return self._symbolic_power(args[0], exponent) if number is None else self._power(args[0], number)
             case "exp":
-                return self._exponential(self.reduced(args[0]))
+                return self._exponential(self._proper(self.expand(args[0])))
             case "log":
                 return self._logarithm(args[0])
             case "abs":
@@ -236,6 +236,20 @@ class Algebra:
             poly.scaled(self.expand(base.args[0]) if base.op == "exp" else atom(log(base)), exponent)
             for base, exponent in parts
         )
+
+    def _proper(self, polynomial: Polynomial) -> Polynomial:
+        """The terms over each denominator as a quotient and a proper fraction, which stay as they are when added."""
+        groups: dict[Monomial, Polynomial] = {}
+        for monomial, coefficient in polynomial.items():
+            below = frozenset((b, e) for b, e in monomial if e < 0 and (b.op != "add" or e.denominator == 1))
+            groups.setdefault(below, {})[monomial - below] = coefficient
+        parts = []
+        for below, numerator in groups.items():
+            sums = frozenset((base, exponent) for base, exponent in below if base.op == "add")
+            denominator = self.multiply(atom(base, -exponent) for base, exponent in sums)
+            quotient, remainder = poly.divide(numerator, denominator) if sums else ({}, numerator)
+            parts += [self.multiply([quotient, {below - sums: fmpq(1)}]), self.multiply([remainder, {below: fmpq(1)}])]
+        return poly.total(parts)
 
     def _exponential(self, exponent: Polynomial) -> Polynomial:
         factors = []

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
+from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -94,23 +95,44 @@ def common_powers(polynomial: Polynomial) -> dict[Term, Exponent]:
     return {base: exponent for base, exponent in least.items() if exponent}
 
 
+class _Ring:
+    """FLINT's polynomials in the bases, or in the roots of them that make every exponent whole."""
+
+    def __init__(self, *polynomials: Polynomial) -> None:
+        monomials = {monomial: fmpq(1) for polynomial in polynomials for monomial in polynomial}
+        rows = [dict(monomial) for monomial in monomials]
+        self._roots = {base: lcm(*(row.get(base, 0).denominator for row in rows)) for base in bases_of(monomials)}
+        self._context = fmpq_mpoly_ctx.get(("x", max(1, len(self._roots))), "lex")
+        self.is_small = all(0 < e * self._roots[b] <= _MAX_FACTORED_DEGREE for row in rows for b, e in row.items())
+
+    def _degrees(self, monomial: Monomial) -> tuple[int, ...]:
+        row = dict(monomial)
+        return tuple(int(row.get(base, 0) * root) for base, root in self._roots.items()) or (0,)
+
+    def _monomial(self, degrees: tuple[int, ...]) -> Monomial:
+        powers = zip(self._roots.items(), map(int, degrees), strict=False)
+        return frozenset((base, d if root == 1 else exponent_of(Fraction(d, root))) for (base, root), d in powers if d)
+
+    def send(self, polynomial: Polynomial) -> Any:
+        return self._context.from_dict({self._degrees(monomial): value for monomial, value in polynomial.items()})
+
+    def receive(self, element: Any) -> Polynomial:
+        return {self._monomial(degrees): value for degrees, value in element.to_dict().items()}
+
+
 def factorise(polynomial: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
     """Irreducible factors of a non-zero polynomial whose exponents are all positive."""
-    bases, rows = bases_of(polynomial), [dict(monomial) for monomial in polynomial]
-    if not bases:
-        return fraction(polynomial[UNIT]), []
-    roots = [lcm(*(row.get(base, 0).denominator for row in rows)) for base in bases]
-    degrees = [tuple(int(row.get(base, 0) * root) for base, root in zip(bases, roots, strict=True)) for row in rows]
-    if max(map(max, degrees)) > _MAX_FACTORED_DEGREE:
+    ring = _Ring(polynomial)
+    if not ring.is_small:
         return Fraction(1), [(polynomial, 1)]
-    ring = fmpq_mpoly_ctx.get(("x", len(bases)), "lex")
-    content, factors = ring.from_dict(dict(zip(degrees, polynomial.values(), strict=True))).factor()
+    content, factors = ring.send(polynomial).factor()
+    return fraction(content), [(ring.receive(factor), int(multiplicity)) for factor, multiplicity in factors]
 
-    def monomial(degree: tuple[int, ...]) -> Monomial:
-        powers = zip(bases, map(int, degree), roots, strict=True)
-        return frozenset((base, d if root == 1 else exponent_of(Fraction(d, root))) for base, d, root in powers if d)
 
-    return fraction(content), [
-        ({monomial(degree): value for degree, value in factor.to_dict().items()}, int(multiplicity))
-        for factor, multiplicity in factors
-    ]
+def divide(numerator: Polynomial, denominator: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """(q, r) with numerator = q denominator + r."""
+    ring = _Ring(numerator, denominator)
+    if not ring.is_small:
+        return {}, numerator
+    quotient, remainder = divmod(ring.send(numerator), ring.send(denominator))
+    return ring.receive(quotient), ring.receive(remainder)

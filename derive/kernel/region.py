@@ -249,7 +249,8 @@ class Region:
 
     def entails(self, formula: Term) -> bool:
         facts = (*self.facts, *conjuncts(domain(formula, necessary=True)))
-        return self.decide(facts, formula, GLANCE) == "unsat"
+        is_algebraic = not formula.ops & {"exp", "log", "sin", "cos"}
+        return self.decide(facts, formula, GLANCE if is_algebraic else GLANCE // 3) == "unsat"
 
     def decide(self, facts: tuple[Term, ...], formula: Term, effort: int) -> str:
         """Z3's answer on the facts and the negated formula: first on the nearest facts alone, which is easier."""
@@ -260,7 +261,8 @@ class Region:
         for chosen in (nearest, usable):
             relevant = _connected(chosen, formula)
             if relevant != tried:
-                answer, tried = _solve((*relevant, negate(formula)), self.integers, effort), relevant
+                share = effort // 2 if tried is not None and effort <= GLANCE else effort
+                answer, tried = _solve((*relevant, negate(formula)), self.integers, share), relevant
             if answer == "unsat":
                 break
         return answer

@@ -30,7 +30,6 @@ from derive.terms.build import (
     num,
     power,
     split_coefficient,
-    sub,
     summands,
 )
 from derive.terms.operators import COMPARISONS
@@ -212,10 +211,9 @@ def _pair_facts(u: Term, v: Term) -> Iterable[Term]:
 @lru_cache(maxsize=4096)
 def _power_facts(term: Term) -> Term:
     base, exponent = term.args
-    growth = mul(sub(base, 1), exponent)
-    against_one = all_of(
-        implies(lt(0, growth), lt(1, term)), implies(eq(growth, 0), eq(term, 1)), implies(lt(growth, 0), lt(term, 1))
-    )
+    above = any_of(all_of(lt(1, base), lt(0, exponent)), all_of(lt(base, 1), lt(exponent, 0)))
+    below = any_of(all_of(lt(base, 1), lt(0, exponent)), all_of(lt(1, base), lt(exponent, 0)))
+    against_one = all_of(implies(above, lt(1, term)), implies(below, lt(term, 1)), implies(eq(base, 1), eq(term, 1)))
     factors = [power(power(base, unit), num(size)) for size, unit in _pieces(exponent)]
     splits = exponent.op != "num" and factors != [term] and all(_is_small(size) for size, _ in _pieces(exponent))
     return all_of(

@@ -66,7 +66,9 @@ class Search:
         """False if a sample shows the goal to be false, which no proof would survive."""
         if goal not in self._plausible:
             self.spend(1 + goal.claim.size // 60)
-            self._plausible[goal] = not (self._filter and self.sampler.looks_false(goal.hypotheses, goal.claim))
+            # No sample can show that a limit exists, and asking for it would leave none.
+            facts = [fact for fact in goal.hypotheses if fact.op != "defined" or fact.args[0].op != "limit"]
+            self._plausible[goal] = not (self._filter and self.sampler.looks_false(facts, goal.claim))
         return self._plausible[goal]
 
     def subgoals(self, goal: Goal, rule: str, *args: Term) -> tuple[Goal, ...] | None:

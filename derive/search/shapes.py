@@ -24,11 +24,15 @@ def is_scalar(goal: Goal) -> bool:
     return goal.is_comparison and goal.claim.op != "ne"
 
 
+def stripped(region: Region, term: Term) -> Term:
+    """In normal form and without its positive factors."""
+    sign, factors, _ = essential_factors(region, term)
+    return region.algebra.normal(mul(sign, *factors))
+
+
 @lru_cache(maxsize=4096)
 def core(goal: Goal) -> Term:
-    """Right minus left, in normal form and without its positive factors."""
-    sign, factors, _ = essential_factors(goal.region, goal.gap)
-    return goal.region.algebra.normal(mul(sign, *factors))
+    return stripped(goal.region, goal.gap)
 
 
 def letters(term: Term) -> list[Term]:

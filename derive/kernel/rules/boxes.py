@@ -82,14 +82,14 @@ def _surely(box: Box, condition: Term) -> bool:
 def _cut(ends: Interval) -> tuple[arb, arb]:
     """How wide a range is, on a scale that grows slowly far from 0, and where to cut it."""
     low, high = ends
-    if low < 0 < high and high - low > 4:
+    if low < 0 < high and not high - low < 4:
         return LINE[1], arb(0)
     if high <= 0 and low < 0:
         width, point = _cut((-high, -low))
         return width, -point
     if not high.is_finite():
         return arb(1), (2 * low + 1 if low < 16 else low * low).mid()
-    if high > 8 * low + 8:
+    if low >= 0 and high > 8 * low + 8:
         return (high / (low + 1)).log().mid(), ((low + 1) * high).sqrt().mid()
     return ((high - low) / (1 + abs(low))).mid(), ((low + high) / 2).mid()
 

@@ -121,7 +121,8 @@ def powers(goal: Goal, search: Search) -> Iterator[Plan]:
     }
     radicands = {base for base, degree in degrees.items() if degree > 1}
     degree = lcm(*(degrees[base] for base in radicands))
-    if radicands and degree <= 6:
+    # Raising a sum of logarithms to a power only multiplies them together.
+    if radicands and degree <= 6 and (len(polynomial) <= 3 or not transcendental_atoms(core(goal))):
         for a, b in list(dict.fromkeys(_balances(goal, radicands)))[-2:]:
             yield _guarded(goal, search, le(0, a), _applying(power(a, degree), power(b, degree)))
 

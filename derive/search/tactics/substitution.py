@@ -1,12 +1,11 @@
 """Removing letters: those that hypotheses define, and those that a change of variable absorbs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
-from derive.kernel.region import Region, atoms
-from derive.kernel.rules.algebra import essential_factors
+from derive.kernel.region import Region, atoms, region_of
 from derive.kernel.signs import NIL, NONNEGATIVE, NONZERO, POSITIVE
 from derive.search.engine import Search
 from derive.search.narrowing import facts_about
@@ -18,6 +17,7 @@ from derive.search.shapes import (
     letters,
     linear_parts,
     solve_for,
+    stripped,
     transcendental_atoms,
 )
 from derive.search.tactic import tactic
@@ -35,7 +35,7 @@ def unfold_letter(goal: Goal, search: Search) -> Iterator[Plan]:
     for fact in reversed(_equations(goal)):
         for letter, value in (fact.args, fact.args[::-1]):
             is_definition = letter.op == "sym" and letter.data not in value.free and not has_binders(value)
-            if is_definition and not goal.lemmas:
+            if is_definition:
                 yield Plan("eliminate", (letter, value))
                 return
 
@@ -79,9 +79,8 @@ def drop_parameters(goal: Goal, search: Search) -> Iterator[Plan]:
     for value in _candidates(goal, gap):
         for x in letters(value):
             search.spend(2)
-            change = _change_of_variable(goal, gap, value, x)
-            if change and len(change[1].free) < count:
-                yield change[0]
+            if change := _change_of_variable(goal, gap, value, x, lambda new: len(new.free) < count):
+                yield change
                 return
 
 
@@ -96,9 +95,8 @@ def name_an_atom(goal: Goal, search: Search) -> Iterator[Plan]:
         is_root = atom.op == "pow" and not (atom.args[1].op == "num" and atom.args[1].data.denominator == 1)
         for x in letters(atom) if atom.op in ("exp", "log") or is_root else ():
             search.spend(2)
-            change = _change_of_variable(goal, gap, atom, x)
-            if change and _weight(change[1]) < _weight(gap):
-                yield change[0]
+            if change := _change_of_variable(goal, gap, atom, x, lambda new: _weight(new) < _weight(gap)):
+                yield change
                 break
 
 
@@ -137,7 +135,7 @@ def _candidates(goal: Goal, gap: Term) -> list[Term]:
     return list(dict.fromkeys(found))[:14]
 
 
-def _change_of_variable(goal: Goal, gap: Term, value: Term, x: Term) -> tuple[Plan, Term] | None:
+def _change_of_variable(goal: Goal, gap: Term, value: Term, x: Term, is_gain: Callable[[Term], bool]) -> Plan | None:
     """The claim about y = value in place of x, found formally. The kernel checks it by putting the value back."""
     region = goal.region
     y = region.fresh("y", goal.claim)
@@ -147,24 +145,25 @@ def _change_of_variable(goal: Goal, gap: Term, value: Term, x: Term) -> tuple[Pl
             return None
         signs = region.sign(value)
         own = [lt(0, y)] if signs <= POSITIVE else [le(0, y)] if signs <= NONNEGATIVE else []
+        # The facts without x are quick to work with, and usually show whether anything is gained.
+        unmoved = region_of(
+            (*own, *(fact for fact in region.facts if x.data not in fact.free and not has_binders(fact)))
+        )
+        if not is_gain(stripped(unmoved, substitute(gap, {x: solved}))):
+            return None
         moved = [substitute(fact, {x: solved}) for fact in region.facts if not has_binders(fact)]
         formal = Region((*own, *(fact for fact in moved if fact.op != "integer" or y.data not in fact.free)))
-        sign, factors, _ = essential_factors(formal, substitute(gap, {x: solved}))
-        new_gap = formal.algebra.normal(mul(sign, *factors))
-        if len(new_gap.free) > len(gap.free):
-            return None
-        outer = Region((*own, *(fact for fact in formal.facts if y.data not in fact.free)))
-        facts = [_without_positive_factors(outer, fact) if y.data in fact.free else fact for fact in formal.facts]
+        new_gap = stripped(formal, substitute(gap, {x: solved}))
+        facts = [_without_positive_factors(unmoved, fact) if y.data in fact.free else fact for fact in formal.facts]
         kept = facts_about(Region(tuple(facts)), names_in(new_gap))
     except RuleError:
         return None
     proved = (Plan("keep", kept), Plan("eliminate", (y, value)))
     restated = Plan("have", (apply(goal.claim.op, ZERO, new_gap),), proved)
-    return Plan("name", (y, value), (None, restated)), new_gap
+    return Plan("name", (y, value), (None, restated))
 
 
 def _without_positive_factors(region: Region, fact: Term) -> Term:
     if fact.op not in ("le", "lt") or fact in region.facts:
         return fact
-    sign, factors, _ = essential_factors(region, sub(fact.args[1], fact.args[0]))
-    return apply(fact.op, ZERO, region.algebra.normal(mul(sign, *factors)))
+    return apply(fact.op, ZERO, stripped(region, sub(fact.args[1], fact.args[0])))
