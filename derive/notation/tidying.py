@@ -72,11 +72,17 @@ def _drop_alignment(tokens: list[Token]) -> list[Token]:
     return kept[::-1]
 
 
+def _awaits_value(before: list[Token]) -> bool:
+    """A sign that is itself a subscript or an exponent, as in (x)_+, ends a value."""
+    is_script = len(before) == 2 and before[0].value in ("_", "^") and before[1].value in ("+", "-", "*")
+    return not before or (before[-1].value in _BEFORE_VALUE and not is_script)
+
+
 def _pair_mids(tokens: list[Token]) -> list[Token]:
     """A \\mid with nothing before it opens a modulus, which the next one closes."""
     is_open = False
     for index, token in enumerate(tokens):
-        if token.value == "mid" and (is_open or index == 0 or tokens[index - 1].value in _BEFORE_VALUE):
+        if token.value == "mid" and (is_open or _awaits_value(tokens[max(index - 2, 0) : index])):
             tokens[index], is_open = replace(token, value="rvert" if is_open else "lvert"), not is_open
     return tokens
 

@@ -152,6 +152,7 @@ def test_ellipses(written, meant):
     E\log X + V[X] ≡ E[log(X)] + Var(X)
     x[i] > 0 \quad y > 0 ≡ x_i > 0 and y > 0
     \mathbb{E}[|X| \,|\, Y] ≡ \mathbb{E}[\lvert X \rvert \mid Y]
+    \mathbb{E}[(X)_+ \mid Y] ≡ \mathbb{E}[(X)_{+} | Y]
     \mathbb{E}[X; A] ≡ \mathbb{E}[X \mathbf{1}_A]
     P(AB^c) + x\,{}^nC_k ≡ \Pr(A \cap B^c) + x \binom{n}{k}
     P(A | B^c, \bar{C}) + P(A | BC) ≡ \Pr(A \mid \neg B, \neg C) + \Pr(A \mid B \cap C)
