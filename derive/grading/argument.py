@@ -11,18 +11,24 @@ from functools import cached_property
 
 from derive.document import Role, Step
 from derive.grading.formulas import are_joined, composed, is_scalar, resembles, restates
-from derive.grading.reasoner import Formulas, Reasoner
+from derive.grading.reasoner import QUICK, Formulas, Reasoner
 from derive.grading.slopes import consequences
 from derive.grading.statements import Link, Reading, Statement
-from derive.judge import Citation, Stride, Verdict
+from derive.judge import Cause, Citation, Stride, Verdict
+from derive.proofs.reasons import NAMED_MOVES
 from derive.terms import Term
 from derive.terms.build import conjuncts, negate, sym
 from derive.terms.substitution import names_in, substitute
 
-_PASSES = 3
+_TURNS = 3
 _NEAREST_FACTS = 3
 _MOST_FACTS = 14
 _MOST_VALUES = 4
+
+
+def _moves(verdict: Verdict) -> int:
+    """The steps of a proof that go beyond algebra."""
+    return 0 if verdict.proof is None else sum(step.rule in NAMED_MOVES for step in verdict.proof.tree.walk())
 
 
 class Argument:
@@ -34,14 +40,14 @@ class Argument:
         self.leaps: set[Step | None] = set()
         self._spans: dict[Step, Statement] = {}
 
-    def follow(self) -> None:
+    def follow(self, effort: float) -> None:
         """A reason may come after its claim, so what is left over gets another turn."""
-        for _ in range(_PASSES):
+        for turn in range(_TURNS):
             known = len(self.facts)
             for statement in self.reading.statements:
                 if statement.step not in self.accepted and self._is_due(statement):
-                    self._try(statement)
-            self._follow_links()
+                    self._try(statement, QUICK if turn else effort)
+            self._follow_links(QUICK if turn else effort)
             if len(self.facts) == known:
                 return
 
@@ -54,8 +60,8 @@ class Argument:
             return not is_goal and self.is_plain_from_facts(statement, Stride.REARRANGEMENT)
         return statement.step.role is Role.CLAIM or not self._carries_goal(statement)
 
-    def _try(self, statement: Statement) -> Verdict | None:
-        verdict = self.justify(statement)
+    def _try(self, statement: Statement, effort: float = QUICK) -> Verdict | None:
+        verdict = self.justify(statement, effort)
         if verdict is None:
             return None
         statement = Statement(statement.formula, (*statement.supposing, *verdict.condition_terms), statement.step)
@@ -83,13 +89,13 @@ class Argument:
         if after in self.accepted and after is not None:
             self._extend_span(next(each for each in self.reading.statements if each.step is after), after)
 
-    def _follow_links(self) -> None:
+    def _follow_links(self, effort: float) -> None:
         waiting = list(self.reading.links)
         while ready := next((link for link in waiting if self._is_grounded(link)), None):
             waiting.remove(ready)
             if self._is_known(ready.conclusion, ready.supposing) or self.reasoner.is_given(ready.conclusion):
                 continue
-            if verdict := self._try(Statement(ready.conclusion, ready.supposing)):
+            if verdict := self._try(Statement(ready.conclusion, ready.supposing), effort):
                 self.accepted[ready.step] = verdict
 
     def _is_grounded(self, link: Link) -> bool:
@@ -109,48 +115,61 @@ class Argument:
         written = link.step.left.term
         return written is not None and self.reading.formula(link.step, written) is not negate(link.conclusion)
 
-    def justify(self, statement: Statement) -> Verdict | None:
+    def justify(self, statement: Statement, effort: float = QUICK) -> Verdict | None:
         formula, supposing, reasoner = statement.formula, statement.supposing, self.reasoner
-        if verdict := reasoner.routinely(formula, supposing):
-            if self._is_leap(statement):
-                self.leaps.add(statement.step)
+        if reasoner.attempt(formula, supposing).cause is Cause.SUSPECT:
+            return None
+        unaided = reasoner.routinely(formula, supposing) or reasoner.routinely(formula, supposing, effort=effort)
+        if unaided and self._is_leap(statement, unaided):
+            self.leaps.add(statement.step)
+            return None
+        return unaided or self._from_facts(statement, effort)
+
+    def _from_facts(self, statement: Statement, effort: float) -> Verdict | None:
+        def using(facts: Formulas, lemmas: Sequence[Citation] = (), effort: float = QUICK) -> Verdict | None:
+            if not facts and not lemmas:
                 return None
-            return verdict
+            return self.reasoner.routinely(statement.formula, statement.supposing, facts, lemmas, effort)
+
         facts = self.facts_for(statement)
-        for chosen in (facts[-_NEAREST_FACTS:], facts):
-            if chosen and (verdict := reasoner.routinely(formula, supposing, chosen)):
-                return verdict
-        if (lemmas := self._lemmas()) and (verdict := reasoner.routinely(formula, supposing, facts, lemmas)):
+        if verdict := using(facts[-_NEAREST_FACTS:]) or using(facts, self._lemmas()):
             return verdict
         for derivative in self._derivatives():
-            found = list(consequences(reasoner, derivative, self._anchors, supposing, facts))
-            if found and (verdict := reasoner.routinely(formula, supposing, [*facts, *found])):
+            found = list(consequences(self.reasoner, derivative, self._anchors, statement.supposing, facts, effort))
+            if found and (verdict := using(found, (), effort) or using([*facts, *found])):
                 return verdict
-        return None
+        return using(facts, self._lemmas(), effort)
 
-    def _is_leap(self, statement: Statement) -> bool:
+    def _is_leap(self, statement: Statement, unaided: Verdict) -> bool:
         formula, goal = statement.formula, self.reasoner.goal
         is_goal = any(restates(formula, part) for part in (goal, *conjuncts(goal)))
-        if formula.op == "eq" and goal.op == "eq":
-            near = any(all(map(resembles, sides, goal.args)) for sides in (formula.args, formula.args[::-1]))
-            return (
-                near and not resembles(*goal.args) and not self._is_worked_out()
-                if not is_goal
-                else not self._is_worked_out()
-            )
-        if formula.op == "eq" and not is_goal:
-            return False
         if is_goal and not self.facts:
             return True
-        return self._carries_goal(statement) and self._stride(statement, conditions=not is_goal) is Stride.LONG
+        if formula.op == "eq":
+            leaps = self._is_whole_identity(formula, is_goal)
+        else:
+            leaps = self._carries_goal(statement) and self._stride(statement, conditions=not is_goal) is Stride.LONG
+        return leaps and not self._is_shortened(statement, unaided)
 
-    def _is_worked_out(self) -> bool:
+    def _is_whole_identity(self, equation: Term, is_goal: bool) -> bool:
+        targets = [part.args for part in conjuncts(self.reasoner.goal) if part.op == "eq"]
+        for left, right in targets:
+            near = any(all(map(resembles, sides, (left, right))) for sides in (equation.args, equation.args[::-1]))
+            if near and (is_goal or not resembles(left, right)):
+                return not self._is_worked_out(left, right)
+        return False
+
+    def _is_shortened(self, statement: Statement, unaided: Verdict) -> bool:
+        """Whether the student's earlier steps do part of the work of the proof."""
+        aided = self._from_facts(statement, QUICK) if _moves(unaided) else None
+        return aided is not None and _moves(aided) < _moves(unaided)
+
+    def _is_worked_out(self, left: Term, right: Term) -> bool:
         """Whether the student's equations join the two sides of the goal, or do real work on its parts."""
         equations = [fact.formula for fact in self.facts if fact.formula.op == "eq"]
         substantial = {
             fact.step for fact in self.facts if fact.formula.op == "eq" and not resembles(*fact.formula.args)
         }
-        left, right = self.reasoner.goal.args
         return are_joined(left, right, equations) or len(substantial) > 1
 
     def _carries_goal(self, statement: Statement) -> bool:
@@ -190,8 +209,9 @@ class Argument:
         bound = {part.args[0].data for part in statement.formula.walk() if part.op in ("integral", "sum", "inf", "sup")}
         usable = []
         for fact in self.facts:
-            for each in (fact, *self._instances(fact)):
-                fits = each.formula.free <= in_play | bound | set("ijk")
+            stands = fact.formula.free <= in_play | bound | set("ijk")
+            for each in (fact,) if stands else self._instances(fact):
+                fits = each.formula.free and each.formula.free <= in_play | bound | set("ijk")
                 if fits and self._holds(each.supposing, statement.supposing):
                     usable.append(each.formula)
         # An identity between plain formulas is no news to the kernel.
@@ -209,7 +229,9 @@ class Argument:
         """The fact at the values that the student chooses for a letter of their own."""
         for letter in self._own_letters(fact):
             values = sorted(self._values, key=lambda choice: choice[0] is not letter)
-            for value in [value for _, value in values if letter.data not in value.free][:_MOST_VALUES]:
+            for value in [value for _, value in values if letter.data not in value.free and is_scalar(value)][
+                :_MOST_VALUES
+            ]:
                 formula, *supposing = (substitute(each, {letter: value}) for each in (fact.formula, *fact.supposing))
                 yield Statement(formula, tuple(supposing), fact.step)
 

@@ -12,12 +12,12 @@ from derive.document.steps import ARROWS
 from derive.grading.answers import Answer, Outcome
 from derive.grading.argument import Argument
 from derive.grading.assignment import Problem
-from derive.grading.formulas import restates
+from derive.grading.formulas import ORDERS, are_joined, restates
 from derive.grading.reasoner import Reasoner
 from derive.grading.routes import cases_reached, follow
 from derive.grading.statements import Statement
 from derive.grading.wording import Wording
-from derive.judge import Judge, Status, Stride, Task
+from derive.judge import Cause, Judge, Status, Stride, Task
 from derive.notation import plain
 from derive.terms.build import all_of, conjuncts
 
@@ -29,27 +29,69 @@ _SHORT_CLOSING = 20
 def assess(judge: Judge, problem: Problem, steps: Sequence[Step], wording: Wording) -> Answer:
     if len(steps) > MOST_STEPS:
         return Answer(problem, Outcome.REVIEW, f"the answer is past the limit of {MOST_STEPS} steps")
-    argument, reached = follow(Reasoner(judge, problem), steps, wording)
-    checker = Checker(judge)
-    results = tuple(_result(step, argument, checker) for step in steps)
-    if error := next((result for result in results if result.status is Status.REFUTED), None):
-        repaired = _with_repair(judge, error)
-        results = tuple(repaired if result is error else result for result in results)
-        return Answer(problem, Outcome.WRONG, f"the step at {error.step.place} is false", results, repaired)
-    outcome, reason, to_read = _Case(argument, results, wording).outcome(reached)
-    return Answer(problem, outcome, reason, results, to_read=tuple(to_read))
+    argument = Argument(Reasoner(judge, problem), steps, affirmed=wording.affirms)
+    results = _Results(argument, Checker(judge))
+    # Most false steps show at once, and then there is no need to follow the argument.
+    reached = False
+    if not any(results.of(step).status is Status.REFUTED for step in results.suspects):
+        argument, reached = follow(argument, wording)
+        results.argument = argument
+    found = results.up_to_first_error(steps)
+    if not any(result.status is Status.REFUTED for result in found):
+        outcome, reason, to_read = _Case(argument, found, wording).outcome(reached)
+        return Answer(problem, outcome, reason, found, to_read=tuple(to_read))
+    # Once the answer is known to be wrong, an earlier step with a counterexample is where it went wrong.
+    error = next(result for result in found if result.status is Status.REFUTED or _is_suspect_claim(result))
+    marked = _with_repair(judge, replace(error, status=Status.REFUTED, reason=None))
+    found = tuple(marked if result is error else result for result in found)
+    return Answer(problem, Outcome.WRONG, f"the step at {error.step.place} is false", found, marked)
 
 
-def _result(step: Step, argument: Argument, checker: Checker) -> Result:
-    """An arrow was followed one way only, and with every given, so it is checked in full as well."""
-    verdict = argument.accepted.get(step)
-    if (
-        verdict is None
-        or step.relation in ARROWS
-        or verdict.statement not in {each.formula for each in argument.reading.statements}
-    ):
-        return checker.result(step)
-    return Result(step, verdict.status, verdict, used=(*step.hypotheses, *step.definitions))
+def _is_suspect_claim(result: Result) -> bool:
+    refuted = result.verdict is not None and result.verdict.status is Status.REFUTED
+    return refuted and result.suspect and result.step.role is Role.CLAIM
+
+
+class _Results:
+    """A step that was proved on the way needs no further check. The others get that of any document."""
+
+    def __init__(self, argument: Argument, checker: Checker) -> None:
+        self.argument, self._checker = argument, checker
+        self._statements = {each.step: each for each in argument.reading.statements if each.step}
+        self.suspects = [
+            step
+            for step in argument.reading.steps
+            if step.role is Role.CLAIM and (step.relation in ARROWS or self._looks_false(step))
+        ]
+
+    def _looks_false(self, step: Step) -> bool:
+        statement = self._statements.get(step)
+        verdict = statement and self.argument.reasoner.attempt(statement.formula, statement.supposing)
+        return verdict is not None and verdict.cause is Cause.SUSPECT
+
+    def _proved(self, step: Step) -> Result | None:
+        statement = self._statements.get(step)
+        if statement is None:
+            return None
+        verdict = self.argument.accepted.get(step) or self.argument.reasoner.routinely(
+            statement.formula, statement.supposing
+        )
+        return verdict and Result(step, verdict.status, verdict, used=(*step.hypotheses, *step.definitions))
+
+    def of(self, step: Step) -> Result:
+        return self._proved(step) or self._checker.result(step)
+
+    def up_to_first_error(self, steps: Sequence[Step]) -> tuple[Result, ...]:
+        """After a false step, only what is quick to decide is decided."""
+        results: list[Result] = []
+        failed = False
+        for step in steps:
+            if failed and step.role is Role.CLAIM and step not in self.suspects:
+                results.append(self._proved(step) or Result(step, Status.UNKNOWN, reason="it comes after a false step"))
+            else:
+                results.append(self.of(step))
+            failed = failed or results[-1].status is Status.REFUTED
+        return tuple(results)
 
 
 def _with_repair(judge: Judge, error: Result) -> Result:
@@ -181,17 +223,13 @@ class _Case:
         return Outcome.INCOMPLETE, "no step is false, but the goal is not reached", []
 
     def _would_reach(self) -> bool:
-        """Whether the goal would be in sight if every claim were granted."""
-        reasoner, statements = self.argument.reasoner, self.argument.reading.statements
-        claims = [
-            each.formula for each in statements if each.step and each.step.role is Role.CLAIM and not each.supposing
-        ]
-        in_sight = reasoner.stride(reasoner.goal, (), claims, conditions=False) < Stride.LONG
-        return (
-            in_sight
-            or bool(self.argument.reading.links)
-            or any(each.step in self.restating for each in self.unfollowed)
-        )
+        """Whether the goal might be in sight if every claim were granted."""
+        reasoner, reading = self.argument.reasoner, self.argument.reading
+        claims = [each.formula for each in reading.statements if each.step and each.step.role is Role.CLAIM]
+        comparisons = [claim for claim in claims if claim.op in ORDERS]
+        if reading.links or reasoner.goal.op not in ORDERS or are_joined(*reasoner.goal.args, comparisons):
+            return True
+        return self.wording.affirms or reasoner.stride(reasoner.goal, (), claims, conditions=False) < Stride.LONG
 
     def _is_one_step_short(self) -> bool:
         argument = self.argument

@@ -35,9 +35,9 @@ def _symbols(term: Term) -> Counter[object]:
     return sum(map(_symbols, term.args), Counter([(term.op, term.data)]))
 
 
-def are_joined(left: Term, right: Term, equations: Iterable[Term]) -> bool:
-    """Whether a path of equations leads from one term to the other."""
-    links = [set(shape(equation).args) for equation in equations]
+def are_joined(left: Term, right: Term, relations: Iterable[Term]) -> bool:
+    """Whether a path of relations leads from one term to the other."""
+    links = [set(shape(relation).args) for relation in relations]
     reached = {shape(left)}
     while touching := [link for link in links if link & reached and not link <= reached]:
         reached.update(*touching)

@@ -17,7 +17,8 @@ from derive.terms.lowering import lower
 from derive.terms.substitution import names_in
 
 Formulas = Sequence[Term]
-_EFFORT = 0.4
+QUICK, PATIENT = 0.07, 0.6
+"""Shares of the work budget."""
 
 
 @dataclass(frozen=True)
@@ -51,21 +52,35 @@ class Reasoner:
     def is_given(self, statement: Term) -> bool:
         return any(restates(statement, self.unfolded(part)) for part in self.given)
 
-    def routinely(
-        self, statement: Term, supposing: Formulas = (), facts: Formulas = (), lemmas: Iterable[Citation] = ()
-    ) -> Verdict | None:
-        """A proof by routine moves, from the facts and what the problem permits."""
+    def attempt(
+        self,
+        statement: Term,
+        supposing: Formulas = (),
+        facts: Formulas = (),
+        lemmas: Iterable[Citation] = (),
+        effort: float = QUICK,
+    ) -> Verdict:
+        """Try routine moves, from the facts and what the problem permits."""
         given, cites = (*self.given, *supposing), (*lemmas, *self.problem.formulas)
-        claim = Claim(statement, given, cites, self.problem.library, True, Task.PROVE, False, _EFFORT, tuple(facts))
-        verdict = self.judge.decide(claim)
-        # A student's own letter may be left to range over where the formula is defined.
-        harmless = all(not condition.free & self.letters for condition in verdict.condition_terms)
-        closed = any(not condition.free for condition in verdict.condition_terms)
-        return verdict if verdict.status in (Status.PROVED, Status.CONDITIONAL) and harmless and not closed else None
+        claim = Claim(statement, given, cites, self.problem.library, True, Task.PROVE, False, effort, tuple(facts))
+        return self.judge.decide(claim)
+
+    def routinely(
+        self,
+        statement: Term,
+        supposing: Formulas = (),
+        facts: Formulas = (),
+        lemmas: Iterable[Citation] = (),
+        effort: float = QUICK,
+    ) -> Verdict | None:
+        """The verdict of an attempt that succeeds. A student's own letter may range over where it makes sense."""
+        verdict = self.attempt(statement, supposing, facts, lemmas, effort)
+        harmless = all(each.free and not each.free & self.letters for each in verdict.condition_terms)
+        return verdict if verdict.status in (Status.PROVED, Status.CONDITIONAL) and harmless else None
 
     def is_true(self, statement: Term, supposing: Formulas = ()) -> bool:
         """Whether derive can prove it by any means."""
-        claim = Claim(statement, (*self.given, *supposing), tasks=Task.PROVE, effort=_EFFORT)
+        claim = Claim(statement, (*self.given, *supposing), tasks=Task.PROVE, effort=PATIENT)
         return self.judge.decide(claim).status is Status.PROVED
 
     def stride(self, statement: Term, supposing: Formulas, facts: Formulas, *, conditions: bool = True) -> Stride:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derive.document import Step
 from derive.grading.argument import Argument
-from derive.grading.reasoner import Reasoner
+from derive.grading.reasoner import PATIENT, QUICK, Reasoner
 from derive.grading.wording import Wording
 from derive.terms import Term
 from derive.terms.build import ONE, add, all_of, any_of, conjuncts, integer, sub, sym
@@ -17,24 +17,21 @@ from derive.terms.substitution import names_in, substitute
 _MOST_CASES = 8
 
 
-def follow(reasoner: Reasoner, steps: Sequence[Step], wording: Wording) -> tuple[Argument, bool]:
+def follow(argument: Argument, wording: Wording) -> tuple[Argument, bool]:
     """The reading of the answer that gets furthest, and whether it reaches the goal."""
-    argument = _followed(reasoner, steps, wording)
-    if argument.reaches() or _covers_all_cases(argument):
-        return argument, True
+    readings = [argument]
     if wording.says_induction and wording.has_base_case:
-        for inductive in _inductive_steps(reasoner, steps):
-            attempt = _followed(inductive, steps, wording)
-            if attempt.reaches():
-                attempt.accepted |= argument.accepted
-                return attempt, True
+        steps = argument.reading.steps
+        readings += (
+            Argument(each, steps, affirmed=wording.affirms) for each in _inductive_steps(argument.reasoner, steps)
+        )
+    for effort in (QUICK, PATIENT):
+        for reading in readings:
+            reading.follow(effort)
+            if reading.reaches() or _covers_all_cases(reading):
+                reading.accepted |= argument.accepted
+                return reading, True
     return argument, False
-
-
-def _followed(reasoner: Reasoner, steps: Sequence[Step], wording: Wording) -> Argument:
-    argument = Argument(reasoner, steps, affirmed=wording.affirms)
-    argument.follow()
-    return argument
 
 
 def cases_reached(argument: Argument) -> list[tuple[Term, ...]]:

@@ -13,14 +13,14 @@ _MOST_ANCHORS = 6
 
 
 def consequences(
-    reasoner: Reasoner, derivative: Term, anchors: Sequence[Term], supposing: Formulas, facts: Formulas
+    reasoner: Reasoner, derivative: Term, anchors: Sequence[Term], supposing: Formulas, facts: Formulas, effort: float
 ) -> Iterator[Term]:
     """What the sign of the derivative shows, where that sign is routine. Each result is proved before it is given."""
     point = derivative.args[2]
     anchors = [anchor for anchor in anchors if not point.free <= anchor.free][:_MOST_ANCHORS]
 
     def is_routine(formula: Term) -> bool:
-        return reasoner.routinely(formula, supposing, facts) is not None
+        return reasoner.routinely(formula, supposing, facts, effort=effort) is not None
 
     for low, high in _candidates(derivative, anchors, is_routine, any("limit" in fact.ops for fact in facts)):
         for relation in ("lt", "le"):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import reduce
 
 from derive.judge.verdict import Stride
 from derive.kernel import signs
@@ -21,16 +22,21 @@ from derive.terms.operators import FUNCTIONS, SCOPE
 from derive.terms.substitution import instance, substitute
 
 _ORDERS = ("lt", "le", "eq")
+_AVERAGES = frozenset({"expect", "independent", "identical", "law"})
 
 
 def stride(hypotheses: Sequence[Term], facts: Sequence[Term], claim: Term) -> Stride:
     """Facts may be transformed on the way to the claim, and hypotheses only where the claim shows how."""
-    region = Goal((*hypotheses, *facts), claim).region
+    # Signs come from the plain facts alone: asking about the others would be a proof search of its own.
+    plain = (
+        fact for fact in (*hypotheses, *facts) if not fact.ops & _AVERAGES and (fact in hypotheses or fact.size < 12)
+    )
+    region = Goal(tuple(plain), claim).region
     ruler = _Ruler(region, _comparisons(hypotheses), _comparisons(facts))
     with suppress(RuleError):
         if all(map(ruler.is_sum_of_facts, _parts(claim))):
             return Stride.REARRANGEMENT
-        if all(part in region.facts or ruler.is_short(part) for part in _parts(claim)):
+        if all(part in facts or part in hypotheses or ruler.is_short(part) for part in _parts(claim)):
             return Stride.SHORT
     return Stride.LONG
 
@@ -74,7 +80,7 @@ class _Ruler:
 
         target, known = linear(claim), [linear(fact) for fact in (*self.facts, *hypotheses)]
         for monomial, unknown in unknowns.items():
-            possible = self.region.sign(to_term({monomial: constant(1)[UNIT]}))
+            possible = self._sign(to_term({monomial: constant(1)[UNIT]}))
             if possible <= signs.NONNEGATIVE:
                 known.append(apply("le" if 0 in possible else "lt", ZERO, unknown))
         return region_of(tuple(known)).entails(target)
@@ -118,10 +124,19 @@ class _Ruler:
         powers = self.algebra.factor(gap).powers
         return frozenset(base for base, exponent in powers.items() if exponent > 0 and not self._shows_sign(base))
 
+    def _sign(self, term: Term) -> signs.Signs:
+        if term.op == "mul":
+            return reduce(signs.product, map(self._sign, term.args))
+        if term.op == "add" and "expect" in term.ops:
+            return reduce(signs.addition, map(self._sign, term.args))
+        if term.op == "expect":
+            return self._sign(term.args[1]) if term.args[1].op in ("exp", "indicator", "abs", "pow") else signs.ANY
+        return self.region.sign(term)
+
     def _shows_sign(self, base: Term) -> bool:
         if base.op != "add":
             return base.op not in SCOPE
-        return not frozenset().union(*map(self.region.sign, base.args)) >= signs.NONZERO
+        return not frozenset().union(*map(self._sign, base.args)) >= signs.NONZERO
 
     def _like_with_like(self, left: Term, right: Term) -> Iterator[list[tuple[Term, Term]]]:
         """Ways to compare the terms part by part."""
@@ -172,7 +187,7 @@ class _Ruler:
 
     def _transformed(self, left: Term, right: Term) -> Iterator[Term]:
         yield sub(right, left)
-        possible = self.region.sign(left) | self.region.sign(right)
+        possible = self._sign(left) | self._sign(right)
         if possible <= signs.POSITIVE:
             yield sub(log(right), log(left))
         if possible <= signs.NONNEGATIVE:

@@ -36,6 +36,7 @@ _SHORT, _FULL, _SIDE, _REPAIR = 0.08, 0.8, 0.3, 0.1
 _REPAIRS = 6
 _BEYOND_COUNTEREXAMPLES = frozenset({"limit", "sup", "inf", "lesssim", "infinity", "integral", "forall", "exists"})
 _NO_PROOF = Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found")
+_SUSPECT = Finding(Status.UNKNOWN, Cause.SUSPECT, "numerical estimates suggest that this is false")
 _BOTH_FOUND = Finding(Status.UNKNOWN, Cause.INTERNAL, "internal error: both a proof and a counterexample were found")
 
 Report = Callable[[Finding], None]
@@ -119,8 +120,7 @@ class _Trial:
             return found
         looks_false = self.suspicion is Suspicion.LOOKS_FALSE
         if not refuting:
-            share = _SHORT if looks_false else _FULL
-            return self._proved(share) or self._conditional(share) or _NO_PROOF
+            return _SUSPECT if looks_false else self._proved(_FULL) or self._conditional() or _NO_PROOF
         if proving and not looks_false and (found := self._proved(_SHORT)):
             return found
         if found := self._refuted(Effort.THOROUGH):
@@ -129,7 +129,7 @@ class _Trial:
             return found
         undecided = self._undecided()
         self.report(undecided)
-        if proving and (found := self._proved(_FULL) or self._conditional(_FULL)):
+        if proving and (found := self._proved(_FULL) or self._conditional()):
             return found
         if not looks_false and undecided.status is Status.UNKNOWN and (found := self._disproved()):
             return found
@@ -186,8 +186,8 @@ class _Trial:
             return _BOTH_FOUND
         return finding
 
-    def _conditional(self, share: float) -> Finding | None:
-        conditions = self.sequent.unproved_conditions(_SIDE * share * self.work)
+    def _conditional(self) -> Finding | None:
+        conditions = self.sequent.unproved_conditions(_SIDE * self.work)
         if not conditions:
             return None
         narrowed = self.sequent.assuming(*conditions)
@@ -196,7 +196,7 @@ class _Trial:
                 return None
             reason = f"the claim is defined nowhere: it needs {plain(all_of(*conditions))}"
             return Finding(Status.UNKNOWN, Cause.UNDEFINED, reason)
-        theorem = narrowed.proof(share * self.work)
+        theorem = narrowed.proof(_FULL * self.work)
         return theorem and self._finding(Status.CONDITIONAL, theorem, conditions)
 
     def _disproved(self) -> Finding | None:
@@ -234,7 +234,7 @@ class _Trial:
         check = self.spot_check
         if check.looks_false or self.suspicion is Suspicion.LOOKS_FALSE:
             reason = "numerical estimates suggest that this is false, but no counterexample could be certified"
-            return Finding(Status.UNKNOWN, Cause.BUDGET, reason, spot_check=check.to_json())
+            return Finding(Status.UNKNOWN, Cause.SUSPECT, reason, spot_check=check.to_json())
         if check.count:
             reason = "no proof was found" if Task.PROVE in self.claim.tasks else None
             return Finding(Status.TESTED, Cause.BUDGET, reason, spot_check=check.to_json())

@@ -30,6 +30,8 @@ class Cause(StrEnum):
     MEANING = "meaning"
     CONTRADICTORY = "contradictory"
     UNDEFINED = "undefined"
+    SUSPECT = "suspect"
+    """Estimates say that the claim is false."""
     BUDGET = "budget"
     TIME = "time"
     LIMIT = "limit"

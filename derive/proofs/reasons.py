@@ -64,6 +64,9 @@ REASONS = {
     "support": "by the range of the distribution",
 }
 
+NAMED_MOVES = frozenset({*REASONS, "lemma", "tabulated", "distribution"}) - {"known", "algebra", "arithmetic", "obtain"}
+"""Rules that go beyond algebra and logic."""
+
 
 def reason_for(step: Step) -> Phrase:
     if step.rule == "lemma":
