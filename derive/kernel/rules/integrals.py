@@ -59,7 +59,7 @@ def _span(x: Term, low: Term, low_kind: Term, high: Term, high_kind: Term) -> Te
 def integrable(goal: Goal, integral: Term, low_kind: Term, high_kind: Term) -> tuple[Goal, ...]:
     """A continuous body is integrable, or has an infinite integral, as its growth at each open end decides."""
     low, high = _ends(integral)
-    x, trends, constants = opened(goal, integral), set(), []
+    x, trends, constants = opened(goal, integral), set(), list[Term]()
     for end, kind, side in ((low, low_kind, 1), (high, high_kind, -1)):
         if kind is not CLOSED:
             density = mul(instance(integral, approach(end, side, x)), ONE if is_infinite(end) else power(x, -2))

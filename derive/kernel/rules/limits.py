@@ -48,7 +48,7 @@ def _paths(limit: Term, t: Term) -> list[Term]:
 
 def one_sided_values(goal: Goal, limit: Term) -> tuple[list[Term], Goal]:
     """The limit from each side on which the body is defined, and the subgoal on which they rest."""
-    t, values, constants = opened(goal, limit), [], []
+    t, values, constants = opened(goal, limit), [], list[Term]()
     for path in _paths(limit, t):
         with suppress(OutsideDomainError):
             value, used = far_out(goal.region, t, Asymptotics.limit, instance(limit, path), whole=limit.data == "n")
@@ -81,7 +81,7 @@ def no_limit(goal: Goal, limit: Term) -> tuple[Goal, ...]:
 def squeeze(goal: Goal, limit: Term, x: Term, near: Term, low: Term, high: Term) -> tuple[Goal, ...]:
     """C(x) holds near the point    C(x) |- g <= f <= h    lim g = lim h    gives    lim f = lim g"""
     t = opened(goal, limit, x, near)
-    paths, whole, constants = _paths(limit, t), limit.data == "n", []
+    paths, whole, constants = _paths(limit, t), limit.data == "n", list[Term]()
     require_fresh(goal, x, limit)
     for path in paths:
         holds, used = far_out(goal.region, t, Asymptotics.holds, substitute(near, {x: path}), whole=whole)

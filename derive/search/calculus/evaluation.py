@@ -64,9 +64,9 @@ class Route:
 
 
 class Evaluator:
-    def __init__(self, search: Search, *, existence: bool = False) -> None:
-        """With `existence`, it is enough to show that the binder is defined."""
-        self.search, self.existence = search, existence
+    def __init__(self, search: Search, *, existence: bool = False, thorough: bool = False) -> None:
+        """With `existence`, it is enough to show that the binder is defined. `thorough` tries longer."""
+        self.search, self.existence, self.thorough = search, existence, thorough
         self.depth = 0
         self.open_sign: Term | None = None
         """The first constant whose sign stopped a method."""
@@ -114,7 +114,7 @@ class Evaluator:
     def closed_form(self, region: Region, term: Term) -> Term | None:
         """The term with each binder replaced by its value. A proposal: nothing has been proved."""
         for binder in binders_in(term):
-            inner = Evaluator(self.search)
+            inner = Evaluator(self.search, thorough=self.thorough)
             inner.depth = self.depth + 1
             route = next(inner.routes(Route((), Goal(region.facts, apply("integer", binder))), binder), None)
             last = route and conjuncts(route.goal.claim)[-1]

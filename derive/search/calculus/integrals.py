@@ -59,7 +59,8 @@ def by_any_means(evaluator: Evaluator, goal: Goal, term: Term) -> Iterator[Steps
     else:
         yield from _by_primitive(integral, substitutions=0)
         yield from by_table(integral)
-        yield from _by_primitive(integral, substitutions=2 if evaluator.depth < 2 else 1)
+        if evaluator.thorough or evaluator.depth < 2:
+            yield from _by_primitive(integral, substitutions=2 if evaluator.thorough and evaluator.depth < 2 else 1)
         yield from towards_table(integral) if evaluator.depth <= _MAX_CHANGES else ()
 
 

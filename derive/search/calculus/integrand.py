@@ -5,6 +5,7 @@ from itertools import combinations
 from math import ceil, floor
 
 from derive.kernel.derivative import continuity
+from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
 from derive.kernel.growth import OpenSignError
 from derive.kernel.region import Region
@@ -83,6 +84,8 @@ class OpenIntegral:
             for gap in self._gaps(part) if self.x.data in part.free else ():
                 if 0 in self.region.sign(gap):
                     found += filter(self.contains, zeros(self.region, gap, self.x))
+        if len(found) > _MAX_CUTS // 3 and (is_infinite(self.low) or is_infinite(self.high)):
+            raise RuleError("expected a body with finitely many kinks")
         if any(point.free for point in found):
             return found[:1]
         return sorted(dict.fromkeys(found), key=lambda point: self.samples(point)[:1])[:_MAX_CUTS]

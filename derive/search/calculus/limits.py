@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 
+from derive.kernel.binders import is_finite_range
 from derive.kernel.domain import domain
 from derive.kernel.goal import Goal
-from derive.search.calculus.evaluation import Evaluator, Steps, binders_in, method, step
+from derive.kernel.region import Region
+from derive.search.calculus.evaluation import Evaluator, Steps, method, step
 from derive.search.calculus.shapes import is_rational
+from derive.search.sums.antidifference import of_geometric_terms
 from derive.terms import Term
 from derive.terms.build import INFINITY, TRUE, add, all_of, div, factors_of, integer, is_infinite, le, lt, mul, ne, sub
 from derive.terms.operators import SCOPE
-from derive.terms.substitution import instance
+from derive.terms.substitution import instance, substitute
 
 
 def _is_plain(goal: Goal, limit: Term) -> bool:
@@ -38,6 +41,17 @@ def neighbourhoods(goal: Goal, limit: Term, x: Term) -> Iterator[Term]:
     yield all_of(*sides.get(limit.data, (below, above, ne(x, point))))
 
 
+def _summed(region: Region, term: Term) -> Term:
+    """The term with closed forms for its finite sums, where they have simple ones."""
+    for part in term.walk(into_binders=False):
+        if part.op == "sum" and is_finite_range(part):
+            k, (low, high) = region.fresh(part.args[0].data, term), part.args[2:]
+            if partial := of_geometric_terms(region.inside(part, k), instance(part, k), k):
+                first, last = (substitute(partial, {k: place}) for place in (low, add(high, 1)))
+                term = substitute(term, {part: sub(last, first)})
+    return term
+
+
 @method("limit")
 def through_closed_form(evaluator: Evaluator, goal: Goal, limit: Term) -> Iterator[Steps]:
     x = goal.region.fresh(limit.args[0].data, goal.claim, limit)
@@ -47,7 +61,7 @@ def through_closed_form(evaluator: Evaluator, goal: Goal, limit: Term) -> Iterat
     yield [step("full_range", limit)]
     for near in neighbourhoods(goal, limit, x):
         region = goal.region.assuming(integer(x) if limit.data == "n" else TRUE, near)
-        if binders_in(body) and (value := evaluator.closed_form(region, body)):
+        if (value := evaluator.closed_form(region, _summed(region, body))) and value is not body:
             yield [step("squeeze", limit, x, near, value, value)]
 
 

@@ -261,7 +261,7 @@ def substitutions(region: Region, body: Term, x: Term, y: Term) -> Iterator[tupl
     """Terms u(x), each with the body as a density in y = u(x), and what is known of y. Rational results first."""
     found = []
     for inner, values in _changes(region, body, x, y):
-        facts = (lt(0, y),) if region.knows(lt(0, inner)) else ()
+        facts: tuple[Term, ...] = (lt(0, y),) if region.knows(lt(0, inner)) else ()
         if inner.op in ("sin", "cos"):
             facts = (*facts, lt(-1, y), lt(y, 1))
         facts += tuple(lt(*part.args) for part in conjuncts(domain(values.get(x, y))) if part.op == "le")

@@ -163,7 +163,7 @@ class _Decomposition:
         place = {**letters, K: add(skipped, j)}
         quotient = region.algebra.normal(div(rest, substitute(coefficient, place)))
         if exponent is not TRUE:
-            start, slope = coefficients(region, substitute(exponent, place), j) or ()
+            start, slope = coefficients(region, substitute(exponent, place), j) or []
             quotient = self.at(quotient, div(sub(j, start), slope))
         weights = coefficients(region, quotient, j)
         if not weights or (exponent is TRUE and len(weights) > 1):

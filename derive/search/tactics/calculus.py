@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 from derive.kernel.domain import compares_with_infinity
 from derive.kernel.goal import Goal
@@ -12,6 +13,9 @@ from derive.search.tactic import tactic
 from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
 from derive.terms.build import FALSE, conjuncts, eq, le, lt, negate
+
+_FAILURES: WeakKeyDictionary[Search, set[tuple[Term, frozenset[Term], bool, bool]]] = WeakKeyDictionary()
+"""A binder that has no closed form comes up in many goals of one search, and is costly to give up on."""
 
 
 def _on_sign(goal: Goal, search: Search, constant: Term) -> Iterator[Plan]:
@@ -32,7 +36,7 @@ def _asks_only_existence(claim: Term, binder: Term) -> bool:
     return all(part.op == "defined" or compares_with_infinity(part) for part in parents)
 
 
-def _evaluations(goal: Goal, search: Search) -> Iterator[tuple[Plan, bool]]:
+def _evaluations(goal: Goal, search: Search, *, thorough: bool = False) -> Iterator[tuple[Plan, bool]]:
     """Plans for the first binder that has any, each with whether it leaves a bound on the error function."""
     if goal.claim.op in ("implies", "iff", "forall"):
         return
@@ -40,7 +44,11 @@ def _evaluations(goal: Goal, search: Search) -> Iterator[tuple[Plan, bool]]:
         existence = _asks_only_existence(goal.claim, binder)
         if existence and goal.region.is_defined(binder):
             continue
-        evaluator = Evaluator(search, existence=existence)
+        facts = frozenset(fact for fact in goal.region.facts if fact.op != "defined" and fact.free & binder.free)
+        attempt, failures = (binder, facts, existence, thorough), _FAILURES.setdefault(search, set())
+        if attempt in failures:
+            continue
+        evaluator = Evaluator(search, existence=existence, thorough=thorough)
         routes = list(islice(evaluator.routes(Route((), goal), binder), 2 if binder.op in ("sup", "inf") else 1))
         for route in routes:
             claim = route.goal.claim
@@ -50,6 +58,7 @@ def _evaluations(goal: Goal, search: Search) -> Iterator[tuple[Plan, bool]]:
         yield from ((plan, False) for plan in splits if plan.args[0].free <= binder.free)
         if routes or splits:
             return
+        failures.add(attempt)
 
 
 @tactic(cost=0, order=1, routine=True)
@@ -57,11 +66,19 @@ def evaluate(goal: Goal, search: Search) -> Iterator[Plan]:
     yield from (plan for plan, is_awkward in _evaluations(goal, search) if not is_awkward)
 
 
-@tactic(cost=2, order=41)
+@tactic(cost=1, order=31)
 def evaluate_with_erf(goal: Goal, search: Search) -> Iterator[Plan]:
     """Differentiating the integral itself is usually shorter, so this comes later."""
     if goal.claim.op in ("le", "lt") and "integral" in goal.claim.ops:
         yield from (plan for plan, is_awkward in _evaluations(goal, search) if is_awkward)
+
+
+@tactic(cost=2, order=45)
+def evaluate_thoroughly(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Only where the quick attempt failed."""
+    failed = {attempt[0] for attempt in _FAILURES.get(search, ())}
+    if any(binder.op == "integral" and binder in failed for binder in binders_in(goal.claim)):
+        yield from (plan for plan, _ in _evaluations(goal, search, thorough=True))
 
 
 @tactic(cost=1, order=6, routine=True)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rules.slope import CLOSED, OPEN
+from derive.kernel.valuation import opened
 from derive.search.calculus import Evaluator, binders_in
 from derive.search.calculus.extrema import candidate_points
-from derive.search.calculus.shapes import coefficients
+from derive.search.calculus.shapes import coefficients, pieces
 from derive.search.engine import Search
 from derive.search.shapes import letters, solve_for
 from derive.search.tactic import tactic
@@ -17,16 +18,19 @@ from derive.terms import Term
 from derive.terms.build import (
     FALSE,
     HALF,
+    INFINITY,
     PI,
     TRUE,
     ZERO,
     add,
     apply,
+    between,
     conjuncts,
     div,
     exp,
     factors_of,
     implies,
+    in_range,
     is_infinite,
     le,
     lt,
@@ -36,7 +40,7 @@ from derive.terms.build import (
     sqrt,
     sub,
 )
-from derive.terms.substitution import instance, substitute
+from derive.terms.substitution import instance, names_in, substitute
 
 _MEMBERS = 3
 
@@ -117,7 +121,23 @@ def _through(goal: Goal, search: Search, part: _Isolated, other: Term, proof: Pl
     yield Plan("have", (apply("defined", other),), (None, compared))
 
 
-@tactic(cost=2, order=40)
+@tactic(cost=0, order=4)
+def constant_outside(goal: Goal, search: Search) -> Iterator[Plan]:
+    """What is left inside may be a plain number, which can be enclosed."""
+    for binder in binders_in(goal.claim) if goal.is_comparison else ():
+        if binder.op not in ("integral", "sum") or not binder.free or names_in(*binder.args[2:]):
+            continue
+        x, low, high = opened(goal, binder), *binder.args[2:]
+        if binder.op == "sum":
+            rule, inside, body = "combine_series", in_range(x, ZERO, INFINITY), instance(binder, add(low, x))
+        else:
+            rule, inside, body = "combine_integrals", between(x, low, high, strict=True), instance(binder, x)
+        parts = pieces(goal.region.assuming(inside), body, x)
+        if len(parts) == 1 and names_in(*parts) == x.free:
+            yield Plan(rule, (binder, x, *parts.values(), *parts))
+
+
+@tactic(cost=1, order=33)
 def against_a_simpler_body(goal: Goal, search: Search) -> Iterator[Plan]:
     parts = list(_isolated(goal, goal.claim, "integral", "sum"))
     if len(parts) != 1 or any(fact.op == "le" and parts[0].binder in fact.args for fact in goal.hypotheses):
