@@ -12,7 +12,7 @@ from derive.kernel.domain import domain
 from derive.kernel.errors import RuleError, require
 from derive.kernel.laws import LAWS, Tails
 from derive.terms import Term
-from derive.terms.build import all_of, is_infinite, le, lt, summands
+from derive.terms.build import MINUS_ONE, all_of, is_infinite, le, lt, summands
 from derive.terms.substitution import instance
 
 if TYPE_CHECKING:
@@ -47,24 +47,22 @@ def certified(certificate: Term, w: Term) -> dict[Term, Growth]:
         require(u is same and w.data not in low.free | high.free, "constant bounds on one variable")
         return {u: BOUNDED}
     require(certificate.op == "defined", "a distribution, two bounds or a finite mean")
-    body = opened(certificate.args[0], "expect", w)
-    found, r = {body: INTEGRABLE}, Fraction(1)
-    while True:
-        random = [part for part in body.args if w.data in part.free]
-        if body.op == "pow" and body.args[1].op == "num" and body.args[1].data > 0:
-            r /= body.args[1].data
-        elif body.op not in ("abs", "add") and not (
-            body.op == "mul" and len(body.args) == 2 and _is_unit(body.args[0])
-        ):
-            return found
-        if len(random) != 1:
-            return found
-        body = random[0]
-        found[body] = Growth(r, Tails.BOUNDED)
+    return dict(_no_larger(opened(certificate.args[0], "expect", w), Fraction(1), w))
 
 
-def _is_unit(term: Term) -> bool:
-    return term.op == "num" and term.data != 0
+def _no_larger(term: Term, r: Fraction, w: Term) -> Iterator[tuple[Term, Growth]]:
+    """The term, and the parts whose size it controls."""
+    yield term, Growth(r, Tails.BOUNDED)
+    random = [part for part in term.args if w.data in part.free]
+    if term.op == "pow" and term.args[1].op == "num" and term.args[1].data > 0:
+        yield from _no_larger(term.args[0], r / term.args[1].data, w)
+    elif len(random) == 1 and term.op in ("abs", "add", "mul"):
+        if term.op != "mul" or all(part is random[0] or _never_vanishes(part) for part in term.args):
+            yield from _no_larger(random[0], r, w)
+
+
+def _never_vanishes(term: Term) -> bool:
+    return bool(term.data) if term.op == "num" else term.op == "pow" and term.args[1] is MINUS_ONE
 
 
 def growth(term: Term, place: Place, evidence: Evidence, conditions: list[Term]) -> Growth:

@@ -42,6 +42,8 @@ class Result:
     given: list[str]
     statement: str
     source: str
+    about: str = "expect"
+    """The result is offered for the claims that have this operator."""
     rule: str | None = None
     derived: bool = False
     uses: tuple[Result, ...] = ()
@@ -96,6 +98,5 @@ def assumptions(names: Iterable[str]) -> tuple[str, ...]:
 def lemmas_for(claim: Term, names: Iterable[str] | None = None) -> tuple[Lemma, ...]:
     """The named results, or without names all that bear on this core claim. Kernel rules are always at hand."""
     if names is None:
-        marks = [mark for op, mark in (("expect", r"\mathbb"), ("sum", r"\log")) if op in claim.ops]
-        names = (name for name, result in results().items() if marks and marks[0] in result.statement)
+        names = (name for name, result in results().items() if result.about in claim.ops)
     return tuple(results()[name].lemma for name in names if not results()[name].rule)

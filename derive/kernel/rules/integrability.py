@@ -7,7 +7,7 @@ from derive.kernel.goal import Goal
 from derive.kernel.moments import INTEGRABLE, Growth, certified, growth
 from derive.kernel.rule import rule
 from derive.terms import Term
-from derive.terms.build import all_of
+from derive.terms.build import TRUE, all_of
 
 
 @rule
@@ -16,14 +16,14 @@ def finite_mean(goal: Goal, *certificates: Term) -> tuple[Goal, ...]:
     require(goal.claim.op == "defined", "a claim that a mean exists")
     w = outcome_for(goal, *certificates)
     body = opened(goal.claim.args[0], "expect", w)
-    table = {part: (found, each) for each in certificates for part, found in certified(each, w).items()}
+    normal = goal.region.algebra.normal
+    table = {normal(part): (found, each) for each in certificates for part, found in certified(each, w).items()}
     conditions: list[Term] = []
 
     def evidence(term: Term, place: Place) -> Growth | None:
-        if term not in table:
-            return None
-        conditions.append(place.everywhere(table[term][1]))
-        return table[term][0]
+        found, certificate = table.get(normal(term), (None, TRUE))
+        conditions.append(place.everywhere(certificate))
+        return found
 
     require(growth(body, Place.top(goal, w), evidence, conditions) <= INTEGRABLE, "parts that grow slowly enough")
     return goal.becomes(almost(w, domain(body))), goal.needs(all_of(*conditions))

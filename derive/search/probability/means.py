@@ -61,6 +61,8 @@ class Step:
 
     value: Term
     plan: Plan | None
+    is_stated: bool = False
+    """The equation is a hypothesis."""
 
 
 def by_termwise(average: Term, constant: Term, *pairs: tuple[Term, Term]) -> Step:
@@ -164,10 +166,14 @@ class Mean:
         for case in cases_at(self.region, variables(self.body, self.w), ("eq",)):
             for known, value in (case.conclusion.args, case.conclusion.args[::-1]):
                 if known.op == "expect" and "expect" not in value.ops and normal(known) is normal(self.average):
-                    yield Step(value, case.then(None))
+                    yield Step(value, case.then(None), is_stated=True)
+
+    @property
+    def is_compound(self) -> bool:
+        return not self.factors or not is_random(self.body, self.w)
 
     def _linear(self) -> Iterator[Step]:
-        if (not self.factors or not is_random(self.body, self.w)) and len(self.monomials) <= _MOST_MONOMIALS:
+        if self.is_compound and len(self.monomials) <= _MOST_MONOMIALS:
             pairs = [(c, mean(self.w, monomial_term(monomial))) for monomial, c in self.monomials.items() if monomial]
             yield by_termwise(self.average, self.monomials.get(frozenset(), ZERO), *pairs)
 
@@ -207,7 +213,10 @@ class Mean:
         each = mul(*(instance(product, index) for product in products if product))
         if is_finite_range(first) and self.are_independent(Term("family", (index, each, *first.args[2:]))):
             value = with_body(first, index, self.of(each))
-            yield Step(value, Plan("independent_product", (self.average, value)))
+            splits = Plan("generic_outcome", (), (Plan("product_as_sum", (with_body(first, index, each),)),))
+            is_exponential = all(factor.op == "exp" for factor in self.factors)
+            sides = (None, None, splits if is_exponential else None)
+            yield Step(value, Plan("independent_product", (self.average, value), sides))
 
     def _sums(self) -> Iterator[Step]:
         parts: list[Term] = []
@@ -299,7 +308,7 @@ class Mean:
             for items, _ in alike_lists(self.goal, found[0], self.w):
                 if first_member(items[0]) is not found[0]:
                     other = mean(self.w, substitute(self.body, {found[0]: first_member(items[0])}))
-                    yield Step(other, Plan("same_distribution", (self.average, other)))
+                    yield Step(other, Plan("same_distribution", (other, self.average)))
                 return
 
     def _conditioned(self) -> Iterator[Step]:

@@ -145,7 +145,7 @@ def general_hypothesis(goal: Goal, search: Search) -> Iterator[Plan]:
 def _library(goal: Goal, search: Search, *, assumed: bool) -> Iterator[Plan]:
     for lemma in goal.lemmas if goal.is_comparison else ():
         if isinstance(lemma, LibraryLemma) and lemma.is_assumed == assumed:
-            if lemma.claim.ops & goal.claim.ops & {"expect", "log"}:
+            if lemma.claim.ops & goal.claim.ops & {"expect", "log", "cosh"}:
                 yield from _uses(goal, search, _of_lemma(lemma))
 
 
