@@ -11,7 +11,8 @@ from derive.search.bounding import wants_upper_bound, with_bound
 from derive.search.engine import Search
 from derive.search.probability.means import by_termwise
 from derive.search.probability.symmetry import exchanges, mirror_images
-from derive.search.probability.variables import declarations, (
+from derive.search.probability.variables import (
+    declarations,
     limits,
     means_in,
     variables,
