@@ -36,7 +36,11 @@ def shared_judge() -> Judge:
 
 
 def check(steps: Iterable[Step], judge: Judge, progress: Progress | None = None) -> Findings:
-    """Judges the steps and all that they cite. No verdict relies on a step that is neither proved nor assumed."""
+    """Judges the steps and all that they cite. No verdict relies on a step that is neither proved nor assumed.
+
+    Most steps are true, so the first try is for a proof from the likeliest givens. A step that this leaves open is
+    `widened`: it gets all its givens, and a search for a counterexample.
+    """
     ordered = with_sources(steps)
     failed = {step for step in ordered if step.role is Role.PRINTED or _discredited(step)}
     widened = {step for step in ordered if step.role is not Role.CLAIM}
@@ -49,9 +53,8 @@ def check(steps: Iterable[Step], judge: Judge, progress: Progress | None = None)
         unsound = {step for step, verdict in verdicts.items() if not _holds(step, verdict)} - failed
         if not unsound:
             return _findings(ordered, claims, verdicts, failed)
-        narrow = {step for step in unsound - widened if _narrowed(step) != step.given}
-        widened |= narrow
-        failed |= unsound - narrow
+        failed |= unsound & widened
+        widened |= unsound
 
 
 def _holds(step: Step, verdict: Verdict) -> bool:
@@ -78,7 +81,8 @@ def _claims(ordered: list[Step], failed: set[Step], widened: set[Step]) -> dict[
             for use in uses
             if use.step.role is not Role.FACT
         )
-        claims[step] = Claim(step.statement, given, cites, repair=step.role is Role.CLAIM)
+        tasks = Task.BOTH if step in widened else Task.PROVE
+        claims[step] = Claim(step.statement, given, cites, tasks=tasks, repair=step.role is Role.CLAIM)
     return claims
 
 

@@ -1,0 +1,56 @@
+"""Moves that close the steps of a derivation before anything is evaluated."""
+
+from collections.abc import Iterator
+
+from derive.kernel.goal import Goal
+from derive.kernel.plan import Plan
+from derive.kernel.rules.lemmas import instantiated
+from derive.library import CitedLemma
+from derive.search.engine import Search
+from derive.search.script import Script
+from derive.search.tactic import tactic
+from derive.terms import Term
+
+
+def _links(goal: Goal) -> dict[Term, Term]:
+    """Each known comparison, read upwards, and the hypothesis that it comes from."""
+    facts = [fact for fact in goal.hypotheses if fact.op in ("le", "lt", "eq")]
+    return {fact.with_args(fact.args[::-1]): fact for fact in facts if fact.op == "eq"} | {fact: fact for fact in facts}
+
+
+def _joined(path: tuple[Term, ...]) -> tuple[Term, Plan | None]:
+    """What a path of comparisons says from end to end, and its proof."""
+    if len(path) == 1:
+        return path[0], None
+    rest, proof = _joined(path[1:])
+    sign = max(path[0].op, rest.op, key=("eq", "le", "lt").index)
+    return Term(sign, (path[0].args[0], rest.args[1])), Plan("transitive", (path[0], rest), (None, proof))
+
+
+@tactic(cost=0, order=3, routine=True)
+def follow_a_chain(goal: Goal, search: Search) -> Iterator[Plan]:
+    """If known comparisons lead from one side to the other, nothing else matters."""
+    if goal.claim.op not in ("le", "lt", "eq") or not goal.is_comparison:
+        return
+    (start, end), links = goal.claim.args, _links(goal)
+    paths: dict[Term, tuple[Term, ...]] = {start: ()}
+    while onward := [link for link in links if link.args[0] in paths and link.args[1] not in paths]:
+        paths |= {link.args[1]: (*paths[link.args[0]], link) for link in onward}
+    if len(path := paths.get(end, ())) > 1:
+        yield Plan("keep", tuple(links[link] for link in path), (None, _joined(path)[1]))
+
+
+@tactic(cost=0, order=3, routine=True, decisive=True)
+def cite_at_each_outcome(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A result about numbers, cited at a random variable, holds almost surely."""
+    outcomes = {mean.args[0] for mean in goal.claim.walk() if mean.op == "expect"} if goal.is_comparison else ()
+    script = Script(goal, search)
+    for outcome in sorted(outcomes, key=lambda letter: letter.key):
+        for lemma in goal.lemmas:
+            values = dict(lemma.suggested) if isinstance(lemma, CitedLemma) else {}
+            if any(letter.op == "sym" and outcome.data in value.free for letter, value in values.items()):
+                fact = Term("almost", (outcome, instantiated(lemma.claim, values)))
+                if fact not in script.goal.hypotheses:
+                    script.apply(Plan("have", (fact,)))
+    if script.steps:
+        yield script.plan()
