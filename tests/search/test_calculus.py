@@ -50,6 +50,7 @@ def test_false_twins_are_not_proved_without_the_filter(case):
         (r"|\sup_{t \in T} f(t) - \sup_{t \in T} g(t)| \le \sup_{t \in T} |f(t) - g(t)|", []),
         (r"\sup_{t \in T} c f(t) = c \sup_{t \in T} f(t)", ["c > 0"]),
         (r"\sup_{x \in A} \inf_{y \in B} f(x, y) \le \inf_{y \in B} \sup_{x \in A} f(x, y)", []),
+        (r"\int_0^2 f(x) dx = 2 \int_0^1 f(2y) dy", []),
         (r"\int_a^b f(x) dx + \int_b^c f(x) dx = \int_a^c f(x) dx", []),
     ],
 )

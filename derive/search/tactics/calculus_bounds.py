@@ -216,7 +216,7 @@ def at_a_member(goal: Goal, search: Search) -> Iterator[Plan]:
         yield plan
 
 
-@tactic(cost=1, order=28)
+@tactic(cost=0, order=40)
 def by_mills_ratio(goal: Goal, search: Search) -> Iterator[Plan]:
     """Replace a Gaussian tail by a bound, which is proved first for every positive argument."""
     if not goal.is_comparison or goal.claim.op not in ("le", "lt") or "erf" not in goal.claim.ops:
@@ -230,4 +230,5 @@ def by_mills_ratio(goal: Goal, search: Search) -> Iterator[Plan]:
                 general = apply("forall", s, implies(lt(0, s), fact))
                 weaker = substitute(goal.claim, {atom: sub(1, substitute(bound, {s: atom.args[0]}))})
                 finish = Plan("have", (le(*weaker.args),), (None, BY_ARITHMETIC))
-                yield Plan("have", (general,), (None, Plan("instantiate", (general, atom.args[0]), (None, finish))))
+                proof = Plan("intro", (), (Plan("intro", (), (Plan("falling_to", (s, INFINITY, OPEN, TRUE)),)),))
+                yield Plan("have", (general,), (proof, Plan("instantiate", (general, atom.args[0]), (None, finish))))

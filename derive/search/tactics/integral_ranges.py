@@ -51,7 +51,7 @@ def _paths(old: Term, new: Term, y: Term) -> Iterator[Term]:
     yield from (neg(y), exp(y)) if start is MINUS_INFINITY else (neg(y),)
 
 
-@tactic(cost=2, order=38, routine=True)
+@tactic(cost=1, order=3, routine=True)
 def substitute_to_match(goal: Goal, search: Search) -> Iterator[Plan]:
     for old, new in _pairs(goal):
         y = goal.region.fresh(new.args[0].data, goal.claim)
@@ -63,4 +63,6 @@ def substitute_to_match(goal: Goal, search: Search) -> Iterator[Plan]:
                 ratio = inside.algebra.normal(div(mul(instance(old, path), slope), instance(new, y)))
                 if y.data not in ratio.free and (path is not y or not same_range(goal.region, old, new)):
                     for direction in (ONE, MINUS_ONE):
-                        yield Plan("change_variable", (old, y, path, *new.args[2:], direction))
+                        changed = new.with_args((y, mul(instance(old, path), mul(direction, slope)), *new.args[2:]))
+                        scaled = Plan("combine_integrals", (changed, y, mul(direction, ratio), instance(new, y)))
+                        yield Plan("change_variable", (old, y, path, *new.args[2:], direction), (*[None] * 4, scaled))
