@@ -13,6 +13,8 @@ Number: TypeAlias = fmpq | arb
 Basis = tuple[fmpq, fmpq]
 """(p, l) stands for X^p (log X)^l, except that (0, 0) stands for log log X."""
 
+_STEEPEST_ZETA = 40
+
 LOG: Basis = (ZERO, ONE)
 LOG_LOG: Basis = (ZERO, ZERO)
 
@@ -126,7 +128,12 @@ class Scale:
     def total(self, start: fmpq, stop: fmpq | None = None) -> arb:
         """Its sum over the integers from `start` to `stop`, or to infinity."""
         rate = self.rates.get(LOG, ZERO)
-        if self.rates.keys() <= {LOG} and type(rate) is fmpq and rate <= 50 and (stop is not None or rate < -1):
+        if (
+            self.rates.keys() <= {LOG}
+            and type(rate) is fmpq
+            and abs(rate) <= _STEEPEST_ZETA
+            and (stop is not None or rate < -1)
+        ):
             return finite(_power_tail(rate, start) - (0 if stop is None else _power_tail(rate, stop + 1)))
         whole_tail = self.integral(start) + self.span(start)
         return whole_tail if stop is None else hull(arb(0), whole_tail)

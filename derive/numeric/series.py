@@ -26,6 +26,7 @@ _JOIN: dict[str, Callable[[Value, Value], Value]] = {
 _EMPTY = {"sum": ZERO, "product": ONE}
 _LONGEST_DIRECT = 1200
 _FIRST_TAIL = 32
+_ZETA_WORK = 600
 
 
 def evaluate(term: Term, scope: Scope) -> Value:
@@ -108,4 +109,5 @@ def _tail(curve: Curve, summand: Term, start: int, last: int | None) -> arb:
         tail = Tail(fmpq(start // 2), order, meter)
         single = tail.add(terms(tail, 2, 0), terms(tail, 2, 1))
     stop = None if last is None else fmpq(last)
+    meter.spend(_ZETA_WORK * len(single))
     return sum((coefficient * scale.total(tail.start, stop) for coefficient, scale in single), arb(0))

@@ -74,17 +74,15 @@ def _quickly(hypotheses: tuple[Term, ...], claim: Term) -> Iterator[tuple[Model,
 
 
 def _thoroughly(hypotheses: tuple[Term, ...], claim: Term) -> Iterator[tuple[Model, Sample]]:
-    meter = Meter(_THOROUGH_WORK, _THOROUGH_WORK // 10)
+    meter = Meter(_THOROUGH_WORK * (2 if claim.ops & OBJECTS else 1), _THOROUGH_WORK // 10)
     hunts = []
-    with meter.share():
+    with meter.share(0.6):
         for model in models_of(hypotheses, claim, 24, meter):
             hunts.append(hunt := Hunt(model, meter))
             alone = model.claim is claim
-            with meter.share():
-                yield from (
-                    (model, sample) for sample in hunt.by_sampling(250 if alone else 70, doubts=9 if alone else 3)
-                )
-            with meter.share():
+            with meter.share(1 / 2 if alone else 1 / 8):
+                yield from ((model, sample) for sample in hunt.by_sampling(*((250, 9) if alone else (70, 3))))
+            with meter.share(1 / 2 if alone else 1 / 30):
                 yield from ((model, sample) for sample in hunt.by_solving(40 if alone else 10))
     for at, hunt in enumerate(hunts[:8]):
         with meter.share(1 / 4):

@@ -10,6 +10,7 @@ from derive.sampling import Sampler
 from derive.sampling.isolation import solutions
 from derive.terms import build
 from derive.terms.elaboration import MeaningError, elaborate
+from derive.terms.operators import RELATIONS
 from derive.terms.substitution import substitute
 from derive.terms.term import Term
 
@@ -46,8 +47,9 @@ class Fitter:
             return
         if site.term.op in ("num", "decimal"):
             cause = "an exponent" if site.is_exponent else "a number"
-            values = (value for value in self._fitted(site.put) if value > 0 and value.denominator == 1)
-            yield from (site.edit(written_number(value), cause) for value in values if value != 1)
+            alone = site.parent.op in RELATIONS
+            values = (value for value in self._fitted(site.put) if alone or (value > 1 and value.denominator == 1))
+            yield from (site.edit(written_number(value), cause) for value in values)
         if site.is_part and site.term.op != "decimal" and not (site.is_exponent and site.term.op == "num"):
             for value in self._fitted(lambda hole: site.put(Term("mul", (hole, site.term)))):
                 if value > 0 and value != 1:

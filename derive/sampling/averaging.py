@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from math import comb, prod
 
-from derive.sampling.laws import Finite, Spread
+from derive.numeric import truth
+from derive.sampling.laws import Finite, Spread, as_one_normal
 from derive.sampling.spaces import Space, calls_at, leaves, variable_of
 from derive.sampling.symmetry import counted_cells, is_exchangeable
 from derive.sampling.unrolling import LARGEST_MODEL, NoModel, joined
@@ -93,7 +94,11 @@ class Averager:
         return [found for source in sources if isinstance(found := self.space.sources[source], Spread)]
 
     def _in_cell(self, term: Term, outcome: Term, cell: dict[Term, int]) -> Term:
-        return substitute(term, {call: self.space.value(variable_of(call), cell) for call in calls_at(term, outcome)})
+        term = substitute(term, {call: self.space.value(variable_of(call), cell) for call in calls_at(term, outcome)})
+        if "indicator" not in term.ops:
+            return term
+        closed = {part: truth(part.args[0], {}, 64) for part in term.walk() if part.op == "indicator" and not part.free}
+        return substitute(term, {part: build.num(held) for part, held in closed.items() if held is not None})
 
     def _cases(self, term: Term, outcome: Term) -> list[tuple[Term, Term]]:
         """The probability of each joint outcome of the finite sources, and the term there."""
@@ -121,7 +126,9 @@ class Averager:
             groups = self._independent_groups(_factors(body), outcome)
             if len(groups) > 1:
                 return mul(*(self._mean(outcome, mul(*group)) for group in groups))
-        total = add(*(mul(weight, value) for weight, value in self._cases(body, outcome)))
+        total = add(*(mul(weight, value) for weight, value in self._cases(body, outcome) if value is not build.ZERO))
+        if len(spreads) > 1 and (merged := as_one_normal(total, spreads)) is not None:
+            return spreads[0].mean(merged)
         for spread in spreads:
             total = spread.mean(total)
         return total

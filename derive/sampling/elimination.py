@@ -4,13 +4,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
 
+from flint import fmpq
+
+from derive.numeric.scope import Meter
+from derive.numeric.values import Tie
 from derive.sampling.isolation import solutions
-from derive.sampling.samples import comparisons, unknowns_of
+from derive.sampling.samples import Sample, comparisons, unknowns_of
 from derive.sampling.spaces import is_weight
 from derive.terms.substitution import substitute
 from derive.terms.term import Term
 
-_LARGEST_SUBSTITUTED = 600
+_LARGEST_SUBSTITUTED = 900
+_IDENTITY_WORK = 3000
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,18 @@ def _pivot(
     return min(options, key=lambda option: option[0])[1:] if options else None
 
 
+@lru_cache(maxsize=1 << 10)
+def _is_identity(equation: Term) -> bool:
+    """Whether the sides agree at an arbitrary point. Solving such an equation would divide by zero."""
+    if equation.ops & {"indicator", "abs", "min", "max", "floor", "ceiling", "sign", "cases"}:
+        return False
+    point = {unknown: fmpq(7 + at * at, 41 + 53 * at) for at, unknown in enumerate(unknowns_of(equation))}
+    try:
+        return bool(Sample(point).truth(equation, Meter(_IDENTITY_WORK)))
+    except Tie:
+        return True
+
+
 @lru_cache(maxsize=512)
 def recipe_for(hypotheses: tuple[Term, ...], unknowns: tuple[Term, ...], variant: int) -> Recipe:
     random = Random(variant)
@@ -59,7 +76,14 @@ def recipe_for(hypotheses: tuple[Term, ...], unknowns: tuple[Term, ...], variant
     current = {formula: formula for formula in hypotheses if unknowns_of(formula)}
     solved: list[tuple[Term, Term]] = []
     used = set()
-    while pivot := _pivot({key: now for key, now in current.items() if now.op == "eq"}, integers, variant, random):
+    while True:
+        equations = {key: now for key, now in current.items() if now.op == "eq"}
+        for key in (key for key, now in equations.items() if _is_identity(now)):
+            del current[key]
+            used.add(key)
+        pivot = _pivot({key: now for key, now in equations.items() if key in current}, integers, variant, random)
+        if pivot is None:
+            break
         original, unknown, root = pivot
         del current[original]
         used.add(original)
@@ -67,7 +91,10 @@ def recipe_for(hypotheses: tuple[Term, ...], unknowns: tuple[Term, ...], variant
         for key, now in list(current.items()):
             if unknown in unknowns_of(now):
                 current[key] = substitute(now, {unknown: root})
-                if current[key].size > _LARGEST_SUBSTITUTED:
+                # What is dropped here is checked at the end. A solution that is 0/0 would fail an earlier check.
+                if current[key].size > _LARGEST_SUBSTITUTED or (
+                    "indicator" in root.ops and now.op != "eq" and variant % 2
+                ):
                     del current[key]
     free = [unknown for unknown in unknowns if unknown not in dict(solved)]
     if variant:

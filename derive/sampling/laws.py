@@ -25,6 +25,7 @@ from derive.terms.build import (
     power,
     sub,
 )
+from derive.terms.substitution import substitute
 from derive.terms.term import Term
 
 _LARGEST_BINOMIAL = 40
@@ -83,6 +84,20 @@ def _normal(z: Term, mean: Term, variance: Term) -> Spread:
     density = div(exp(mul(-1, HALF, power(z, 2))), build.sqrt(mul(2, PI)))
     value = add(mean, mul(build.sqrt(variance), z))
     return Spread(z, "integral", MINUS_INFINITY, INFINITY, density, value, (0, 1, 0, 3))
+
+
+def as_one_normal(body: Term, spreads: list[Spread]) -> Term | None:
+    """The body in the first letter alone, if independent normals enter it only through one linear form."""
+    letters = [spread.letter for spread in spreads]
+    names = {letter.data for letter in letters}
+    form = next((part for part in body.walk(into_binders=False) if part.op == "add" and names <= part.free), None)
+    if form is None or any(spread.low is not MINUS_INFINITY for spread in spreads):
+        return None
+    lines = [coefficients_in(form, letter) or [] for letter in letters]
+    if any(len(line) != 2 or line[1].free & names for line in lines) or substitute(body, {form: PI}).free & names:
+        return None
+    width = build.sqrt(add(*(power(slope, 2) for _, slope in lines)))
+    return substitute(body, {form: add(substitute(form, dict.fromkeys(letters, ZERO)), mul(width, letters[0]))})
 
 
 def _exponential(x: Term, rate: Term) -> Spread:

@@ -5,14 +5,15 @@ and the model's claim has the truth value of the original there. Refutations res
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
 from derive.numeric import truth
 from derive.sampling.averaging import AVERAGES, Averager
 from derive.sampling.families import FUNCTION_FAMILIES, function_member, sequence_member
-from derive.sampling.spaces import DECLARATIONS, Space, variable_of
+from derive.sampling.spaces import DECLARATIONS, MOST_OUTCOMES, Coupling, Space, variable_of
 from derive.sampling.unrolling import NoModel, Unroller, condition_of, integer_range, size_letters, subscripts
 from derive.terms import build
 from derive.terms.build import FALSE, TRUE, conjuncts, num
@@ -22,7 +23,7 @@ from derive.terms.term import Term
 OBJECTS = frozenset({"at", "call", "member"}) | AVERAGES
 _PROPERTIES = ("shape", "lipschitz")
 _SIZES = (1, 2, 3, 4, 5, 0, 6, 8, 10, 12, 16, 20, 30, 50)
-_PROBES = tuple(num(value) for value in (0, 1, -1, 3, -1000, 1000))
+_PROBES = tuple(num(Fraction(text)) for text in ("0", "1", "-1", "3", "-1000", "1000", "1e-20", "-1e-20"))
 _INDEX_PROBES = (0, 1, 2, 3, 10, 100)
 
 
@@ -64,11 +65,13 @@ def layouts(hypotheses: Sequence[Term], terms: Sequence[Term]) -> Iterator[Layou
     random = random_names(formulas)
     called = {name.removesuffix("()") for formula in formulas for name in formula.free if name.endswith("()")}
     has_formulas = bool(called - random) or ("at" in ops and bool(ops & {"infinity"}))
-    variants = len(FUNCTION_FAMILIES) if has_formulas else 2 if random else 1
+    variants: Sequence[int] = range(len(FUNCTION_FAMILIES) if has_formulas else len(Coupling) if random else 1)
+    if not has_formulas and not any(name.endswith("_") for name in random):
+        variants = [at for at in variants if list(Coupling)[at] is not Coupling.CLONED]
     laws = (part.args[1] for fact in hypotheses if "law" in fact.ops for part in fact.walk() if part.op == "law")
-    outcomes = (2, 3, 4) if random - {variable.data for variable in laws} or "member" in ops else (2,)
-    choices = product(_size_choices(hypotheses, size_letters(formulas)), outcomes, range(variants))
-    for (_, sizes), count, variant in sorted(choices, key=lambda c: 0.8 * c[0][0] + 1.5 * c[1] + 1.3 * c[2]):
+    outcomes = range(2, 1 + (MOST_OUTCOMES if random - {variable.data for variable in laws} or "member" in ops else 2))
+    choices = product(_size_choices(hypotheses, size_letters(formulas)), outcomes, variants)
+    for (_, sizes), count, variant in sorted(choices, key=lambda c: 0.8 * c[0][0] + 1.5 * c[1] + 0.7 * c[2]):
         yield Layout(sizes, count, variant)
 
 
@@ -103,18 +106,18 @@ def model_of(hypotheses: tuple[Term, ...], terms: tuple[Term, ...], layout: Layo
     """None if there is no model of this layout. `terms` are carried along, the claim first."""
     formulas = (*hypotheses, *terms)
     if not any(formula.ops & OBJECTS for formula in formulas):
-        return None if layout.sizes else _with_obligations(layout, hypotheses, terms)
+        return None if layout.sizes else _scalar_model(layout, hypotheses, terms)
     try:
         return _build(hypotheses, terms, layout)
     except NoModel:
         return None
 
 
-def _with_obligations(layout: Layout, facts: Sequence[Term], terms: Sequence[Term], *rest: object) -> Model:
+def _scalar_model(layout: Layout, facts: Sequence[Term], terms: Sequence[Term]) -> Model:
     parts = conjuncts(build.all_of(*facts))
     obligations = tuple(part for part in parts if part.op == "forall")
     hypotheses = conjuncts(build.all_of(*(probe for part in parts for probe in _probed(part))))
-    return Model(layout, hypotheses, obligations, tuple(terms), *rest)  # type: ignore[arg-type]
+    return Model(layout, hypotheses, obligations, tuple(terms))
 
 
 def _probed(formula: Term, depth: int = 0) -> Iterator[Term]:
@@ -122,7 +125,7 @@ def _probed(formula: Term, depth: int = 0) -> Iterator[Term]:
         yield formula
         return
     letter, condition = formula.args[0], condition_of(formula)
-    places = _PROBES[: len(_PROBES) - depth]
+    places = _PROBES[: len(_PROBES) - 4 * depth]
     whole = integer_range(letter, condition)
     if whole:
         places = tuple(build.add(whole[0] or 0, step) for step in _INDEX_PROBES)
@@ -168,7 +171,8 @@ def _build(hypotheses: tuple[Term, ...], terms: tuple[Term, ...], layout: Layout
     if random:
         space, formulas = _on_space(formulas, declarations, random, layout, conditions)
     cut = len(formulas) - len(terms)
-    return _with_obligations(layout, (*conditions, *formulas[:cut]), formulas[cut:], tuple(definitions), space)
+    model = _scalar_model(layout, (*conditions, *formulas[:cut]), formulas[cut:])
+    return replace(model, definitions=tuple(definitions), space=space)
 
 
 def _members(formulas: Sequence[Term], layout: Layout) -> tuple[tuple[Term, tuple[Term, ...]], ...]:
@@ -244,8 +248,18 @@ def _function(
 
 
 @lru_cache(maxsize=64)
-def _averager(variables: tuple[Term, ...], declarations: tuple[Term, ...], outcomes: int, apart: bool) -> Averager:
-    return Averager(Space(variables, declarations, outcomes, apart=apart))
+def _averager(
+    variables: tuple[Term, ...], declarations: tuple[Term, ...], outcomes: int, variant: int, events: frozenset[Term]
+) -> Averager:
+    couplings = list(Coupling)
+    return Averager(Space(variables, declarations, outcomes, couplings[variant % len(couplings)], events))
+
+
+def _events(calls: list[Term], formulas: list[Term]) -> frozenset[Term]:
+    def two_valued(call: Term) -> Term:
+        return Term("almost", (call.args[-1], build.any_of(build.eq(call, 0), build.eq(call, 1))))
+
+    return frozenset(variable_of(call) for call in calls if two_valued(call) in formulas)
 
 
 def _on_space(
@@ -257,7 +271,7 @@ def _on_space(
     ):
         raise NoModel
     variables = tuple(sorted({variable_of(call) for call in calls}, key=lambda variable: (variable.data, variable.key)))
-    averager = _averager(variables, declarations, layout.outcomes, layout.variant % 2 == 1)
+    averager = _averager(variables, declarations, layout.outcomes, layout.variant, _events(calls, formulas))
     formulas = [averager.resolve(formula) for formula in formulas]
     conditions.extend(averager.space.hypotheses())
     free = dict.fromkeys(

@@ -7,10 +7,10 @@ where its boundary lies. Everything here runs at the caller's working precision.
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from derive.numeric.scope import Meter
-from derive.numeric.values import Value
+from derive.numeric.values import EXACT_BITS, Value
 from derive.sampling import crossings, palette
 from derive.sampling.elimination import Recipe, Stage, recipe_for
 from derive.sampling.palette import Style
@@ -20,6 +20,7 @@ from derive.terms.term import Term
 
 _TRIES = 7
 _VARIANTS = 8
+_MOST_IRRATIONAL = 7
 _STYLES = [
     Style[name] for name in ("READABLE", "GENERIC", "EDGE", "SCALED", "GENERIC", "CORNER", "EDGE", "READABLE", "SCALED")
 ]
@@ -79,7 +80,13 @@ class Region:
     def _follow(self, sample: Sample, recipes: Mapping[Term, Term]) -> bool:
         for unknown, recipe in recipes.items():
             value = sample.value(recipe, self.meter)
-            if value is None:
+            # A recurrence can double the length of an exact value at each step.
+            if value is None or (type(value) is fmpq and value.height_bits() > EXACT_BITS):
+                return False
+            if (
+                type(value) is not fmpq
+                and sum(type(known) is arb for known in sample.values.values()) > _MOST_IRRATIONAL
+            ):
                 return False
             sample.values[unknown], sample.recipes[unknown] = value, recipe
         return True
@@ -91,9 +98,11 @@ class Region:
         for stage in recipe.stages:
             if not self._choose(stage, sample, Style.READABLE if random.random() < calm else style, random, reach):
                 return None
-        if recipe.solutions and not (self._follow(sample, dict(recipe.solutions)) and self.contains(sample)):
-            return None
-        return sample
+        for unknown, solution in recipe.solutions:
+            if not self._follow(sample, {unknown: solution}):
+                # Where the solution is 0/0, any value may do.
+                sample.values[unknown] = palette.share(Style.READABLE, random, reach)
+        return sample if not recipe.equations or self.contains(sample) else None
 
     def _choose(self, stage: Stage, sample: Sample, style: Style, random: Random, reach: int) -> bool:
         def accepted(checks: Sequence[Term]) -> bool:
@@ -144,7 +153,7 @@ def _guess(
     if style is Style.CORNER and attempt < 2 and edges:
         return random.choice(edges)
     if style is Style.EDGE and attempt < 4 and (edges or others):
-        anchor = random.choice(edges + others[-2:])
+        anchor = random.choice(edges + others[-2:] + [-value for value in others[-1:]])
         if random.random() < 0.5:
             return anchor
         return anchor + random.choice((1, -1)) * fmpq(1, 10 ** random.choice((1, 2, 3, 6, 12))) * (abs(anchor) or 1)

@@ -6,6 +6,7 @@ sources, or has a named distribution. Independent items use different sources, a
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from itertools import combinations, product
 from math import prod
 
@@ -16,6 +17,7 @@ from derive.terms.build import num
 from derive.terms.term import Term
 
 DECLARATIONS = frozenset({"independent", "identical", "law"})
+MOST_OUTCOMES = 4
 _MOST_CELLS = 9
 _LONG_FAMILY = 3
 
@@ -57,6 +59,14 @@ class _Classes:
         self._leader.update(dict.fromkeys(self.members(other), leader))
 
 
+class Coupling(Enum):
+    """How variables are related where the declarations leave it open."""
+
+    SHARED = "on one source wherever they may be"
+    CLONED = "shared, with one table for X_1, X_2 and so on"
+    APART = "each on a source of its own"
+
+
 @dataclass(frozen=True)
 class Variable:
     sources: tuple[Term, ...]
@@ -66,8 +76,17 @@ class Variable:
 
 
 class Space:
-    def __init__(self, variables: Sequence[Term], declarations: Sequence[Term], outcomes: int, *, apart: bool) -> None:
-        """Variables share a source wherever they may, unless `apart`."""
+    def __init__(
+        self,
+        variables: Sequence[Term],
+        declarations: Sequence[Term],
+        outcomes: int,
+        coupling: Coupling,
+        events: frozenset[Term],
+    ) -> None:
+        """`events` are variables whose only values are 0 and 1."""
+        apart = coupling is Coupling.APART
+        self._patterns: dict[Term, int] = {}
         self._laws: dict[Term, tuple[str, tuple[Term, ...]]] = {}
         self._tables, self._sources, self._alike = (_Classes(variables) for _ in range(3))
         self._separate: set[tuple[Term, Term]] = set()
@@ -75,10 +94,12 @@ class Space:
         for declaration in sorted(declarations, key=lambda declaration: declaration.op == "law"):
             self._declare(declaration)
         if not apart:
-            self._share_tables(variables)
+            self._share_tables(variables, cloned=coupling is Coupling.CLONED)
         declared = {variable for pair in self._separate for variable in pair}
         declared |= {variable for sample in self._samples for item in sample for variable in item}
-        declared |= {variable for variable in variables if self.law(variable)}
+        declared |= {
+            variable for variable in variables if self.law(variable) or len(self._tables.members(variable)) > 1
+        }
         bound = [variable for variable in variables if variable in declared or apart]
         if not apart:
             self._share_sources(bound)
@@ -86,7 +107,7 @@ class Space:
             self._alike.join(self._sources[variable], self._sources[self._tables[variable]])
         self.sources = {self._sources[variable]: self._source(variable, outcomes) for variable in bound}
         self.variables = {variable: Variable((self._sources[variable],), self._tables[variable]) for variable in bound}
-        self._add_undeclared([variable for variable in variables if variable not in self.variables], outcomes)
+        self._add_undeclared([variable for variable in variables if variable not in self.variables], outcomes, events)
         self._check()
 
     def law(self, variable: Term) -> tuple[str, tuple[Term, ...]] | None:
@@ -114,13 +135,14 @@ class Space:
             for first, other in zip(items[0], item, strict=True):
                 self._tables.join(first, other)
 
-    def _share_tables(self, variables: Sequence[Term]) -> None:
-        """A long independent family is taken to be identically distributed, which keeps its model small."""
+    def _share_tables(self, variables: Sequence[Term], *, cloned: bool) -> None:
+        """A long independent family is always taken to be identically distributed, which keeps its model small."""
         for name in dict.fromkeys(variable.data for variable in variables):
             first, *others = (variable for variable in variables if variable.data == name)
-            if len(others) >= _LONG_FAMILY and not any(map(self.law, (first, *others))):
-                for other in (other for other in others if (first, other) in self._separate):
-                    self._tables.join(first, other)
+            if not any(map(self.law, (first, *others))):
+                for other in others:
+                    if cloned or (len(others) >= _LONG_FAMILY and (first, other) in self._separate):
+                        self._tables.join(first, other)
 
     def _may_share(self, first: Term, second: Term) -> bool:
         pairs = product(self._sources.members(first), self._sources.members(second))
@@ -139,7 +161,7 @@ class Space:
             return LAWS[law[0]](build.sym(f"z#{source!r}"), *law[1])
         return _unknown_weights(self._alike[source], outcomes)
 
-    def _add_undeclared(self, variables: list[Term], outcomes: int) -> None:
+    def _add_undeclared(self, variables: list[Term], outcomes: int, events: frozenset[Term]) -> None:
         """Nothing is said of these, so they may depend on everything."""
         if not variables:
             return
@@ -147,6 +169,9 @@ class Space:
         names = tuple(finite)
         if not names or prod(len(source.weights) for source in finite.values()) > _MOST_CELLS:
             names = (variables[0],)
+            if outcomes == MOST_OUTCOMES and events.issuperset(variables) and 2 ** len(variables) <= _MOST_CELLS:
+                # One outcome for each region of the Venn diagram leaves only the probabilities to be found.
+                self._patterns, outcomes = {event: bit for bit, event in enumerate(variables)}, 2 ** len(variables)
             self.sources[variables[0]] = _unknown_weights(variables[0], outcomes)
         self.variables.update({variable: Variable(names, variable) for variable in variables})
 
@@ -172,6 +197,8 @@ class Space:
         source = self.sources[sources[0]]
         if isinstance(source, Spread):
             return source.value
+        if variable in self._patterns:
+            return num(cell[sources[0]] >> self._patterns[variable] & 1)
         if source.values and self.law(variable):
             return source.values[cell[sources[0]]]
         return Term("at", tuple(num(cell[name]) for name in sources), f"value#{table!r}")
