@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -41,6 +41,10 @@ class Finding:
     @property
     def has_evidence(self) -> bool:
         return self.plan is not None or self.counterexample is not None
+
+    def cut_short(self, cause: Cause, reason: str) -> Finding:
+        """What was found before the work was stopped. A refutation stands, with or without a repair."""
+        return replace(self, cause=cause, reason=self.reason if self.has_evidence else reason)
 
     def to_json(self) -> dict[str, Any]:
         return dict(vars(self))

@@ -114,6 +114,7 @@ class Judge:
 
     def _find(self, claim: Claim, timeout: float) -> Finding:
         budget = timeout * claim.effort
+        # Effort reaches the worker as its budget, so what was found with less can be reused.
         encoded = replace(claim, effort=1.0).to_json()
         question = json.dumps(encoded)
         stored = self._cache.get(question) if self._cache else None
@@ -142,10 +143,9 @@ class Judge:
         finding = Finding.from_json(reply.finding) if reply.finding else Finding(Status.UNKNOWN)
         if reply.ending is Ending.FINISHED:
             return finding
-        cause, reason = Cause.TIME, f"no proof or counterexample was found in {timeout:g} s"
         if reply.ending is Ending.DIED:
-            cause, reason = Cause.LIMIT, "the worker stopped, probably because a number was too large for its memory"
-        return replace(finding, cause=cause, reason=finding.reason if finding.has_evidence else reason)
+            return finding.cut_short(Cause.LIMIT, "the worker stopped, probably on a number too large for its memory")
+        return finding.cut_short(Cause.TIME, f"no proof or counterexample was found in {timeout:g} s")
 
     def _stop_if_interrupted(self) -> None:
         if self._interrupted:

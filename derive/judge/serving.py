@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 
 from derive.judge.claim import Claim
 from derive.judge.finding import Finding
+from derive.judge.trial import investigate, load
 from derive.judge.verdict import Cause, Status
 
 MEMORY_BYTES = 2 << 30
@@ -33,8 +34,6 @@ def serve() -> None:
     _limit_memory()
     sys.setrecursionlimit(5000)
 
-    from derive.judge.trial import investigate, load
-
     load()
     gc.freeze()
     gc.set_threshold(20_000)
@@ -43,21 +42,27 @@ def serve() -> None:
         request = json.loads(questions.get())
         # This watchdog needs no interpreter lock, so it ends even a long C call that has outlived the parent.
         faulthandler.dump_traceback_later(min(request["timeout"], _LONGEST_SECONDS) + _ORPHAN_SECONDS, exit=True)
-        try:
-            stored = request["stored"] and Finding.from_json(request["stored"])
-            finding = investigate(
-                Claim.from_json(request["claim"]),
-                request["budget"],
-                stored,
-                lambda interim: _send(answers, interim, last=False),
-            )
-        except (MemoryError, RecursionError):
-            finding = Finding(Status.UNKNOWN, Cause.LIMIT, "the claim is too large for a worker's memory")
-        except Exception as error:
-            traceback.print_exc()
-            finding = Finding(Status.UNKNOWN, Cause.INTERNAL, f"internal error ({type(error).__name__}: {error})")
+        finding = _answer(request, answers)
         faulthandler.cancel_dump_traceback_later()
         _send(answers, finding, last=True)
+
+
+def _answer(request: dict[str, Any], answers: BinaryIO) -> Finding:
+    best = Finding(Status.UNKNOWN)
+
+    def report(interim: Finding) -> None:
+        nonlocal best
+        best = interim
+        _send(answers, interim, last=False)
+
+    try:
+        stored = request["stored"] and Finding.from_json(request["stored"])
+        return investigate(Claim.from_json(request["claim"]), request["budget"], stored, report)
+    except (MemoryError, RecursionError):
+        return best.cut_short(Cause.LIMIT, "the claim is too large for a worker's memory")
+    except Exception as error:
+        traceback.print_exc()
+        return best.cut_short(Cause.INTERNAL, f"internal error ({type(error).__name__}: {error})")
 
 
 def _listen(questions: SimpleQueue[bytes]) -> None:

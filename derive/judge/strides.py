@@ -22,6 +22,7 @@ from derive.terms.operators import FUNCTIONS, SCOPE
 from derive.terms.substitution import instance, substitute
 
 _ORDERS = ("lt", "le", "eq")
+_DEPTH = 4
 _AVERAGES = frozenset({"expect", "independent", "identical", "law"})
 
 
@@ -91,14 +92,13 @@ class _Ruler:
         left, right = claim.args
         return self._follows(left, right) or self._is_markov(left, right)
 
-    def _follows(self, left: Term, right: Term) -> bool:
+    def _follows(self, left: Term, right: Term, depth: int = _DEPTH) -> bool:
         """Whether the order of the two terms, either way round, is plain."""
-        return (
-            self._has_sign(sub(right, left))
-            or any(all(self._follows(*pair) for pair in pairs) for pairs in self._like_with_like(left, right))
-            or self._under_binder(left, right)
-            or self._is_transformed_fact(left, right)
-        )
+        if self._has_sign(sub(right, left)) or self._is_transformed_fact(left, right):
+            return True
+        ways = self._like_with_like(left, right) if depth else ()
+        in_parts = any(all(self._follows(*pair, depth - 1) for pair in pairs) for pairs in ways)
+        return in_parts or self._under_binder(left, right)
 
     def _has_sign(self, gap: Term) -> bool:
         sources = (*self.facts, *self.hypotheses)
@@ -152,7 +152,7 @@ class _Ruler:
         if left.op == right.op and (left.op in FUNCTIONS or left.op == "pow"):
             yield list(zip(left.args, right.args, strict=True))
         for bare, other in ((left, right), (right, left)):
-            if bare.op in ("exp", "log") and other.op not in ("exp", "log"):
+            if bare.op in ("exp", "log") and other.op not in ("exp", "log", "expect"):
                 yield [(bare.args[0], log(other) if bare.op == "exp" else exp(other))]
             elif bare.op == "pow" and bare.args[1].op == "num" and 0 < bare.args[1].data < 1 and other.op != "pow":
                 yield [(bare.args[0], power(other, 1 / bare.args[1].data))]

@@ -32,8 +32,9 @@ from derive.terms.serial import from_json, to_json
 
 _WORK_PER_SECOND = DEFAULT_WORK / 3
 # Shares of the budget for each attempt. Few claims meet more than two of them.
-_SHORT, _FULL, _SIDE, _REPAIR = 0.08, 0.8, 0.3, 0.1
+_SHORT, _LONGER, _FULL, _SIDE, _REPAIR = 0.1, 0.4, 0.9, 0.3, 0.1
 _REPAIRS = 6
+_SLOW_TO_EVALUATE = frozenset({"integral", "infinity", "sup", "inf", "expect"})
 _BEYOND_COUNTEREXAMPLES = frozenset({"limit", "sup", "inf", "lesssim", "infinity", "integral", "forall", "exists"})
 _NO_PROOF = Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found")
 _SUSPECT = Finding(Status.UNKNOWN, Cause.SUSPECT, "numerical estimates suggest that this is false")
@@ -121,7 +122,8 @@ class _Trial:
         looks_false = self.suspicion is Suspicion.LOOKS_FALSE
         if not refuting:
             return _SUSPECT if looks_false else self._proved(_FULL) or self._conditional() or _NO_PROOF
-        if proving and not looks_false and (found := self._proved(_SHORT)):
+        slow_to_test = bool(self.sequent.claim.ops & _SLOW_TO_EVALUATE)
+        if proving and not looks_false and (found := self._proved(_LONGER if slow_to_test else _SHORT)):
             return found
         if found := self._refuted(Effort.THOROUGH):
             return found

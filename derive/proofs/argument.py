@@ -9,9 +9,10 @@ from itertools import count
 
 from derive.proofs.prose import Line, Part, Phrase, capitalised, listed, phrase
 from derive.proofs.pruning import essence, is_bookkeeping, is_plain, natural, new_facts
-from derive.proofs.reasons import BOOKKEEPING, reason_for
+from derive.proofs.reasons import BOOKKEEPING, NAMED_MOVES, reason_for
 from derive.proofs.tree import Step
 from derive.terms import Term
+from derive.terms.operators import SCOPE
 
 Wording = Callable[["Writer", Step], None]
 
@@ -44,17 +45,29 @@ def clause(step: Step) -> Phrase | None:
     step = essence(step)
     if step.rule == "split" and is_plain(step):
         return phrase("by the hypotheses")
+    if step.rule in ("transitive", "normalise") and is_plain(step):
+        return phrase("by algebra")
     shown = [child for child in step.children[:-1] if not is_plain(child)]
-    if step.children and (shown or not is_bookkeeping(step.children[-1])):
+    if step.children and (shown or not (is_bookkeeping(step.children[-1]) or _finishes(step))):
         return None
     return reason_for(step)
+
+
+def _finishes(step: Step) -> bool:
+    """The rule gives the claim itself, or leaves two sides that are the same."""
+    rest = essence(step.children[-1])
+    if step.rule not in NAMED_MOVES or not is_plain(rest):
+        return False
+    sides = set(step.claim.args)
+    restated = any(set(fact.args) == sides for fact in new_facts(step, rest))
+    return restated or (rest.claim.op in ("eq", "le") and rest.claim.args[0] is rest.claim.args[1])
 
 
 class Writer:
     def __init__(self, root: Step) -> None:
         self.lines: list[Line] = []
-        self.functions: dict[tuple[Term, Term], str] = {}
-        """The name given to each expression, as a function of a letter."""
+        self.functions: dict[tuple[Term, Term], tuple[str, int]] = {}
+        """For an expression and a letter, the name of a function that it equals, and 1, or -1 if it is its negative."""
         self._taken = {name.rstrip("()_") for step in root.walk() for name in step.claim.free}
         self._depth = 0
         self._opening = False
@@ -111,7 +124,7 @@ class Writer:
 
 
 def scope_of(parent: Step, child: Step) -> Phrase:
-    facts = new_facts(parent, child)
+    facts = [fact for fact in new_facts(parent, child) if fact.op not in SCOPE and fact.free & child.claim.free]
     return phrase(" when {}", listed(list(map(natural, facts)))) if facts else ()
 
 

@@ -2,9 +2,12 @@
 
 from derive.proofs.argument import Writer, clause, words_for
 from derive.proofs.prose import listed, phrase
-from derive.proofs.pruning import essence, is_plain, natural, new_facts
+from derive.proofs.pruning import essence, is_plain, natural, new_facts, simplest
 from derive.proofs.tree import Step
-from derive.terms.build import ZERO, eq, mul, negate, sub
+from derive.terms.build import ZERO, apply, eq, mul, negate, sub
+
+_LARGEST_WEIGHT_SHOWN = 16
+_APPLYING = {"log": "Taking logarithms", "exp": "Exponentiating"}
 
 
 @words_for("split")
@@ -104,7 +107,11 @@ def _scale(writer: Writer, step: Step) -> None:
     positive, rest = step.children
     if not is_plain(positive):
         writer.state(positive)
-    writer.reduce(phrase("Multiplying by {}, which is positive, we must show that", step.args[0]), rest)
+    weight = simplest(step, step.args[0])
+    if weight.op == "num" or weight.size > _LARGEST_WEIGHT_SHOWN:
+        writer.reduce(phrase("This is equivalent to"), rest)
+    else:
+        writer.reduce(phrase("Multiplying by {}, which is positive, we must show that", weight), rest)
 
 
 @words_for("factors")
@@ -130,8 +137,36 @@ def _increasing(writer: Writer, step: Step) -> None:
     if image.op == "pow":
         move = phrase("Raising both sides to the power {}", image.args[1])
     else:
-        move = phrase(
-            {"log": "Taking logarithms", "exp": "Exponentiating"}.get(image.op, f"Since {image.op} increases")
-        )
+        move = phrase(_APPLYING.get(image.op, f"Since {image.op} increases"))
     writer.support([conditions], step)
     writer.reduce(phrase("{}, it suffices to show that", move), rest)
+
+
+@words_for("generic_outcome")
+def _at_an_outcome(writer: Writer, step: Step) -> None:
+    writer.say("Fix an outcome.")
+    writer.argue(step.children[-1])
+
+
+@words_for("generalise")
+def _generalise(writer: Writer, step: Step) -> None:
+    *sides, rest = step.children
+    writer.support(sides, step)
+    if is_plain(rest):
+        writer.say("The claim follows by algebra.")
+        return
+    names = [eq(letter, value) for value, letter in zip(step.args[::2], step.args[1::2], strict=True)]
+    writer.reduce(phrase("With {}, we must show that", listed(names)), rest)
+
+
+@words_for("induction")
+def _induction(writer: Writer, step: Step) -> None:
+    letter, statement, start, _ = step.args
+    *sides, base, inductive, rest = step.children
+    writer.say("We show by induction on {} that {}.", apply("ge", letter, start), natural(statement))
+    writer.support(sides, step)
+    for opening, child in (("To start, we need", base), ("For the step, we assume this and need", inductive)):
+        with writer.item():
+            writer.reduce(phrase(opening), child)
+    if not is_plain(rest):
+        writer.argue(rest)

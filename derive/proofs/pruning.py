@@ -10,9 +10,12 @@ from derive.notation import width
 from derive.proofs.reasons import BOOKKEEPING
 from derive.proofs.tree import Step
 from derive.terms import Term
-from derive.terms.build import TRUE, all_of, conjuncts, mul, num, power
+from derive.terms.build import TRUE, all_of, conjuncts
 
-_PLAIN = frozenset({"known", "algebra", "arithmetic", "normalise", "simplify", "split", "intro", "instantiate", "keep"})
+_PLAIN = frozenset(
+    {"known", "algebra", "arithmetic", "normalise", "simplify", "scale", "transitive", "factors", "generalise"}
+    | {"split", "intro", "instantiate", "keep", "rewrite", "eliminate"}
+)
 _REVERSED = {"le": "ge", "lt": "gt", "eq": "eq", "ne": "ne"}
 
 
@@ -33,9 +36,8 @@ def _is_technical(formula: Term) -> bool:
 
 def essence(step: Step) -> Step:
     """The step without the proof that its claim is defined, and without tidying."""
-    if step.rule in ("normalise", "keep") and all(map(is_plain, step.children[:-1])):
-        inner = essence(step.children[-1])
-        return Step(inner.rule, inner.args, inner.hypotheses, step.claim, inner.children) if is_plain(inner) else step
+    if step.rule in ("keep", "instantiate") and all(map(is_plain, step.children[:-1])):
+        return essence(step.children[-1])
     if step.rule != "split":
         return step
     *earlier, last = step.children
@@ -67,9 +69,7 @@ def simplest(step: Step, term: Term) -> Term:
     """The shortest of a few forms that equal the term under the step's hypotheses."""
     algebra = Goal(step.hypotheses, step.claim).region.algebra
     try:
-        product = algebra.factor(term)
-        factored = mul(product.coefficient, *(power(base, num(exponent)) for base, exponent in product.powers.items()))
-        forms = [factored, algebra.normal(term), to_term(algebra.expand(term)), term]
+        forms = [algebra.factor(term).term, algebra.normal(term), to_term(algebra.expand(term)), term]
     except RuleError:
         return term
-    return min(forms, key=width)
+    return min(forms, key=lambda form: width(form) + form.size / 2)

@@ -1,17 +1,27 @@
 """What each kernel rule is called in an argument."""
 
+from fractions import Fraction
+
+from derive.kernel.errors import RuleError
+from derive.kernel.goal import Goal
+from derive.kernel.region import Region
 from derive.library import results
-from derive.proofs.prose import Phrase, phrase
+from derive.proofs.prose import Phrase, listed, phrase
 from derive.proofs.tree import Step
+from derive.terms import Term
+from derive.terms.build import sub
+from derive.terms.operators import SCOPE
+
+_BOUNDED_FUNCTIONS = ("exp", "log", "sin", "cos", "atan", "floor", "ceiling")
 
 BOOKKEEPING = frozenset(
     {"finite", "finite_mean", "integrable", "disjoint_groups", "declared_alike", "all_alike", "joint_distribution"}
-    | {"no_atom", "rescaled"}
+    | {"no_atom", "rescaled", "dominated"}
 )
 """Rules whose use a lecturer would not mention."""
 
 REASONS = {
-    "known": "by the hypotheses",
+    "known": "by inspection",
     "algebra": "by algebra",
     "arithmetic": "by elementary algebra",
     "boxes": "by interval arithmetic",
@@ -41,7 +51,32 @@ REASONS = {
     "bound_at": "by taking one point of the set",
     "bounded_set": "since the values are bounded",
     "reverse_integral": "by reversing the limits of integration",
+    # Sums, products and means
+    "termwise": "term by term",
+    "linearity": "by linearity",
+    "jensen": "by Jensen's inequality",
+    "cauchy_schwarz": "by the Cauchy-Schwarz inequality",
+    "holder": "by Hölder's inequality",
+    "minkowski": "by Minkowski's inequality",
+    "unroll": "by writing out the terms",
+    "split_range": "by splitting the range",
+    "reindex": "by a change of index",
+    "exchange": "by changing the order of summation",
+    "lone_term": "since every other term vanishes",
+    "telescope": "by telescoping",
+    "integral_comparison": "by comparison with an integral",
+    "nonnegative_terms": "since the terms are non-negative",
+    "extreme_term": "since the extreme value is one of the terms",
+    "factorwise": "factor by factor",
+    "product_as_sum": "by taking logarithms",
+    "counting_fact": "by a standard fact on factorials and binomial coefficients",
+    "special_case": "by the hypothesis",
+    "two_points": "by the hypothesis on the function",
+    "supporting_line": "by convexity",
+    "name_constants": "by a choice of the constant",
+    "unbounded_ratio": "since the ratio of the sides is unbounded",
     # Probability
+    "transfer": "by equality in distribution",
     "markov": "by Markov's inequality",
     "chebyshev": "by Chebyshev's inequality",
     "chernoff": "by the exponential Markov inequality",
@@ -75,6 +110,37 @@ def reason_for(step: Step) -> Phrase:
     if step.rule in ("tabulated", "distribution") and isinstance(law := step.args[0].data, str):
         proper = law in ("bernoulli", "poisson", "rademacher")
         return phrase("for the {} distribution", law.title() if proper else law)
-    if step.rule == "known" and step.claim not in step.hypotheses:
-        return phrase("by inspection")
+    if step.claim in step.hypotheses and not step.children:
+        return phrase("by hypothesis")
+    if step.rule in ("known", "arithmetic") and step.claim.op in ("lt", "le"):
+        return _inequality(step)
+    if step.rule == "counting_fact" and "stirling" in str(step.args[0].data):
+        return phrase("by Stirling's formula")
+    if step.rule == "termwise" and not step.claim.ops & {"sum", "product"}:
+        return phrase("by comparing the integrands" if "integral" in step.claim.ops else "by taking means")
     return phrase(REASONS.get(step.rule, f"by the rule of {step.rule.replace('_', ' ')}"))
+
+
+def _inequality(step: Step) -> Phrase:
+    """The solver gives no reasons, so look for one that a reader can check."""
+    left, right = step.claim.args
+    region, gap = Goal(step.hypotheses, step.claim).region, sub(right, left)
+    try:
+        product, terms = region.algebra.factor(gap), region.algebra.expand(gap)
+    except RuleError:
+        return phrase(REASONS[step.rule])
+    hard = [base for base, exponent in product.powers.items() if exponent.numerator % 2 and _degree(region, base) > 1]
+    factors = product.term.op in ("mul", "pow") and any(base.op == "add" for base in product.powers)
+    if factors and not hard and product.term is not gap and not gap.ops & {*_BOUNDED_FUNCTIONS, *SCOPE}:
+        return phrase("since the difference is {}", product.term)
+    mentioned = frozenset().union(*(fact.ops for fact in step.hypotheses))
+    functions = [op for op in _BOUNDED_FUNCTIONS if op in gap.ops - mentioned]
+    if functions and len(terms) > 1 and any(base.op == "add" for base in product.powers):
+        return phrase("by algebra and the standard bounds on {}", listed(functions))
+    if any(_degree(region, base) > 2 for base in hard) and not gap.ops & SCOPE.keys():
+        return phrase("by the decision procedure for polynomial inequalities")
+    return phrase(REASONS[step.rule])
+
+
+def _degree(region: Region, base: Term) -> Fraction | int:
+    return max((sum(abs(exponent) for _, exponent in monomial) for monomial in region.algebra.expand(base)), default=0)
