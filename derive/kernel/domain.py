@@ -78,7 +78,7 @@ def _of_operator(term: Term, necessary: bool) -> Term:
     if term.op in _TOTAL:
         return TRUE
     if term.op in FACTS:
-        return FACTS[term.op].domain(term.args[0])
+        return TRUE if necessary and term.op == "gamma" else FACTS[term.op].domain(term.args[0])
     if term.op == "pow":
         return power_domain(term.args[0], term.args[1], necessary)
     if term.op == "binomial":

@@ -40,6 +40,7 @@ def _everywhere(_: Term) -> Term:
 class FunctionFacts:
     source: str
     domain: Formula = _everywhere
+    """Exactly, but for gamma, which also has values to the left of 0."""
     derivative: Formula | None = None
     smooth: Formula | None = None
     """An open set on which `derivative` holds; the domain if not given."""
@@ -216,5 +217,5 @@ FACTS: dict[str, FunctionFacts] = {
             implies(le(2, x), le(x, y)),
         ),
     ),
-    "gamma": FunctionFacts("DLMF 5.2", domain=lambda x: lt(0, x), expansion=lambda x: apply("factorial", sub(x, 1))),
+    "gamma": FunctionFacts("DLMF 5.2", domain=lambda x: lt(0, x), bounds=lambda x, y: lt(0, y)),
 }

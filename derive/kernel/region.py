@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 
-from derive.kernel import signs, smt
+from derive.kernel import moments, signs, smt
 from derive.kernel.domain import defined_parts, domain, is_judgement
 from derive.kernel.errors import RuleError
 from derive.kernel.intervals import Box, range_of
@@ -41,7 +41,7 @@ GLANCE = 15_000
 """Z3's work on one question about a sign."""
 
 _POLYNOMIAL = COMPARISONS | CONNECTIVES | {"num", "sym", "pi", "add", "mul", "abs", "min", "max", "integer"}
-_FIXED_SIGNS = {"pi": POSITIVE, "exp": POSITIVE, "cosh": POSITIVE, "factorial": POSITIVE, "gamma": POSITIVE}
+_FIXED_SIGNS = {"pi": POSITIVE, "exp": POSITIVE, "cosh": POSITIVE, "factorial": POSITIVE}
 _FIXED_SIGNS |= {"indicator": NONNEGATIVE, "acos": NONNEGATIVE, "acosh": NONNEGATIVE}
 _AVERAGES = {"sum", "product", "maximum", "minimum", "expect"}
 _SIGN_PRESERVING = {"sinh", "tanh", "asin", "atan", "asinh", "atanh", "erf", "sign"}
@@ -78,7 +78,8 @@ class Region:
 
     def _note(self, fact: Term) -> None:
         gap = signs.OF_RELATION[fact.op]
-        for number, term, offset in ((*fact.args, gap), (*fact.args[::-1], signs.product(gap, NEGATIVE))):
+        left, right = fact.args
+        for number, term, offset in ((left, right, gap), (right, left, signs.product(gap, NEGATIVE))):
             if number.op == "num":
                 found = signs.addition(signs.of_number(number.data), offset)
                 self._stated[term] = self._stated.get(term, ANY) & found
@@ -195,7 +196,7 @@ class Region:
         if op == "defined":
             return self.is_defined(args[0])
         if is_judgement(formula):
-            return False
+            return op == "law" and moments.is_stated_law(self, formula)
         if op == "and":
             return all(map(self.knows, args))
         if op == "implies":
@@ -223,6 +224,8 @@ class Region:
         conditions = conjuncts(domain(term))
         if apply("defined", term) not in conditions:
             return all(map(self.knows, conditions))
+        if term.op == "expect" and moments.is_plainly_finite(self, term):
+            return True
         return term.op in ("sum", "integral", "expect", "derivative", "limit") and self._matches_defined(term)
 
     def _matches_defined(self, binder: Term) -> bool:

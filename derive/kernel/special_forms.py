@@ -151,6 +151,10 @@ def _factorial(algebra: Algebra, term: Term) -> Term:
     return term
 
 
+def _gamma(algebra: Algebra, term: Term) -> Term:
+    return apply("factorial", sub(term.args[0], 1)) if algebra.region.knows(lt(0, term.args[0])) else term
+
+
 def _binomial(algebra: Algebra, term: Term) -> Term:
     n, k = term.args
     knows = algebra.region.knows
@@ -238,6 +242,7 @@ _REWRITES = {
     "cos": _trigonometric,
     "floor": _floor,
     "factorial": _factorial,
+    "gamma": _gamma,
     "binomial": _binomial,
     "min": _extremum,
     "max": _extremum,

@@ -79,6 +79,11 @@ class Search:
         except RuleError:
             return None
 
+    def remember(self, goal: Goal, plan: Plan) -> Plan:
+        """Note a finished plan, so that the plans which contain it do not pay for its steps again."""
+        self._nodes.setdefault(goal, _Node()).plan = plan
+        return plan
+
     def deepen(self, goal: Goal, limit: int = MAX_ALLOWANCE) -> Plan | None:
         for allowance in range(limit + 1):
             if plan := self.solve(goal, allowance):

@@ -110,9 +110,9 @@ def common_angle(goal: Goal, search: Search) -> Iterator[Plan]:
     if not goal.is_comparison or not goal.claim.ops & {"sin", "cos", "tan"} or has_binders(goal.claim):
         return
     for atom in transcendental_atoms(core(goal)):
-        multiple, x = split_coefficient(atom.args[0])
+        multiple, angle = split_coefficient(atom.args[0])
         if atom.op in ("sin", "cos") and multiple.denominator > 1:
-            x = next((letter for letter in letters(x) if not goal.region.is_integer(letter)), None)
+            x = next((letter for letter in letters(angle) if not goal.region.is_integer(letter)), None)
             if x:
                 y = goal.region.fresh("y", goal.claim)
                 whole = Plan("eliminate", (x, mul(multiple.denominator, y)))
