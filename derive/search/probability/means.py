@@ -11,6 +11,7 @@ from derive.kernel.dependence import Place, declare, mean, outcome_for
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
 from derive.kernel.laws import LAWS, STATISTICS
+from derive.kernel.linearity import Expansion
 from derive.kernel.normal_form import to_term
 from derive.kernel.plan import Plan
 from derive.kernel.polynomial import Monomial, ordered
@@ -118,7 +119,10 @@ class Mean:
     def monomials(self) -> dict[Monomial, Term]:
         """The coefficient of each random monomial of the body."""
         found: dict[Monomial, Term] = {}
-        for monomial, number in self.region.algebra.expand(self._as_arithmetic(self.body)).items():
+        body = self._as_arithmetic(self.body)
+        if body.op == "sum" and "sum" in body.args[1].ops:
+            body = Expansion(self.region, frozenset({"sum"})).of(body)
+        for monomial, number in self.region.algebra.expand(body).items():
             random = frozenset(factor for factor in monomial if is_random(factor[0], self.w))
             found[random] = add(found.get(random, ZERO), to_term({monomial - random: number}))
         return found

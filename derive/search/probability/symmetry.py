@@ -10,8 +10,8 @@ from derive.kernel.linearity import Expansion
 from derive.kernel.rules.independence import exchanged
 from derive.search.probability.variables import is_random
 from derive.terms import Term
-from derive.terms.build import neg
-from derive.terms.operators import RANGED, SCOPE
+from derive.terms.build import neg, sub
+from derive.terms.operators import COMPARISONS, RANGED, SCOPE
 from derive.terms.substitution import instance
 
 _MOST_ORDERS = 24
@@ -84,6 +84,9 @@ def exchanges(goal: Goal, first: Term, second: Term, w: Term) -> Iterator[Term]:
 
 
 def _same_function(goal: Goal, first: Term, second: Term) -> bool:
+    events = [term.args[0] for term in (first, second) if term.op == "indicator" and term.args[0].op in COMPARISONS]
+    if len(events) == 2 and events[0].op == events[1].op:
+        first, second = (sub(*event.args) for event in events)
     return first is second or goal.region.algebra.equal(*(_linear(goal, term) for term in (first, second)))
 
 

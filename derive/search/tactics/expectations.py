@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from derive.kernel.binders import with_body
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.search.engine import Search
@@ -14,8 +15,9 @@ from derive.search.probability.variables import (
 from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import MINUS_ONE, ONE, ZERO, eq
+from derive.terms.build import MINUS_ONE, ONE, ZERO, add, eq, in_range, ne, sub, sym
 from derive.terms.operators import COMPARISONS
+from derive.terms.substitution import instance
 
 _MOST_STEPS = 60
 
@@ -34,6 +36,25 @@ def _steps(goal: Goal, holder: Term) -> Iterator[Step]:
             yield Step(value, Plan("termwise", (ZERO, ONE, value, MINUS_ONE, holder)))
         else:
             yield Step(value, Plan("factorwise", (eq(holder, value),)) if holder.op == "product" else None)
+    elif holder.op == "sum":
+        yield from _apart_from_one_term(goal, holder)
+
+
+def _apart_from_one_term(goal: Goal, total: Term) -> Iterator[Step]:
+    """In the sum over j of E[X_k X_j], the term with j = k is the only one that does not factor."""
+    j = goal.region.fresh("j", goal.claim, total)
+    body = instance(total, j)
+    uses = [use for average in means_in(body) for use in variables(average.args[1], average.args[0])]
+    running = {use.data for use in uses if use.args[0] is j}
+    for k in dict.fromkeys(use.args[0] for use in uses if use.data in running and use.args[0].free <= total.free):
+        value = value_of(goal.assuming(in_range(j, *total.args[2:]), ne(j, k)), body)
+        if value is not body:
+            excess = with_body(total, j, sub(body, value))
+            whole = add(with_body(total, j, value), instance(excess, k))
+            parts = Plan("termwise", (ZERO, ONE, excess, ONE, with_body(total, j, value), MINUS_ONE, total))
+            split = Plan("have", (eq(total, add(with_body(total, j, value), excess)),), (parts,))
+            lone = Plan("have", (eq(excess, instance(excess, k)),), (Plan("lone_term", (excess, k)), split))
+            yield Step(whole, lone)
 
 
 def _is_about_means(fact: Term) -> bool:
@@ -86,6 +107,9 @@ def _evaluation(goal: Goal, search: Search) -> Script:
     script = Script(goal, search, allowance=2)
     if goal.is_comparison and "expect" in goal.claim.ops:
         _evaluate(script)
+    ranged = [part for part in script.goal.claim.walk() if part.op in ("sum", "product")] if script.steps else []
+    if kinds := {part.op for part in ranged if part.args[0].data not in part.args[1].free}:
+        script.apply(Plan("linearity", tuple(map(sym, sorted(kinds)))))
     return script
 
 

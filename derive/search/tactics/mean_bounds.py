@@ -9,6 +9,7 @@ from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.search.bounding import wants_upper_bound, with_bound
 from derive.search.engine import Search
+from derive.search.lemmas import GENERIC, with_instance
 from derive.search.probability.means import by_termwise
 from derive.search.probability.symmetry import exchanges, mirror_images
 from derive.search.probability.variables import (
@@ -19,8 +20,9 @@ from derive.search.probability.variables import (
 )
 from derive.search.script import Script, defined_then
 from derive.search.tactic import tactic
+from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
-from derive.terms.build import HALF, ONE, add, div, eq, exp, le, log, mul, neg, power, sqrt, sub
+from derive.terms.build import HALF, ONE, TRUE, add, div, eq, exp, le, log, mul, neg, power, sqrt, sub
 from derive.terms.substitution import instance, substitute
 
 
@@ -62,8 +64,12 @@ def by_the_second_moment(goal: Goal, search: Search) -> Iterator[Plan]:
         w, body = averages[0].args
         if body.op == "abs" or (body.op == "pow" and body.args[1] is HALF):
             square = mean(w, power(body.args[0], 2) if body.op == "abs" else body.args[0])
-            bound = Plan("have", (le(averages[0], sqrt(square)),))
-            yield with_bound(goal, averages[0], sqrt(square), bound)
+            one = by_termwise(mean(w, ONE), ONE)
+            total = Plan("have", (eq(mean(w, ONE), ONE),), (one.plan, BY_ARITHMETIC))
+            bound = Plan("cauchy_schwarz", (square, mean(w, ONE), averages[0]), (*[None] * 5, total))
+            fact = le(averages[0], sqrt(square))
+            source = Plan("have", (fact,), (defined_then(goal.needs(fact), bound),))
+            yield with_bound(goal, averages[0], sqrt(square), source)
 
 
 @tactic(cost=1, order=6, routine=True)
@@ -110,12 +116,15 @@ def soften_a_maximum(goal: Goal, search: Search) -> Iterator[Plan]:
             inside, height = Term("sum", (index, exp(mul(rate, term)), *ends)), exp(mul(rate, average))
             constant, slope = mul(height, sub(1, mul(rate, average))), mul(height, rate)
             tangent = Plan("jensen", (neg(constant), neg(slope), average, ONE, mean(w, inside)))
+            line = le(add(1, GENERIC), exp(GENERIC))
+            at_gap = with_instance(TRUE, line, mul(rate, sub(largest, average)), None, None)
+            convex = Plan("generic_outcome", (), (at_gap,))
             script = Script(goal, search, allowance=4)
             steps = (
                 Plan("have", (substitute(goal.claim, {average: div(log(total), rate)}),)),
                 Plan("exchange_mean", (total,)),
                 Plan("have", (almost(w, le(exp(mul(rate, largest)), inside)),)),
-                Plan("have", (almost(w, le(add(constant, mul(slope, largest)), exp(mul(rate, largest)))),)),
+                Plan("have", (almost(w, le(add(constant, mul(slope, largest)), exp(mul(rate, largest)))),), (convex,)),
                 Plan("have", (le(height, mean(w, inside)),), (tangent,)),
                 Plan("have", (le(height, total),)),
             )
