@@ -97,10 +97,11 @@ class ChainReader:
             clause.mention.formula.doubtful |= (
                 {0} if len(before.relations) in before.mention.formula.doubtful else set()
             )
-        elif re.match(r"[+-]|\\cdot|\\times", clause.text) and steps and not clause.mention.before.strip(",; "):
-            if not clause.relations or clause.text[0] != "-":
-                steps[-1].doubt = "its last member may go on in the next formula"
-                clause.mention.formula.doubtful.add(0)
+            return
+        goes_on = re.match(r"\+|\\cdot|\\times", clause.text) or (clause.text.startswith("-") and not clause.relations)
+        if goes_on and steps and not clause.mention.before.strip(",; "):
+            steps[-1].doubt = "its last member may go on in the next formula"
+            clause.mention.formula.doubtful.add(0)
 
     def _is_supposed(self, clause: Clause) -> bool:
         """A bare bound such as "since t > 0" is taken as a hypothesis, unless the text has the means to show it."""

@@ -6,7 +6,7 @@ from derive.document.members import is_atom
 from derive.document.scope import bounded_letter
 from derive.document.shorthand import UNKNOWN_RANGE
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, all_of, any_of, apply, eq, integer, num, sym
+from derive.terms.build import ONE, ZERO, all_of, any_of, apply, eq, integer, lt, num, sym
 from derive.terms.lowering import lower
 from derive.terms.operators import RANGED, SCOPE
 from derive.terms.randomness import AVERAGES, conditions, exposed
@@ -132,13 +132,17 @@ def signs_and_integers(statement: Term, given: Sequence[Term], settled: Collecti
     unsigned = _random_names(statement, given) | _vector_names(statement, *given)
     counted = _counted(statement)
     stated = {lower(formula) for formula in given}
+    stated |= {
+        lt(ZERO, each.args[1])
+        for each in stated
+        if each.op in ("lt", "le") and each.args[0].op == "num" and each.args[0].data > 0
+    }
     found = []
     for letter in letters_of(statement, *(formula for formula in given if not formula.ops & {"at", "call", "family"})):
         if (
             head_name(letter) in settled
             or head_name(letter) in unsigned
-            or UNKNOWN_RANGE.match(letter.data)
-            and letter.data not in counted
+            or (UNKNOWN_RANGE.match(letter.data) and letter.data not in counted)
         ):
             continue
         if not _may_be_negative(letter, given):

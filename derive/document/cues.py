@@ -26,15 +26,19 @@ class Cue(Enum):
 _PHRASES = {
     Cue.LET: r"let(?! us|'s)|letting|suppos\w+|assum(?:e|es|ing)|defin(?:e|es|ing)|defined (?:as|by|to be)|denot\w+|"
     r"put|fix|call|we are given|we're given|seien?|soit",
-    Cue.SOLVE: r"solv(?:e|es|ing)(?! for| this| the| it)|(?:solutions?|roots?) (?:of|to)|equation(?! reference| \(?\d)|such that|st|"
+    Cue.SOLVE: r"solv(?:e|es|ing)(?! for| this| the| it)|(?:solutions?|roots?) (?:of|to)|equation(?! reference| "
+    r"\(?\d)|such that|st|"
     r"subject to|satisf\w+|constraints?|conditions?|requir\w+|equat(?:e|ing)|to zero|events?|hypothes[ie]s|"
     r"recurrence|recursion|until|unless|so that|must",
-    Cue.GOAL: r"show(?:ing)?|prov(?:e|ing)|proof that|want|wish|need(?! the| to (?:find|compute|calculate|determine|evaluate))|claim|verify|whether|suffices|enough to|check (?:that|if)|guess|"
+    Cue.GOAL: r"show(?:ing)?|prov(?:e|ing)|proof that|want|wish|need(?! the| to (?:find|compute|calculate|"
+    r"determine|evaluate))|claim|verify|whether|suffices|enough to|check (?:that|if)|guess|"
     r"goal|aim|conjecture|would|establish|zeigen?",
     Cue.REASON: r"since|because|as(?! long| soon| follows)|us(?:e|es|ed|ing)|recall\w*|know|fact|due to|from",
-    Cue.CONCLUSION: r"then|so|hence|thus|therefore|have|has|gets?|got|gives?|giving|yields?|yielding|obtain\w*|follows?|"
+    Cue.CONCLUSION: r"then|so|hence|thus|therefore|have|has|gets?|got|gives?|giving|yields?|yielding|obtain\w*|"
+    r"follows?|"
     r"find(?:s)? that|we find|see|note|notice|observe|clearly|conclude|becomes?|means|impl(?:y|ies|ying)|shows|"
-    r"ie|that is|now|also|finally|holds|leads?|reads|says|comput\w+|determine|evaluat\w+|calculat\w+|simplif\w+|expand\w*|rewrit\w+|identity|"
+    r"ie|that is|now|also|finally|holds|leads?|reads|says|comput\w+|determine|evaluat\w+|calculat\w+|simplif\w+|"
+    r"expand\w*|rewrit\w+|identity|"
     r"dann|gilt|folgt|alors|donc",
     Cue.NONE: r"is|are|be|was|equals?|by",
 }
@@ -45,13 +49,15 @@ _FILLER = (
     r"probability|mean|variance|rate|point|special|sufficiently|large|small|given|choice|simply|substitution))*"
 )
 _ADJACENT = re.compile(
-    r"(?:\b(?P<LET>where|(?:^|(?<=we )|(?<=and )|(?<=, )|(?<=now )|(?<=can )|(?<=us ))set|take|choose|pick|consider|given|write|introduce)"
+    r"(?:\b(?P<LET>where|(?:^|(?<=we )|(?<=and )|(?<=, )|(?<=now )|(?<=can )|(?<=us ))set|take|choose|pick|"
+    r"consider|given|write|introduce)"
     r"|\b(?P<FOR>for|with|on|over|setting|taking|choosing|picking|putting|writing|substitut\w+|plug\w*|inserting|für)"
     r"|\b(?P<IF>if|iff|when|whenever|at|case|provided|as long as|as soon as|once|while|wenn|falls))"
     rf"{_FILLER}(?: ?:| \(?)?$"
 )
 _ARRIVES = re.compile(
-    r"\b(?:(?:arriv|look)\w* at|(?:up|left|us|start\w*|begin\w*|agrees?|together|along|compar\w+|combin\w+)(?: \w+)? with)"
+    r"\b(?:(?:arriv|look)\w* at|(?:up|left|us|start\w*|begin\w*|agrees?|together|along|compar\w+|combin\w+)(?: "
+    r"\w+)? with)"
     r"(?: the)?:?$"
 )
 _PREPOSITION = re.compile(r"\b(?:for|with|on|over|at|case|while|once)\b(?!.*\b(?:that|when|if|where)\b)")
@@ -70,7 +76,8 @@ _EQUIVALENT = re.compile(
     r"|,? ?(?:which|this)?(?:, [\w ]+,)? ?is (?:equivalent to|the same as):?|,? ?or,? equivalently[,:]?"
 )
 _GIVES = re.compile(
-    r",? ?(?:(?:which|this) (?:gives|means|yields)|that is|ie|then|means|gives|(?:and )?(?:so|hence|thus))(?: that)?[,:]?"
+    r",? ?(?:(?:which|this) (?:gives|means|yields)|that is|ie|then|means|gives|(?:and )?(?:so|hence|"
+    r"thus))(?: that)?[,:]?"
 )
 
 

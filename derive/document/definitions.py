@@ -40,7 +40,7 @@ def is_quantity(term: Term) -> bool:
     squared = (
         term.op == "pow"
         and term.args[1].op == "num"
-        and (term.args[0].op == "E" or term.args[0].op == "sym" and term.args[0].data.startswith(("\\sigma", "s")))
+        and (term.args[0].op == "E" or (term.args[0].op == "sym" and term.args[0].data.startswith(("\\sigma", "s"))))
     )
     return squared or term.op in _QUANTITIES or term.op in NAMES
 

@@ -31,11 +31,14 @@ _SYNONYMS = {
 _ADJECTIVE = re.compile("|".join(rf"\b({spellings})\b" for spellings in _SYNONYMS.values()))
 _PREDICATE = re.compile(
     r"(?:(?:to )?be|is|are|denotes?|(?=positive|non|real|indep|iid|convex|concave|an? ))"
-    r"((?:(?!\b(?:if|then|so|that|which|whose|when|since|because|for|on|in|we|but|from|of the|where|not|or|iff)\b)[\w -]|, (?=and|non|indep|pos))*)"
+    r"((?:(?!\b(?:if|then|so|that|which|whose|when|since|because|for|on|in|we|but|from|of the|where|not|or|"
+    r"iff)\b)[\w -]|, (?=and|non|indep|pos))*)"
 )
 _ATTRIBUTE = re.compile(
-    r"(?:\b(?:iid|independent|random|positive|non-? ?negative|negative|non-?zero|integers?|natural|reals?|convex|concave|"
-    r"(?:non-?)?(?:in|de)creasing|variables?|numbers?|functions?|constants?|events?|standard|normal|sample|srs|estimator),? ?)+$"
+    r"(?:\b(?:iid|independent|random|positive|non-? ?negative|negative|non-?zero|integers?|natural|reals?|convex|"
+    r"concave|"
+    r"(?:non-?)?(?:in|de)creasing|variables?|numbers?|functions?|constants?|events?|standard|normal|sample|srs|"
+    r"estimator),? ?)+$"
 )
 _MOMENT = re.compile(r"\b(?:(mean|expectation|expected value)|(variance)|(standard deviation))s?(?: is| of)?$")
 _LAW = re.compile(
@@ -43,13 +46,15 @@ _LAW = re.compile(
 )
 _RESTRICTING = re.compile(
     r"\b(?:large|small|enough|suitabl\w+|appropriate\w*|some|exists?|optim\w+|best|minimi[sz]\w+|maximi[sz]\w+|roots?|"
-    r"solutions?|chosen|choose|determine|constants?|satisf\w+|critical|stationary|fixed point|smallest|largest|unique)\b"
+    r"solutions?|chosen|choose|determine|constants?|satisf\w+|critical|stationary|fixed point|smallest|largest|"
+    r"unique)\b"
 )
 _LIES_IN = re.compile(
     r"(?:(?:is|are|be|lies?|takes? values|is a number) )?(?:in|from|within)(?: the(?: \w+)? interval)?"
 )
 _RELATING = re.compile(
-    r"\b(?:sums?|add|total|equals?|same|complement\w*|ratio|proportional|inverse|reciprocal|conjugate|product|twice|half|"
+    r"\b(?:sums?|add|total|equals?|same|complement\w*|ratio|proportional|inverse|reciprocal|conjugate|product|"
+    r"twice|half|"
     r"roots?|satisf\w+|mean|average|difference|remaining|unit|orthogonal|eigen\w+|legs?|hypotenuse|circle)\b"
 )
 _INTRODUCING = re.compile(r"(?:be|denote|represent)\b")

@@ -18,6 +18,7 @@ _STARTS_WITH_OPERATOR = re.compile(rf"\s*{_OPERATOR}")
 _ENDS_WITH_OPERATOR = re.compile(rf"(?<!\^){_OPERATOR}\s*$")
 _DOTS = re.compile(r"\\[lch]?dots|\.\.\.|…")
 _ONLY_DOTS = re.compile(r"\s*(?:\\[lcv]?dots|\.{3,}|…)\s*")
+_LOOK_AHEAD = 24
 _NUMBER = re.compile(r"\s*-?[\d.]+\s*")
 _EQUATION_LABEL = re.compile(r"\s*\((?:\d{1,2}(?:\.\d+)?|[ivx]+|\*+|\\star|\\ast|\\dagger)\)\s*")
 
@@ -151,7 +152,7 @@ class _Splitter:
     def add(self, tokens: list[Token]) -> list[Token]:
         """Take tokens up to the row's remark, and return that."""
         for index, token in enumerate(tokens):
-            formula, rest = self._formula, tokens[index + 1 :]
+            formula, rest = self._formula, tokens[index + 1 : index + _LOOK_AHEAD]
             finished = formula.complete and bool(formula.signs)
             if token.kind == "term":
                 formula.members[-1] += Text.at(" ", token.text.start) + token.text
@@ -185,7 +186,7 @@ class _Splitter:
                         and not re.match(r"\s*[(\[|]|\s*\\(?:mid|left)", _solid(rest)[0].text.string)
                     ):
                         formula.doubtful.add(len(formula.signs))
-                    return rest
+                    return tokens[index + 1 :]
                 self._close()
                 self._done.append(" , ")
             elif not formula.signs and _EQUATION_LABEL.fullmatch(formula.members[0].string):

@@ -10,7 +10,7 @@ from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
 from derive.document.results import HOLDING
 from derive.document.steps import ARROWS, Remark, Role
-from derive.document.suspect import DoubtError, ExplainedError, Suspect
+from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
 from derive.terms import Term

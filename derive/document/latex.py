@@ -21,6 +21,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _CLOSERS = {"$": r"\$", "$$": r"\$\$", r"\[": r"\\\]", r"\(": r"\\\)"}
+_MOST_NESTED_DOLLARS = 8
 _LISTS = {"enumerate", "itemize", "description", "parts", "subparts", "questions", "compactenum", "compactitem"}
 _ITEMS = {"item", "part", "subpart", "question"}
 _PROOF = re.compile(r"proof|^pf|sol|answer|^ans|beweis|l.sung", re.IGNORECASE)
@@ -54,12 +55,14 @@ def without_verbatim(text: Text) -> Text:
 def closing_delimiter(string: str, position: int, opening: str) -> tuple[int, int] | None:
     """Where the mathematics that began with `opening` ends, and where the text goes on."""
     pattern = re.compile(rf"(?P<end>{_CLOSERS[opening]})|(?P<blank>\n\s*\n)|\\.|[{{}}]", re.DOTALL)
-    depth, first = 0, None
+    depth, first, passed = 0, None, 0
     for match in pattern.finditer(string, position, position + (2_000 if opening == "$" else LONGEST_GROUP)):
         if match["end"]:
             if depth <= 0:
                 return match.span()
-            first = first or match.span()
+            first, passed = first or match.span(), passed + 1
+            if passed > _MOST_NESTED_DOLLARS:
+                break
         elif (match["blank"] and (first or opening == "$")) or match[0] == opening:
             break
         depth += {"{": 1, "}": -1}.get(match[0], 0)

@@ -16,7 +16,8 @@ _SCRIPT = re.compile(r"\s*[_^]")
 _NOISE = re.compile(
     r"\\(?:nonumber|notag|qedhere|qed|displaystyle|textstyle|scriptstyle|limits|nolimits|allowbreak|displaybreak|hfill"
     r"|centering|small|footnotesize|normalsize|large|Large|xspace|protect|relax|checkmark|blacksquare|square|Box"
-    r"|enspace|thinspace|MoveEqLeft|numberthis|mathstrut|strut)\b(?:\[\d\])?|(?<!\\)(?:\\[!,;:> \n$]|~|#)|(?<![\w^_}'])\{\}"
+    r"|enspace|thinspace|MoveEqLeft|numberthis|mathstrut|strut)\b(?:\[\d\])?|(?<!\\)(?:\\[!,;:> \n$]|~|#)|"
+    r"(?<![\w^_}'])\{\}"
 )
 _ROW_BREAKS = re.compile(r"(?:\\\\)+\*?(?:\s*\[-?[\d.]+ ?[a-z]{2}\])?|\\(?:newline|cr)\b")
 _WIDE_SPACE = re.compile(r"\\hspace\*?\s*\{[^{}]*\}|\\qquad\b")

@@ -171,14 +171,14 @@ def _sample_means(step: Step, statement: Term) -> Iterator[Assumption]:
 
 
 def _is_special_case(definition: Assumption, statement: Term) -> bool:
-    """A step with n on both sides is meant for every n, even if the text last tried n = 1 or gave n a value not read."""
+    """A step with n on both sides is meant for every n, even if the text last tried n = 1 or a value not read."""
     left, value = definition.formula.args
     both_sides = left.op != "call" and is_name(left) and all(head_name(left) in side.free for side in statement.args)
     return both_sides and ((left.op == "sym" and not value.free) or any(map(is_atom, value.walk())))
 
 
 def states_a_value(step: Step, statement: Term) -> bool:
-    """Whether the step opens with a quantity, such as E[X] or T(n), about which nothing else in it or in scope speaks."""
+    """Whether the step opens with a quantity, such as E[X] or T(n), that nothing in it or in scope determines."""
     left, right = (step.unfold(side, stated=True) for side in statement.args)
     if statement.op != "eq" or step.position or step.role is not Role.CLAIM or left.op not in (*AVERAGES, "call"):
         return False
@@ -196,7 +196,7 @@ def states_a_value(step: Step, statement: Term) -> bool:
         and not unknowns & right.free
         and not described
         and not (related and left.op != "P")
-        and not step.follows
+        and not (step.follows and step.follows.is_continued)
     )
 
 

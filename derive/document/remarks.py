@@ -104,6 +104,6 @@ def _fits(formula: Term, written: Term, question: Question) -> bool:
     """It speaks only of what the step does, and is more than the step said again."""
     statement, own = question.statement, question.step.statement
     repeats = own is not None and set(written.args) == set(own.args)
-    if statement.op == "eq" and formula.op != "eq" or repeats:
+    if (statement.op == "eq" and formula.op != "eq") or repeats:
         return False
     return bool(formula.free - _INDICES) and formula.free - _INDICES <= statement.free and not is_balanced(formula)

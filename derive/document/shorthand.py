@@ -24,7 +24,8 @@ _GIVEN = re.compile(
 )
 _OPERATORS = re.compile(r"\\?(?:P|Pr|E|Prob|Var|var|Cov|cov|log|ln|exp)$|.*\{(?:P|Pr|E|Var|Cov)\}")
 _SAMPLE = re.compile(
-    r"(?<=[(;,])\s*([A-Za-z])_\{?1\}?\s*,(?:[^();|]{0,12},)?\s*(?:\\[lc]?dots|\.\.\.)\s*,?\s*\1_\{?[nNm]\}?\s*(?=;|\||\\mid|\))"
+    r"(?<=[(;,])\s*([A-Za-z])_\{?1\}?\s*,(?:[^();|]{0,12},)?\s*(?:\\[lc]?dots|\.\.\.)\s*,?\s*\1_\{?[nNm]\}?\s*(?=;|"
+    r"\||\\mid|\))"
 )
 _BIG = re.compile(r"\\(?:sum|prod)\s*_")
 _RANGE = re.compile(
@@ -76,7 +77,7 @@ def _script(text: str, operator: re.Match[str]) -> tuple[str, int]:
 def _tag(range_text: str) -> str:
     """Letters that tell one range from another."""
     spelling = re.sub(r"\\in\b|\\mathcal|[\s{}\\]", "", range_text)
-    if spelling.isalpha() and spelling.isascii() or not spelling:
+    if (spelling.isalpha() and spelling.isascii()) or not spelling:
         return spelling
     return "".join(chr(ord("a") + int(digit)) for digit in str(zlib.crc32(spelling.encode())))
 

@@ -33,7 +33,8 @@ _WORDS |= {r"\land": "and", r"\lor": "or"}
 _SYMBOLS = "|".join(re.escape(each) for each in sorted(_MEANING, key=len, reverse=True) if each[0] != "\\")
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])\s*"
 _TOKEN = re.compile(
-    rf"(?P<sized>{_SIZE})(?P<delimiter>\\[A-Za-z]+|\\.|.)|[_^]\s*[<>=]|\\not\s*(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|{_SYMBOLS}"
+    rf"(?P<sized>{_SIZE})(?P<delimiter>\\[A-Za-z]+|\\.|.)|[_^]\s*[<>=]|\\not\s*(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|"
+    rf"{_SYMBOLS}"
     r"|(?<=\d),\d{3}(?!\d)|\.\.\.|[(){}\[\],;:&⟨⟩∴∀∃]",
     re.DOTALL,
 )

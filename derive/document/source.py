@@ -16,7 +16,7 @@ SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".rmd", ".qmd", ".txt", ".ipynb"
 MAX_FILE_BYTES = 10_000_000
 MAX_NOTEBOOK_BYTES = 100_000_000
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\u00ad]")
 _LOOK_ALIKES = str.maketrans(
     {

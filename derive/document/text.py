@@ -6,11 +6,13 @@ import re
 from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _SQUARE = re.compile(r"\\.|[{}\]]", re.DOTALL)
 _TOKEN = re.compile(r"\s*(\\[A-Za-z]+|\\.|.)", re.DOTALL)
 _OPTION = re.compile(r"[ \t]*\[")
+_NEARBY = 100
 LONGEST_GROUP = 50_000
 
 
@@ -92,11 +94,23 @@ EMPTY = Text.of("")
 
 def closing_brace(string: str, opening: int) -> int | None:
     depth = 0
-    for match in _BRACES.finditer(string, opening, opening + LONGEST_GROUP):
+    for match in _BRACES.finditer(string, opening, opening + _NEARBY):
         depth += {"{": 1, "}": -1}.get(match[0], 0)
         if depth == 0:
             return match.start()
-    return None
+    return _brace_pairs(string).get(opening)
+
+
+@lru_cache(maxsize=4)
+def _brace_pairs(string: str) -> dict[int, int]:
+    """Found in one pass, so that many braces that are never closed cost no more than one."""
+    pairs, waiting = {}, []
+    for match in _BRACES.finditer(string):
+        if match[0] == "{":
+            waiting.append(match.start())
+        elif match[0] == "}" and waiting:
+            pairs[waiting.pop()] = match.start()
+    return pairs
 
 
 def argument(string: str, position: int) -> tuple[int, int, int]:

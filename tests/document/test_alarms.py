@@ -39,7 +39,8 @@ RIGHT_IN_CONTEXT = {
     "a special case left behind": r"For $n = 1$ this is clear. In general \[ 2(n+1) = 2n + 2. \]",
     "cases": r"If $x \ge 0$ then $|x| = x$, and if $x < 0$ then $|x| = -x$.",
     "a relation in words": r"Let $a$ and $b$ add up to one. Then \[ c = a^2 + ab + b = a + b. \]",
-    "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d \implies d = -1/N \]",
+    "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
+    r"\implies d = -1/N \]",
 }
 
 SLIPS = {
@@ -49,7 +50,8 @@ SLIPS = {
     "swapped digits": r"\[ \tfrac14 \times 0.9 \times 3.0 = 0.765 \]",
     "a poor approximation": r"\[ 1 - (5/6)^4 \approx 0.618 \]",
     "a derivative": r"Let $f(x) = x e^{2x}$. Then $f'(x) = e^{2x} + x e^{2x}$.",
-    "a derivative by name": r"Let $L(p) = k \log p + (n-k)\log(1-p)$. Then \[ \frac{dL}{dp} = \frac kp + \frac{n-k}{1-p}. \]",
+    "a derivative by name": r"Let $L(p) = k \log p + (n-k)\log(1-p)$. Then \[ \frac{dL}{dp} = \frac kp + "
+    r"\frac{n-k}{1-p}. \]",
     "an antiderivative": r"\[ \int x e^x\,dx = x e^x + e^x + C \]",
     "a defined letter": r"Put $q = 1 - p$. Then \[ V = p - p^2 = p q^2. \]",
     "a stated value": r"We have $E[X] = 3$ and $E[X^2] = 10$, so $\mathrm{Var}(X) = E[X^2] - E[X]^2 = 7$.",

@@ -45,7 +45,8 @@ def test_roles(steps_of, text, roles):
 
 def test_headings_of_every_kind(tmp_path, steps_of):
     steps_of(
-        "\\section*{Problem 1}\n\n\\textbf{2.} x\n\\begin{enumerate}\\item y\\end{enumerate}\\begin{exercise}\\end{exercise}"
+        "\\section*{Problem 1}\n\n\\textbf{2.} x\n"
+        "\\begin{enumerate}\\item y\\end{enumerate}\\begin{exercise}\\end{exercise}"
     )
     assert [(each.kind, each.title) for each in read_outline(tmp_path / "notes.tex").headings] == [
         ("section", "Problem 1"),

@@ -28,7 +28,8 @@ def test_an_expansion_does_not_fuse_with_its_neighbours():
 
 def test_places_stay_exact_inside_and_after_a_macro(steps_of):
     steps = steps_of(
-        "\\newcommand{\\eqns}[1]{\\begin{align*}#1\\end{align*}}\\def\\below{\\le}\n\\eqns{a &= b \\\\\n  &\\below c} $d = 1$"
+        "\\newcommand{\\eqns}[1]{\\begin{align*}#1\\end{align*}}\\def\\below{\\le}\n\\eqns{a &= b \\\\\n"
+        "  &\\below c} $d = 1$"
     )
     assert [(step.place.line, step.place.column) for step in steps] == [(2, 10), (3, 4), (3, 17)]
 

@@ -1,6 +1,7 @@
 """What to tell the author about one step."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from derive.document import Result, Source
 from derive.document.results import HOLDING
@@ -9,7 +10,7 @@ from derive.notation import plain
 from derive.report import diagnostic
 from derive.report.diagnostic import Diagnostic, Location
 
-_MOST_ASSUMPTIONS = 8
+_MOST_ASSUMPTIONS = 16
 _SLIPS = {
     "typo": "only the right side is mistyped: the members before and after it agree, so the result stands",
     "echo": "only the left side is mistyped: the members before and after it agree, so the result stands",
@@ -24,6 +25,8 @@ def diagnose(result: Result, source: Source) -> Diagnostic:
     location = Location(str(source.path), place.line, place.column, line, width, place.cell)
     base = diagnostic.diagnose(_verdict(result), location)
     reading = [f"read as {plain(step.statement)}"] if step.statement and result.status is not Status.PREMISE else []
+    if base.label and step.relation == "implies":
+        base = replace(base, label=f"the premise holds, but {base.label}")
     return replace(base, notes=(*base.notes, *reading, *_context(result)))
 
 
@@ -45,7 +48,8 @@ def _verdict(result: Result) -> Verdict:
 def _context(result: Result) -> list[str]:
     if result.status not in (*HOLDING, Status.REFUTED):
         return []
-    notes = [f"using {assumption}" for assumption in result.used[-_MOST_ASSUMPTIONS:]]
+    by_line = groupby(result.used[-_MOST_ASSUMPTIONS:], lambda each: f" ({each.place})" if each.place else "")
+    notes = [f"using {', '.join(each.text for each in group)}{line}" for line, group in by_line]
     if result.convention:
         notes.append(result.convention if result.status is Status.REFUTED else f"it holds if {result.convention}")
     if result.status is Status.REFUTED and result.guessed:
