@@ -73,11 +73,13 @@ def candidate_points(goal: Goal, extremum: Term) -> list[Term]:
     return [*_stationary_points(goal.region, body, condition, x), *_kinks(goal.region, body, x), *ends, *inner, ZERO]
 
 
-def _split_on_order(region: Region, points: list[Term], others: list[Term]) -> None:
-    """Which point is best may depend on how the points lie."""
+def _split_on_order(region: Region, points: list[Term], others: list[Term], *, ties: bool = True) -> None:
+    """Which point is best may depend on how the points lie. `ties` splits off equality too."""
     for point, other in product(points, others):
-        if region.is_defined(gap := sub(point, other)) and len(region.sign(gap)) > 1:
-            raise OpenSignError(gap)
+        if region.is_defined(gap := sub(point, other)):
+            possible = region.sign(gap := region.algebra.normal(gap))
+            if len(possible if ties else possible - {0}) > 1:
+                raise OpenSignError(gap)
 
 
 def _by_slopes(search: Search, goal: Goal, extremum: Term, point: Term) -> Plan:
@@ -128,5 +130,5 @@ def at_best_point(evaluator: Evaluator, goal: Goal, extremum: Term) -> Iterator[
                 value = far_out(region, x, Asymptotics.limit, substitute(body, {x: path}), whole=True)[0]
                 yield [step("approached_along", extremum, x, path, value)]
     _split_on_order(region, stationary, kinks)
-    if len(ends) == 2:
-        _split_on_order(region, *([substitute(body, {x: end})] for end in ends))
+    heights = [substitute(body, {x: point}) for point in (*stationary, *kinks, *ends)[:_MAX_POINTS]]
+    _split_on_order(region, heights, heights, ties=False)
