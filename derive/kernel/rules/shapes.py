@@ -4,7 +4,8 @@ from derive.kernel.errors import require
 from derive.kernel.goal import Goal
 from derive.kernel.rule import rule
 from derive.terms import Term
-from derive.terms.build import add, apply, implies, le, mul, sub
+from derive.terms.build import add, apply, implies, is_infinite, le, mul, sub
+from derive.terms.substitution import instance
 
 
 def value_at(declaration: Term, point: Term) -> Term:
@@ -55,3 +56,13 @@ def supporting_line(goal: Goal, declaration: Term, point: Term, slope: Term) -> 
     sides = add(value_at(declaration, point), mul(slope, sub(x, point))), value_at(declaration, x)
     fact = le(*sides[:: 1 if declaration.data == "convex" else -1])
     return goal.needs_defined(point, slope), goal.assuming(apply("forall", x, fact))
+
+
+@rule
+def locally_integrable(goal: Goal, declaration: Term) -> tuple[Goal, ...]:
+    """Such a function is monotone or continuous, so it has an integral between any two numbers."""
+    require(goal.claim.op == "defined" and goal.claim.args[0].op == "integral", "a claim that an integral exists")
+    integral, (x, _) = goal.claim.args[0], _letters(goal, declaration)
+    require(instance(integral, x) is value_at(declaration, x), "an integral of the function itself")
+    require(not any(map(is_infinite, integral.args[2:])), "a bounded range")
+    return (goal.needs_defined(*integral.args[2:], *declaration.args[1:], value_at(declaration, x)),)

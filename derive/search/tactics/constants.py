@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice, product
-from math import ceil, log2
+from math import ceil, inf, log2
 
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
@@ -17,7 +17,7 @@ from derive.terms import Term
 from derive.terms.build import ONE, ZERO, add, all_of, apply, conjuncts, div, exp, mul, neg, num, power, sub
 from derive.terms.substitution import fresh, names_in, substitute
 
-_LARGEST = 2**40
+_SMALL, _LARGEST = 4, 2**40
 _MOST_PATHS = 1500
 _FAR = (10**2, 10**4, 10**8)
 
@@ -41,25 +41,30 @@ def _shapes(parameters: list[Term]) -> Iterator[Term]:
 
 
 def _constants(goal: Goal, search: Search, part: Term) -> Iterator[Term]:
-    given = given_constants(goal)
-    allowed = parameters_of(part)
-    inherited = [letter for fact, letter in given.items() if parameters_of(fact) <= allowed]
-    bases = [mul(*(add(1, letter) for letter in inherited))]
-    bases += [power(bases[0], 2)] if inherited else []
-    plain = Goal(goal.hypotheses, part, goal.lemmas)
-    for shape in (mul(base, shape) for shape in _shapes(list(part.args[2:])) for base in bases):
-        remaining = search.subgoals(plain, "name_constants", shape)
-        if remaining is None or not search.plausible(remaining[0]):
-            continue
-        search.spend(4)
-        hypotheses = remaining[1].hypotheses
-        ratios = search.sampler.values(hypotheses, div(part.args[0], mul(shape, part.args[1])))
-        largest = max((ratio for ratio in ratios if ratio is not None), default=1.0)
-        if largest < _LARGEST:
-            # Slack makes the bound easier to prove, but a round figure that is nearly best often has the shortest proof.
-            least = 2 ** max(0, ceil(log2(max(largest, 1)) - 1e-9))
-            yield from (mul(factor * least, shape) for factor in (1, 2, 16))
-            return
+    """The simplest shape against which the ratio stays small on the samples, times a few round figures."""
+    inherited = [letter for fact, letter in given_constants(goal).items() if parameters_of(fact) <= parameters_of(part)]
+    base = mul(*(add(1, letter) for letter in inherited))
+    bases = dict.fromkeys((base, power(base, 2), power(base, 4)))
+    ratios: dict[Term, float] = {}
+    for shape in (mul(each, shape) for shape in _shapes(list(part.args[2:])) for each in bases):
+        ratios[shape] = _largest_ratio(Goal(goal.hypotheses, part), search, shape)
+        if ratios[shape] <= _SMALL:
+            break
+    shape = min(ratios, key=ratios.__getitem__)
+    if ratios[shape] < _LARGEST:
+        least = 2 ** ceil(log2(max(ratios[shape], 1)) - 1e-9)
+        # Slack makes a bound easier to prove, but one that is nearly best often has the shortest proof.
+        yield from (mul(factor * least, shape) for factor in (2, 1, 16))
+
+
+def _largest_ratio(goal: Goal, search: Search, shape: Term) -> float:
+    remaining = search.subgoals(goal, "name_constants", shape)
+    if remaining is None or not search.plausible(remaining[0]):
+        return inf
+    search.spend(4)
+    small, large = goal.claim.args[:2]
+    ratios = search.sampler.values(remaining[1].hypotheses, div(small, mul(shape, large)))
+    return max((ratio for ratio in ratios if ratio is not None), default=1.0)
 
 
 @tactic(cost=0, order=-1, routine=True, decisive=True)

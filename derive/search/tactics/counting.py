@@ -6,7 +6,9 @@ from itertools import islice, product
 from derive.kernel import polynomial as poly
 from derive.kernel.binders import is_finite_range
 from derive.kernel.counting import COUNTING_FACTS, choose, stirling_bounds
+from derive.kernel.domain import domain
 from derive.kernel.goal import Goal
+from derive.kernel.normal_form import to_term
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
 from derive.kernel.signs import NONNEGATIVE, POSITIVE
@@ -56,7 +58,7 @@ def edge_of_pascals_triangle(goal: Goal, search: Search) -> Iterator[Plan]:
             yield _row("pascal", n, k)[0]
 
 
-@tactic(cost=1, order=28)
+@tactic(cost=0, order=48)
 def by_stirling(goal: Goal, search: Search) -> Iterator[Plan]:
     if not _has_factorials(goal) or not is_inequality(goal):
         return
@@ -69,13 +71,13 @@ def by_stirling(goal: Goal, search: Search) -> Iterator[Plan]:
             yield from _vanishing_argument(region, x)
             return
     if any(part.op == "log" and "factorial" in part.ops for part in gap.walk()):
-        yield from _with_stirlings_bounds(goal, factorials)
+        yield from _with_stirlings_bounds(goal, search, factorials)
     elif factorials:
         for left, right in (goal.claim.args, sides(region.algebra.expand(gap))):
             script = Script(goal, search, 1)
             if script.apply(Plan("increasing", (log(left), log(right)))):
                 last = script.goal.becomes(apply(goal.claim.op, log(left), log(right)))
-                for plan in _with_stirlings_bounds(last, factorials):
+                for plan in _with_stirlings_bounds(last, search, factorials):
                     yield script.plan(steps.on_last_part(script.goal, plan))
                 return
 
@@ -87,7 +89,7 @@ def _vanishing_argument(region: Region, x: Term) -> Iterator[Plan]:
                 yield Plan("cases", (lt(0, x),), (None, None, Plan("eliminate", (letter, root))))
 
 
-def _with_stirlings_bounds(goal: Goal, factorials: list[Term]) -> Iterator[Plan]:
+def _with_stirlings_bounds(goal: Goal, search: Search, factorials: list[Term]) -> Iterator[Plan]:
     """For a gap that is linear in the logarithms of the factorials. Cruder bounds leave simpler claims."""
     region, polynomial = goal.region, goal.region.algebra.expand(goal.gap)
     groups = collected(polynomial, set(map(log, factorials)))
@@ -100,18 +102,22 @@ def _with_stirlings_bounds(goal: Goal, factorials: list[Term]) -> Iterator[Plan]
         facts = Plan("counting_fact", (sym("stirling"), x), (None, facts))
     options = (_bounds_by_precision(region, x, region.sign(c) <= NONNEGATIVE) for x, c in weights.items())
     for chosen in dict.fromkeys(zip(*options, strict=True)):
-        weaker = region.algebra.normal(add(rest, *map(mul, weights.values(), chosen)))
+        weaker = to_term(region.algebra.expand(add(rest, *map(mul, weights.values(), chosen))))
+        if not search.plausible(goal.becomes(le(ZERO, weaker))):
+            continue
         leading = add(*(part for part in summands(weaker) if _grows(part)))
         apart = Plan("transitive", (le(ZERO, leading), le(leading, weaker)))
         for proof in (apart, None) if leading not in (ZERO, weaker) else (None,):
             yield steps.then(goal, Plan("transitive", (le(ZERO, weaker), lt(weaker, goal.gap))), proof, facts)
+        return
 
 
 def _bounds_by_precision(region: Region, x: Term, from_below: bool) -> tuple[Term, Term, Term]:
     main, lower, upper = stirling_bounds(x)
     if from_below:
         return main, main, lower
-    return add(main, div(1, 12)) if region.knows(le(1, x)) else upper, upper, upper
+    # A little more than 1/12, whose exponential is rational.
+    return add(main, log(div(12, 11))) if region.knows(le(1, x)) else upper, upper, upper
 
 
 def _grows(monomial: Term) -> bool:
@@ -119,7 +125,7 @@ def _grows(monomial: Term) -> bool:
     return any(factor.op == "sym" for factor in (monomial.args if monomial.op == "mul" else (monomial,)))
 
 
-@tactic(cost=1, order=27)
+@tactic(cost=0, order=47)
 def bound_binomials(goal: Goal, search: Search) -> Iterator[Plan]:
     """Each binomial coefficient gives way to the same one of the usual bounds."""
     if not _has_factorials(goal) or not is_inequality(goal):
@@ -132,7 +138,10 @@ def bound_binomials(goal: Goal, search: Search) -> Iterator[Plan]:
         options.append([bound.args[1 - side] for bound in fact.args if bound.args[side] is part])
         source = Plan(step.rule, step.args, (None, source))
     for chosen in islice(product(*options), 6) if rows else ():
-        yield Plan("have", (substitute(goal.claim, dict(zip(rows, chosen, strict=True))),), (None, source))
+        weaker = substitute(goal.claim, dict(zip(rows, chosen, strict=True)))
+        if goal.region.knows(domain(weaker)) and search.plausible(goal.becomes(weaker)):
+            yield Plan("have", (weaker,), (None, source))
+            return
 
 
 def _binomial_sums(goal: Goal) -> Iterator[tuple[Term, Term, Region, Term, Term]]:
@@ -225,7 +234,7 @@ def _as_a_whole_row(script: Script, binder: Term, parts: list[tuple[Term, Term, 
                     yield plan
 
 
-@tactic(cost=2, order=15)
+@tactic(cost=1, order=6)
 def tilt_a_binomial_tail(goal: Goal, search: Search) -> Iterator[Plan]:
     """Chernoff's method on a partial row: weigh the k-th term by s^(k - m) >= 1, where m ends the range."""
     for binder, k, inside, n, cofactor in _binomial_sums(goal) if is_inequality(goal) else ():

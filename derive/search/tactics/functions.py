@@ -63,3 +63,10 @@ def use_universal_facts(goal: Goal, search: Search) -> Iterator[Plan]:
     script = Script(goal, search, 1)
     if goal.is_comparison and not goal.claim.ops.isdisjoint(("at", "call")) and steps.instantiate(script):
         yield script.plan()
+
+
+@tactic(cost=0, order=3, routine=True)
+def integral_of_a_shape(goal: Goal, search: Search) -> Iterator[Plan]:
+    if goal.claim.op == "defined" and goal.claim.args[0].op == "integral":
+        for declaration in declarations(goal, "increasing", "decreasing", "convex", "concave", "lipschitz"):
+            yield Plan("locally_integrable", (declaration,))
