@@ -173,7 +173,8 @@ class _Algebra:
 
     def is_equation_of(self, root: Term, form: Form) -> bool:
         letter, function, _, _ = roots.parts_of(root)
-        return self.form(substitute(function, {letter: root})) in (form, _scaled(-1, form))
+        zero = self.form(substitute(function, {letter: root}))
+        return any(not _cleared(_add(form, _scaled(side, zero))) for side in (-1, 1))
 
     def form(self, term: Term) -> Form:
         if term not in self._done:

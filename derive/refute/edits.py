@@ -29,6 +29,7 @@ class Site:
     parent: Term
     position: int
     put: Callable[[Term], Term]
+    depth: int
 
     @property
     def is_exponent(self) -> bool:
@@ -58,9 +59,10 @@ def with_arg(term: Term, position: int, new: Term) -> Term:
     return term.with_args((*term.args[:position], new, *term.args[position + 1 :]))
 
 
-def sites(term: Term, put: Callable[[Term], Term] = lambda whole: whole) -> Iterator[Site]:
-    """The later side first, since that is the one that a step has just produced."""
-    positions = range(1 if term.op in SCOPE else 0, 0 if term.op in _OPAQUE else len(term.args))
+def sites(term: Term, put: Callable[[Term], Term] = lambda whole: whole, depth: int = 0) -> Iterator[Site]:
+    """The later side first, since that is the one that a step has just produced. A premise is left alone."""
+    fixed = term.op in SCOPE or term.op in ("implies", "iff")
+    positions = range(1 if fixed else 0, 0 if term.op in _OPAQUE else len(term.args))
     for position in reversed(positions) if term.op in RELATIONS or term.op in CONNECTIVES else positions:
 
         def put_here(new: Term, position: int = position) -> Term:
@@ -68,8 +70,8 @@ def sites(term: Term, put: Callable[[Term], Term] = lambda whole: whole) -> Iter
 
         arg = term.args[position]
         if arg.op not in RELATIONS and arg.op not in CONNECTIVES:
-            yield Site(arg, term, position, put_here)
-        yield from sites(arg, put_here)
+            yield Site(arg, term, position, put_here, depth)
+        yield from sites(arg, put_here, depth + (arg.op != "neg"))
 
 
 def negated(term: Term) -> Term:
@@ -171,8 +173,13 @@ def function_edits(site: Site, letters: list[Term]) -> Iterator[Edit]:
     if term.op in ("sym", "add") and site.parent.op != "abs":
         yield site.edit(Term("abs", (term,)), "a lost absolute value")
     for letter in letters if site.is_part and term.free else ():
-        yield site.edit(Term("mul", (letter, term)), "a lost factor")
+        yield site.edit(_with_factor(term, letter), "a lost factor")
         yield site.edit(Term("div", (term, letter)), "a lost factor")
+
+
+def _with_factor(term: Term, letter: Term) -> Term:
+    first, *rest = term.args if term.op == "mul" else (term,)
+    return Term("mul", (first, letter, *rest) if first.op == "num" else (letter, first, *rest))
 
 
 def shape_edits(site: Site) -> Iterator[Edit]:

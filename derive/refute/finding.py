@@ -56,7 +56,11 @@ def models_of(hypotheses: tuple[Term, ...], claim: Term, count: int, meter: Mete
         if meter.left <= 0 or len(seen) >= count:
             return
         model = model_of(narrowed, (claim,), layout)
-        meter.left -= _BUILDING_COST * (_size(model) if model and model.terms != (claim,) else claim.size)
+        # A layout that fails was usually too large, which took about as long to learn as a large model takes.
+        unbuilt = claim.size * max((size for _, size in layout.sizes), default=1) ** 2
+        meter.left -= _BUILDING_COST * (
+            unbuilt if model is None else claim.size if model.claim is claim else _size(model)
+        )
         if model and (model.hypotheses, model.claim) not in seen:
             seen.add((model.hypotheses, model.claim))
             yield model

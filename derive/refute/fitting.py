@@ -17,6 +17,8 @@ from derive.terms.term import Term
 _HOLE = build.sym("#hole")
 _LARGEST_DENOMINATOR = 64
 _LARGEST = 4096
+RATION = 25_000
+"""Enough work for a few integrals at one point."""
 
 
 class Fitter:
@@ -29,17 +31,21 @@ class Fitter:
             hypotheses, claim = elaborate(make(_HOLE), self.given)
         except MeaningError:
             return
+        if claim.op in ("implies", "iff"):
+            if _HOLE.data in claim.args[0].free:
+                return
+            hypotheses, claim = (*hypotheses, *build.conjuncts(claim.args[0])), claim.args[-1]
         if claim.op not in ("eq", "le", "lt"):
             return
         sides = [_with_hole_outside(side) for side in claim.args]
         hypotheses = tuple(fact for fact in hypotheses if _HOLE.data not in fact.free)
         for root in solutions(sides[0], sides[1], _HOLE)[:2]:
-            found = sorted(value for value in self.sampler.values(hypotheses, root) if value is not None)
+            found = sorted(value for value in self.sampler.values(hypotheses, root, RATION) if value is not None)
             ends = found[len(found) // 2 :][:1] if claim.op == "eq" else found[:1] + found[-1:]
             for value in (value for value in ends if abs(value) < _LARGEST):
                 simple = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR if claim.op == "eq" else 12)
                 short = claim.op == "eq" or simple.denominator == 1 or abs(simple.numerator) <= 16
-                if short and abs(simple - value) <= (1e-9 if claim.op == "eq" else 2e-3) * abs(value):
+                if short and abs(simple - value) <= (1e-7 if claim.op == "eq" else 2e-3) * abs(value):
                     yield simple
 
     def numbers(self, site: Site) -> Iterator[Edit]:

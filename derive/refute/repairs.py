@@ -10,9 +10,9 @@ from derive.notation import plain
 from derive.refute import edits
 from derive.refute.assumptions import Unknowns
 from derive.refute.counterexample import certify
-from derive.refute.edits import Edit
+from derive.refute.edits import Edit, Site
 from derive.refute.finding import Effort, find_counterexample
-from derive.refute.fitting import Fitter
+from derive.refute.fitting import RATION, Fitter
 from derive.sampling import Sampler
 from derive.sampling.models import OBJECTS
 from derive.terms import build
@@ -28,7 +28,8 @@ _MOST_REPAIRS = 4
 _WORK = 4000
 """Each kind of candidate is tried until the sizes add up to this."""
 _MODEL_COST = 2
-_SLOW_COST = 40
+_SLOW_COST = 8
+_SLOW_OPS = frozenset({"integral", "limit", "sup", "inf", "infinity"})
 _LOOSEST = 0.16
 
 
@@ -57,10 +58,8 @@ class _Search:
         self.seen = {(statement, given)}
         quickly = find_counterexample(self.hypotheses, self.claim, Effort.QUICK)
         self.known = quickly or find_counterexample(self.hypotheses, self.claim, Effort.THOROUGH)
-        slow = self.claim.ops & {"integral", "limit", "sup", "inf", "infinity"} or any(
-            fact.op == "law" for fact in self.hypotheses
-        )
-        self.cost = self.claim.size * (_SLOW_COST if slow else _MODEL_COST if self.claim.ops & OBJECTS else 1)
+        self.slow = bool(self.claim.ops & _SLOW_OPS) or any(fact.op == "law" for fact in self.hypotheses)
+        self.cost = self.claim.size * (_SLOW_COST if self.slow else _MODEL_COST if self.claim.ops & OBJECTS else 1)
 
     def survivors(self) -> Iterator[Repair]:
         """An edit that makes an identity is strong evidence. One that only loosens an inequality is weak."""
@@ -73,41 +72,51 @@ class _Search:
             yield from self._assumed(unknowns.usual_assumptions())
             yield from self._tightest(self._common_edits(statement))
             yield from self._assumed(unknowns.other_assumptions())
-            yield from self._tightest(self._rare_edits(loosening=False))
+            yield from self._tightest(self._rare_edits(statement, loosening=False))
         elif statement.op == "eq":
             yield from self._tested(self._common_edits(statement))
             yield from self._assumed(unknowns.usual_assumptions())
-            yield from self._tested(self._rare_edits(loosening=True))
+            yield from self._tested(self._rare_edits(statement, loosening=True))
             yield from self._tested(_relations(statement))
+            yield from self._assumed(unknowns.other_assumptions())
+        elif statement.op in ("iff", "implies"):
+            both_ways = Term("iff", statement.args)
+            for repair in chain(
+                self._tested(chain(_relations(both_ways), self._common_edits(both_ways))),
+                self._tested(self._rare_edits(both_ways, loosening=True)),
+            ):
+                yield replace(repair, statement=Term(statement.op, repair.statement.args))
+            yield from self._assumed(unknowns.usual_assumptions())
+            yield from self._tested(chain(_implications(statement), _relations(statement)))
             yield from self._assumed(unknowns.other_assumptions())
         else:
             yield from self._tested(_relations(statement))
-            yield from self._assumed(unknowns.usual_assumptions())
-            if statement.op == "iff":
-                yield from self._tested(self._common_edits(statement))
-            if statement.op in ("iff", "implies"):
-                yield from self._tested(_implications(statement))
-            yield from self._assumed(unknowns.other_assumptions())
+            yield from self._assumed(chain(unknowns.usual_assumptions(), unknowns.other_assumptions()))
+
+    def _sites(self, statement: Term) -> list[Site]:
+        """When there are too many, the outer ones."""
+        sites = list(edits.sites(statement))
+        kept = sorted(sites, key=lambda site: site.depth)[: 2 * _WORK // self.cost]
+        return [site for site in sites if site in kept]
 
     def _common_edits(self, statement: Term) -> Iterator[Edit]:
         fitter = Fitter(self.given, self.sampler)
-        sites = list(islice(edits.sites(statement), _WORK // self.cost))
+        sites = self._sites(statement)
         for kind in (edits.sign_edits, edits.index_edits, fitter.numbers, edits.exponent_edits):
             yield from islice((edit for site in sites for edit in kind(site)), _WORK // self.cost)
-        if self.cost < _WORK // 10:
+        if not self.slow:
             yield from fitter.lost_terms(statement, self.unknowns.scalars[:3])
 
-    def _rare_edits(self, *, loosening: bool) -> Iterator[Edit]:
+    def _rare_edits(self, statement: Term, *, loosening: bool) -> Iterator[Edit]:
         letters, mentioned = self.unknowns.scalars, names_in(*self.given)
-        sites = list(edits.sites(self.statement))
-        uses = Counter(site.term for site in sites)
+        sites, uses = self._sites(statement), Counter(site.term for site in edits.sites(statement))
         strays = [letter for letter in letters if loosening or (uses[letter] == 1 and letter.data not in mentioned)]
         found = chain(
             (edit for site in sites if site.term in strays for edit in edits.letter_edits(site, letters)),
             (edit for site in sites for edit in edits.function_edits(site, letters)),
             (edit for site in sites if loosening for edit in edits.shape_edits(site)),
         )
-        return islice(found, 2 * _WORK // self.cost)
+        return islice(found, 6 * _WORK // self.cost)
 
     def _assumed(self, facts: Iterator[Term]) -> Iterator[Repair]:
         candidates = (Repair(self.statement, (*self.given, fact), f"holds if {plain(fact)}") for fact in facts)
@@ -137,9 +146,9 @@ class _Search:
             hypotheses, claim = elaborate(repair.statement, repair.given)
         except MeaningError:
             return False
-        if (claim.op in COMPARISONS) != (self.claim.op in COMPARISONS) or self.sampler.looks_false(hypotheses, claim):
+        if (claim.op in COMPARISONS) != (self.claim.op in COMPARISONS):
             return False
-        if self.known and certify(self.known, hypotheses, claim):
+        if (self.known and certify(self.known, hypotheses, claim)) or self.sampler.looks_false(hypotheses, claim):
             return False
         return self._is_meaningful(hypotheses, claim, repair.given == self.given) and not find_counterexample(
             hypotheses, claim, Effort.QUICK
@@ -147,14 +156,16 @@ class _Search:
 
     def _is_meaningful(self, hypotheses: tuple[Term, ...], claim: Term, same_region: bool) -> bool:
         """The region must not have shrunk to a point, nor the claim have lost its domain."""
+        if claim.op in ("implies", "iff"):
+            return bool(self.sampler.points((*hypotheses, claim.args[0]), claim))
         if claim.op not in COMPARISONS:
             return len(self.sampler.points(hypotheses, claim)) > 2
 
         def defined(facts: tuple[Term, ...], comparison: Term) -> int:
-            return sum(value is not None for value in self.sampler.values(facts, build.add(*comparison.args)))
+            return sum(value is not None for value in self.sampler.values(facts, build.add(*comparison.args), RATION))
 
         before = defined(self.hypotheses if same_region else hypotheses, self.claim)
-        return defined(hypotheses, claim) >= max(0.7 * before, 3 if claim.free and self.cost < _WORK // 10 else 1)
+        return defined(hypotheses, claim) >= max(0.7 * before, 3 if claim.free and not self.slow else 1)
 
     def _pins_down(self, repair: Repair) -> bool:
         """Whether the added hypothesis leaves something a single value, as x <= 0 does beside x >= 0."""
@@ -178,7 +189,7 @@ def _relations(statement: Term) -> Iterator[Edit]:
     if op == "eq":
         yield from (related(new, f"it is an inequality: = should be {_SIGNS[new]}") for new in ("le", "ge"))
     if op in ("and", "implies", "iff"):
-        for at in reversed(range(op == "implies", len(statement.args))):
+        for at in reversed(range(op != "and", len(statement.args))):
             for edit in _relations(statement.args[at]):
                 yield Edit(edits.with_arg(statement, at, edit.statement), edit.description)
 

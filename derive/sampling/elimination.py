@@ -30,6 +30,11 @@ class Stage:
     edges: tuple[Term, ...]
     """Values at which a check may change its truth."""
 
+    @property
+    def equation(self) -> Term | None:
+        """A check that no closed form solves."""
+        return next((check for check in self.checks if check.op == "eq"), None)
+
 
 @dataclass(frozen=True)
 class Recipe:

@@ -117,7 +117,7 @@ class Region:
             sample.recipes.pop(stage.unknown, None)
         if stage.options:
             return False
-        equation = next((check for check in stage.checks if check.op == "eq"), None)
+        equation = stage.equation
         others = [value for value in sample.values.values() if type(value) is fmpq]
         edges = self._edges(stage, sample, 3 if style is Style.READABLE else 20)
         for attempt in range(2 if equation else _TRIES + 2 * min(len(edges), 4)):

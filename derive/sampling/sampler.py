@@ -60,9 +60,12 @@ class Sampler:
                 for model, sample in self._cases(hypotheses, terms)
             ]
 
-    def values(self, hypotheses: Sequence[Term], term: Term) -> list[float | None]:
-        """The term at each of `points(hypotheses, term)`. None where it has no value that is accurate."""
-        meter = Meter(10 * _LOOKING_WORK, _RATION)
+    def values(self, hypotheses: Sequence[Term], term: Term, ration: int = _RATION) -> list[float | None]:
+        """The term at each of `points(hypotheses, term)`. None where it has no accurate value.
+
+        `ration` is the work that integrals and the like may take at one point.
+        """
+        meter = Meter(10 * _LOOKING_WORK, ration)
         with working_precision(PRECISION):
             found = [sample.value(model.claim, meter) for model, sample in self._cases(hypotheses, (term,))]
             return [None if value is None else _as_float(value) for value in found]

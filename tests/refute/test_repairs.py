@@ -27,6 +27,9 @@ def offered(claim, *given):
         ([r"u \le \frac{n}{8M^2}", "n, u, M > 0", r"\sqrt{2u/n} \ge \frac{4uM}{3n}"], "a factor of 9"),
         ([r"\mathbb{E}[XY] = \mathbb{E}X \, \mathbb{E}Y", r"X, Y \text{ random}"], "holds if X, Y independent"),
         ([r"\Pr(X \ge t) \le \mathbb{E}X / t", r"X \text{ random}", "t > 0"], "holds if X >= 0"),
+        ([r"2x + 3 = 7 \implies 2x = 10"], "10 should be 4"),
+        ([r"2u \ge 16u^2/9 \implies u \le 1/8", "u > 0"], "9"),
+        ([r"\sum_{i=1}^n (x_i + c) = \sum_{i=1}^n x_i + c"], "c should be n*c"),
         ([r"-2x < 6 \iff x < -3"], "< should be >"),
     ],
 )
