@@ -79,7 +79,7 @@ class Evaluator:
                         yield route
             except RuleError as error:
                 self._note(error)
-            if self.open_sign:
+            if self.open_sign and not self.existence:
                 return
 
     def _note(self, error: RuleError) -> None:

@@ -36,8 +36,16 @@ def _asks_only_existence(claim: Term, binder: Term) -> bool:
     return all(part.op == "defined" or compares_with_infinity(part) for part in parents)
 
 
+def _may_be_harder(before: Term, after: Term, binder: Term) -> bool:
+    """Closed forms can hide that an inequality holds term by term, or bring the error function into it."""
+    if conjuncts(before)[-1].op not in ("le", "lt") or binder.op not in ("sum", "integral"):
+        return False
+    is_new_erf = "erf" not in before.ops and any(part.op == "erf" and part.free for part in after.walk())
+    return is_new_erf or sum(other.op == binder.op and bool(other.free) for other in binders_in(before)) > 1
+
+
 def _evaluations(goal: Goal, search: Search, *, thorough: bool = False) -> Iterator[tuple[Plan, bool]]:
-    """Plans for the first binder that has any, each with whether it leaves a bound on the error function."""
+    """Plans for the first binder that has any, each with whether a direct comparison should be tried first."""
     if goal.claim.op in ("implies", "iff", "forall"):
         return
     for binder in binders_in(goal.claim):
@@ -51,9 +59,7 @@ def _evaluations(goal: Goal, search: Search, *, thorough: bool = False) -> Itera
         evaluator = Evaluator(search, existence=existence, thorough=thorough)
         routes = list(islice(evaluator.routes(Route((), goal), binder), 2 if binder.op in ("sup", "inf") else 1))
         for route in routes:
-            claim = route.goal.claim
-            has_erf = "erf" not in goal.claim.ops and any(part.op == "erf" and part.free for part in claim.walk())
-            yield route.plan, has_erf and conjuncts(claim)[-1].op in ("le", "lt")
+            yield route.plan, not existence and _may_be_harder(goal.claim, route.goal.claim, binder)
         splits = list(_on_sign(goal, search, evaluator.open_sign)) if evaluator.open_sign and not routes else []
         yield from ((plan, False) for plan in splits if plan.args[0].free <= binder.free)
         if routes or splits:
@@ -66,10 +72,9 @@ def evaluate(goal: Goal, search: Search) -> Iterator[Plan]:
     yield from (plan for plan, is_awkward in _evaluations(goal, search) if not is_awkward)
 
 
-@tactic(cost=1, order=31)
-def evaluate_with_erf(goal: Goal, search: Search) -> Iterator[Plan]:
-    """Differentiating the integral itself is usually shorter, so this comes later."""
-    if goal.claim.op in ("le", "lt") and "integral" in goal.claim.ops:
+@tactic(cost=1, order=31, routine=True)
+def evaluate_after_comparing(goal: Goal, search: Search) -> Iterator[Plan]:
+    if goal.claim.op in ("le", "lt"):
         yield from (plan for plan, is_awkward in _evaluations(goal, search) if is_awkward)
 
 

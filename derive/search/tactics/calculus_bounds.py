@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import permutations
 
+from derive.kernel.binders import with_body
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rules.slope import CLOSED, OPEN
 from derive.kernel.valuation import opened
 from derive.search.calculus import Evaluator, binders_in
 from derive.search.calculus.extrema import candidate_points
-from derive.search.calculus.shapes import coefficients, pieces
+from derive.search.calculus.shapes import coefficients, has_unknowns, pieces
 from derive.search.engine import Search
 from derive.search.shapes import letters, solve_for
 from derive.search.tactic import tactic
@@ -19,6 +21,7 @@ from derive.terms.build import (
     FALSE,
     HALF,
     INFINITY,
+    ONE,
     PI,
     TRUE,
     ZERO,
@@ -93,9 +96,33 @@ def along_an_end(goal: Goal, search: Search) -> Iterator[Plan]:
                     yield Plan("scale", (weight,), (None, plan)) if x.data in weight.free else plan
 
 
+def _bounded_by_hypotheses(goal: Goal, binder: Term, x: Term) -> Iterator[Term]:
+    """The body, with a part that is unknown replaced by a bound that the hypotheses give for it."""
+    body = instance(binder, x)
+    unknown = {part for part in body.walk(into_binders=False) if has_unknowns(part, x)}
+    for fact in goal.region.instances([body]) if unknown else ():
+        for comparison in conjuncts(fact.args[1] if fact.op == "implies" else fact):
+            for part, bound in permutations(comparison.args) if comparison.op in ("le", "lt", "eq") else ():
+                inner = part.args[0] if part.op == "abs" and part not in unknown else part
+                if inner in unknown and inner not in bound.walk() and bound is not ZERO:
+                    yield substitute(body, {inner: bound})
+
+
+@tactic(cost=1, order=7, routine=True)
+def dominated_by_hypotheses(goal: Goal, search: Search) -> Iterator[Plan]:
+    binder = goal.claim.args[0] if goal.claim.op == "defined" else goal.claim
+    if binder is not goal.claim and binder.op in ("integral", "sum") and binder in binders_in(binder):
+        x = opened(goal, binder)
+        for body in _bounded_by_hypotheses(goal, binder, x):
+            yield Plan("dominated", (le(0, 0), ONE, with_body(binder, x, body)))
+
+
 def _simpler_bodies(goal: Goal, binder: Term, x: Term) -> Iterator[Term]:
     """Bodies to compare with: one factor frozen at an end, or a geometric series with the same first two terms."""
     body, (low, high) = instance(binder, x), binder.args[2:]
+    yield from _bounded_by_hypotheses(goal, binder, x)
+    if has_unknowns(body, x):
+        return
     moving = [factor for factor in factors_of(body) if x.data in factor.free]
     for factor in moving:
         others = [other for other in factors_of(body) if other is not factor]

@@ -13,7 +13,7 @@ from derive.search.calculus import binders_in
 from derive.search.engine import Search
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import MINUS_INFINITY, MINUS_ONE, ONE, add, between, div, exp, is_infinite, mul, neg, sub
+from derive.terms.build import MINUS_INFINITY, MINUS_ONE, ONE, add, between, div, exp, is_infinite, le, mul, neg, sub
 from derive.terms.operators import FUNCTIONS
 from derive.terms.substitution import instance
 
@@ -25,7 +25,7 @@ def _pairs(goal: Goal) -> Iterator[tuple[Term, Term]]:
     return permutations(integrals[:4] if goal.is_comparison else (), 2)
 
 
-@tactic(cost=1, order=32, routine=True)
+@tactic(cost=1, order=4, routine=True)
 def join_ranges(goal: Goal, search: Search) -> Iterator[Plan]:
     """Cut an integral where another with the same body ends, or turn it round."""
     for whole, part in _pairs(goal):
@@ -36,7 +36,11 @@ def join_ranges(goal: Goal, search: Search) -> Iterator[Plan]:
         if (low, high) == (stop, start):
             yield Plan("reverse_integral", (whole,))
         elif (low is start) != (high is stop):
-            yield Plan("split_integral", (whole, stop if low is start else start))
+            outer, cut = (high, stop) if low is start else (low, start)
+            if not is_infinite(cut) and (
+                is_infinite(outer) or not goal.region.knows(le(high, stop) if low is start else le(start, low))
+            ):
+                yield Plan("split_integral", (whole, cut))
 
 
 def _paths(old: Term, new: Term, y: Term) -> Iterator[Term]:
