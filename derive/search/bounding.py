@@ -5,7 +5,7 @@ from derive.kernel.plan import Plan
 from derive.kernel.region import Region
 from derive.kernel.signs import NONPOSITIVE
 from derive.terms import Term
-from derive.terms.build import mul
+from derive.terms.build import add, le, mul, power
 from derive.terms.substitution import substitute
 
 _RISING = frozenset({"add", "exp", "log", "min", "max", "sum", "product", "maximum", "minimum", "expect", "integral"})
@@ -39,4 +39,25 @@ def wants_lower_bound(goal: Goal, part: Term) -> bool:
 
 def with_bound(goal: Goal, part: Term, bound: Term, source: Plan) -> Plan:
     """Prove the claim with the bound in the place of the part, and then the claim from that and the bound's source."""
-    return Plan("have", (substitute(goal.claim, {part: bound}),), (None, source))
+    bounded = substitute(goal.claim, {part: bound})
+    changed = [side for side in (0, 1) if bounded.args[side] is not goal.claim.args[side]]
+    if len(changed) == 1 and part not in goal.claim.args:
+        sides = goal.claim.args[changed[0]], bounded.args[changed[0]]
+        source = Plan("have", (le(*sides[:: 1 - 2 * changed[0]]),), (source,))
+    return Plan("have", (bounded,), (None, source))
+
+
+def congruence(smaller: Term, larger: Term) -> Plan | None:
+    """For two terms that differ in one place, compare what stands there."""
+    pairs = [pair for pair in zip(smaller.args, larger.args, strict=False) if pair[0] is not pair[1]]
+    if smaller.op == larger.op == "pow" and smaller.args[1] is larger.args[1]:
+        roots = (power(side, power(smaller.args[1], -1)) for side in (smaller, larger))
+        return Plan("have", (le(*pairs[0]),), (None, Plan("increasing", tuple(roots))))
+    if smaller.op == larger.op and smaller.op in ("exp", "log"):
+        return Plan("have", (le(*pairs[0]),))
+    if smaller.op not in ("add", "mul"):
+        return None
+    others = larger.args if larger.op == smaller.op else (larger,)
+    shared, join = [part for part in smaller.args if part in others], add if smaller.op == "add" else mul
+    rests = [join(*(part for part in parts if part not in shared)) for parts in (smaller.args, others)]
+    return Plan("have", (le(*rests),)) if shared else None

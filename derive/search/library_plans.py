@@ -8,7 +8,8 @@ from derive.library import Basis, Result, results
 from derive.library.results import PLANS
 from derive.notation import read
 from derive.search.engine import MAX_ALLOWANCE, OutOfWorkError, Search
-from derive.search.script import Script, complete
+from derive.search.script import complete
+from derive.search.tactics.citing import prepared
 from derive.terms.elaboration import elaborate
 
 _WORK = 40_000
@@ -17,7 +18,8 @@ _WORK = 40_000
 def plan_for(result: Result) -> Plan:
     """Raises LookupError, with the step that has no proof."""
     search = Search(_WORK)
-    script, given, step = Script(result.goal, search, MAX_ALLOWANCE), list(map(read, result.given)), ""
+    script, given, step = prepared(result.goal, search), list(map(read, result.given)), ""
+    script.allowance = MAX_ALLOWANCE
     try:
         for step in result.steps:
             if not script.apply(Plan("have", (elaborate(read(step), given)[1],))):

@@ -31,7 +31,7 @@ def complete(goal: Goal, plan: Plan | None, search: Search, allowance: int = SID
         children.append(complete(part, child, search, allowance))
         if children[-1] is None:
             return None
-    return Plan(plan.rule, plan.args, tuple(children))
+    return search.remember(goal, Plan(plan.rule, plan.args, tuple(children)))
 
 
 class Script:

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
-from derive.kernel.rules.lemmas import instantiated
-from derive.library import CitedLemma
 from derive.search.engine import Search
-from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
 
@@ -38,19 +35,3 @@ def follow_a_chain(goal: Goal, search: Search) -> Iterator[Plan]:
         paths |= {link.args[1]: (*paths[link.args[0]], link) for link in onward}
     if len(path := paths.get(end, ())) > 1:
         yield Plan("keep", tuple(links[link] for link in path), (None, _joined(path)[1]))
-
-
-@tactic(cost=0, order=3, routine=True, decisive=True)
-def cite_at_each_outcome(goal: Goal, search: Search) -> Iterator[Plan]:
-    """A result about numbers, cited at a random variable, holds almost surely."""
-    outcomes = {mean.args[0] for mean in goal.claim.walk() if mean.op == "expect"} if goal.is_comparison else ()
-    script = Script(goal, search)
-    for outcome in sorted(outcomes, key=lambda letter: letter.key):
-        for lemma in goal.lemmas:
-            values = dict(lemma.suggested) if isinstance(lemma, CitedLemma) else {}
-            if any(letter.op == "sym" and outcome.data in value.free for letter, value in values.items()):
-                fact = Term("almost", (outcome, instantiated(lemma.claim, values)))
-                if fact not in script.goal.hypotheses:
-                    script.apply(Plan("have", (fact,)))
-    if script.steps:
-        yield script.plan()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from weakref import WeakSet
 
 from derive.kernel.binders import with_body
+from derive.kernel.dependence import almost, mean, outcome_for
 from derive.kernel.goal import Goal, Lemma
 from derive.kernel.plan import Plan
 from derive.kernel.rules.lemmas import at_values, instantiated
@@ -13,11 +14,12 @@ from derive.search.bounding import wants_lower_bound, wants_upper_bound, with_bo
 from derive.search.engine import Search
 from derive.search.instances import Instances, Pattern, anchors, pattern_of
 from derive.search.matching import Values, heads, is_unknown, marked, unmarked
-from derive.search.probability.variables import conclusion_of, is_probability, letters_of
+from derive.search.probability.preparation import spell_out_declarations
+from derive.search.probability.variables import conclusion_of, is_probability, is_random, letters_of
 from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import in_range, integer, le, sym
+from derive.terms.build import MINUS_ONE, ONE, ZERO, in_range, integer, le, sym
 from derive.terms.substitution import instance, substitute
 
 _started: WeakSet[Search] = WeakSet()
@@ -49,23 +51,38 @@ def _of_fact(fact: Term) -> _Source:
     )
 
 
-@tactic(cost=0, order=1, routine=True, decisive=True)
-def cite_as_written(goal: Goal, search: Search) -> Iterator[Plan]:
-    """At the start, add each cited result with its own letters, or with the values that the author suggests."""
-    if search in _started:
+def _cite(script: Script, lemma: Lemma) -> None:
+    """With the result's own letters, or with the values that the author suggests."""
+    values = dict(lemma.suggested) if isinstance(lemma, CitedLemma) else {}
+    goal, fact, w = script.goal, instantiated(lemma.claim, values), outcome_for(script.goal)
+    if fact.free and not fact.free & (goal.region.names | goal.claim.free):
         return
+    if not is_random(fact, w):
+        script.apply(_application(lemma, values))
+        return
+    # A result about numbers, cited at a random variable, holds almost surely and so also on average.
+    each = Plan("generic_outcome", (), (_application(lemma, values),))
+    if script.apply(Plan("have", (almost(w, fact),), (each,))) and fact.op in ("le", "eq"):
+        left, right = (mean(w, side) for side in fact.args)
+        compare = Plan("termwise", (ZERO, ONE, right, MINUS_ONE, left))
+        script.apply(Plan("have", (fact.with_args((left, right)),), (compare,)))
+
+
+def prepared(goal: Goal, search: Search) -> Script:
+    """The first steps of a search: what its declarations imply, and each result that the author cites."""
     _started.add(search)
     script = Script(goal, search)
+    if "expect" in goal.claim.ops:
+        spell_out_declarations(script)
     for lemma in goal.lemmas:
-        if isinstance(lemma, LibraryLemma):
-            continue
-        values = dict(lemma.suggested) if isinstance(lemma, CitedLemma) else {}
-        if (
-            instantiated(lemma.claim, values).free & (script.goal.region.names | goal.claim.free)
-            or not lemma.claim.free
-        ):
-            script.apply(_application(lemma, values))
-    if script.steps:
+        if not isinstance(lemma, LibraryLemma):
+            _cite(script, lemma)
+    return script
+
+
+@tactic(cost=0, order=-1, routine=True, decisive=True)
+def prepare(goal: Goal, search: Search) -> Iterator[Plan]:
+    if search not in _started and (script := prepared(goal, search)).steps:
         yield script.plan()
 
 

@@ -2,71 +2,25 @@
 
 from collections.abc import Iterator
 
-from derive.kernel.dependence import Place, declare, items_of, mean, outcome_for
+from derive.kernel.dependence import declare, items_of, mean, outcome_for
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
-from derive.kernel.rule import subgoals
 from derive.search.engine import Search
 from derive.search.probability.means import independence_plan
+from derive.search.probability.preparation import support_of
 from derive.search.probability.symmetry import exchanges
 from derive.search.probability.variables import (
     affine,
     alike_lists,
     cases_at,
-    conclusion_of,
     declarations,
     first_member,
     law_for,
     variables,
 )
-from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import FALSE
 from derive.terms.substitution import substitute
-
-
-def _with_conclusion(fact: Term, conclusion: Term) -> Term:
-    is_guarded = fact.op in ("forall", "implies")
-    return fact.with_args((fact.args[0], _with_conclusion(fact.args[1], conclusion))) if is_guarded else conclusion
-
-
-def _support(goal: Goal, law: Term) -> Term:
-    return subgoals(Goal((), FALSE), "support", (law,))[-1].hypotheses[-1]
-
-
-def _is_particular(variable: Term) -> bool:
-    return not any(index.free for index in variable.args[:-1])
-
-
-def _shared_facts(goal: Goal) -> Iterator[Term]:
-    """The values that named distributions allow, and for a whole identical list what is given of one member."""
-    for fact in goal.hypotheses:
-        conclusion = conclusion_of(fact)
-        if conclusion.op == "law" and conclusion.data != "normal":
-            yield _with_conclusion(fact, _support(goal, conclusion))
-        if fact.op not in ("law", "almost") or len(found := variables(fact.args[1], w := fact.args[0])) != 1:
-            continue
-        for items, source in alike_lists(goal, found[0], w) if _is_particular(found[0]) else ():
-            for slot, item in enumerate(items):
-                place, member = Place.top(goal, w).member(item)
-                if member.op == "call" and (slot != source.slot or place.bound):
-                    yield place.everywhere(
-                        fact.with_args((w, substitute(fact.args[1], {found[0]: member}), *fact.args[2:]))
-                    )
-
-
-@tactic(cost=0, order=1, routine=True, decisive=True)
-def spell_out_declarations(goal: Goal, search: Search) -> Iterator[Plan]:
-    if "expect" not in goal.claim.ops or conclusion_of(goal.claim).op in ("almost", "law", "independent", "identical"):
-        return
-    script = Script(goal, search, allowance=1)
-    for _ in range(2):
-        for fact in list(_shared_facts(script.goal)):
-            if fact not in script.goal.hypotheses:
-                script.apply(Plan("have", (fact,)))
-    if script.steps:
-        yield script.plan()
 
 
 @tactic(cost=0, order=3, routine=True)
@@ -89,7 +43,7 @@ def _about_one_variable(goal: Goal, variable: Term) -> Iterator[Plan]:
         if case.conclusion is claim and case.values:
             yield case.step
     law = law_for(goal.region, variable, w)
-    if law and claim.op == "almost" and law.data != "normal" and _support(goal, law) not in goal.hypotheses:
+    if law and claim.op == "almost" and law.data != "normal" and support_of(law) not in goal.hypotheses:
         yield Plan("support", (law,))
     if law and claim.op == "law" and law is not claim and (parts := affine(goal.region, claim.args[1], w)):
         yield Plan("rescaled", (law, parts[0], parts[2]))

@@ -1,28 +1,31 @@
 """Comparing expectations: by symmetry, by a second moment, by a chord, and for a maximum."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 from derive.kernel.dependence import almost, declare, mean, outcome_for
 from derive.kernel.derivative import differentiate
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
-from derive.search.bounding import wants_upper_bound, with_bound
+from derive.search.bounding import congruence, wants_upper_bound, with_bound
 from derive.search.engine import Search
 from derive.search.lemmas import GENERIC, with_instance
 from derive.search.probability.means import by_termwise
 from derive.search.probability.symmetry import exchanges, mirror_images
 from derive.search.probability.variables import (
+    cases_at,
     declarations,
+    is_probability,
     limits,
     means_in,
     variables,
 )
 from derive.search.script import Script, defined_then
+from derive.search.sums.gathering import under_one_binder
 from derive.search.tactic import tactic
 from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
-from derive.terms.build import HALF, ONE, TRUE, add, div, eq, exp, le, log, mul, neg, power, sqrt, sub
+from derive.terms.build import HALF, ONE, TRUE, ZERO, add, div, eq, exp, le, log, mul, neg, power, sqrt, sub
 from derive.terms.substitution import instance, substitute
 
 
@@ -91,6 +94,32 @@ def below_the_chord(goal: Goal, search: Search) -> Iterator[Plan]:
             )
 
 
+@tactic(cost=1, order=3, routine=True)
+def below_a_polynomial(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Read the bound on E u(X) as the mean of a polynomial in X, through the moments that the hypotheses name."""
+    if goal.claim.op != "le" or (average := goal.claim.args[0]).op != "expect" or is_probability(average):
+        return
+    (w, body), region, bound = average.args, goal.region, goal.claim.args[1]
+    found = variables(body, w)
+    if len(found) != 1 or not found[0].free <= body.free:
+        return
+    script, slope = Script(goal, search, allowance=5), ZERO
+    for case in cases_at(region, found, ("eq", "le")):
+        moment, value = case.conclusion.args
+        if moment.op == "expect" and moment is not average and (not case.values or script.apply(case.step)):
+            if value is ZERO and instance(moment, w) is found[0] and case.conclusion.op == "eq":
+                x = region.fresh("x", goal.claim)
+                slope = substitute(differentiate(substitute(body, {found[0]: x}), x).value, {x: ZERO})
+            elif value.free:
+                bound = substitute(bound, {value: moment})
+    if body.op != "pow" and slope is not ZERO and "derivative" not in slope.ops:
+        bound = add(bound, mul(region.algebra.normal(slope), mean(w, found[0])))
+    if "expect" in bound.ops and bound is not goal.claim.args[1]:
+        for step in islice(under_one_binder(region, sub(bound, average), average), 1):
+            if script.apply(Plan("have", (le(average, bound),), (step,))):
+                yield script.plan()
+
+
 def _softening_rates(goal: Goal, average: Term) -> Iterator[Term]:
     """Those that the claim shows, and the one at which the bound has the slope of log(n) / s in n."""
     for part in goal.claim.walk():
@@ -130,3 +159,13 @@ def soften_a_maximum(goal: Goal, search: Search) -> Iterator[Plan]:
             )
             if all(map(script.apply, steps)):
                 yield script.plan()
+
+
+@tactic(cost=0, order=4, routine=True)
+def carry_a_bound_outwards(goal: Goal, search: Search) -> Iterator[Plan]:
+    """The claim is a known bound on a binder, inside the same increasing context on both sides."""
+    if goal.claim.op == "le" and goal.claim.ops & {"expect", "sum", "product"}:
+        left, right = goal.claim.args
+        bounds = (fact.args for fact in goal.hypotheses if fact.op in ("le", "lt") and fact.args[0].free)
+        if any(part is not left and substitute(left, {part: bound}) is right for part, bound in bounds):
+            yield from filter(None, [congruence(left, right)])

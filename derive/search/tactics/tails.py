@@ -207,7 +207,16 @@ def two_sided_tail(goal: Goal, search: Search) -> Iterator[Plan]:
                 yield plan
 
 
-@tactic(cost=1, order=13, routine=True)
+@tactic(cost=1, order=1, routine=True)
+def contains_a_likely_event(goal: Goal, search: Search) -> Iterator[Plan]:
+    likely = [fact.args[1] for fact in goal.hypotheses if fact.op in ("le", "lt") and is_probability(fact.args[1])]
+    for probability in filter(is_probability, means_in(goal.claim)) if likely and goal.is_comparison else ():
+        for smaller in likely[-3:] if wants_lower_bound(goal, probability) else ():
+            if smaller is not probability and le(smaller, probability) not in goal.hypotheses:
+                yield Plan("inclusion", (smaller, probability))
+
+
+@tactic(cost=1, order=2, routine=True)
 def complement(goal: Goal, search: Search) -> Iterator[Plan]:
     if goal.is_comparison and "indicator" in goal.claim.ops:
         w = outcome_for(goal)
