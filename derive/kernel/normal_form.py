@@ -22,7 +22,7 @@ from derive.kernel.functions import FACTS
 from derive.kernel.polynomial import Exponent, Monomial, Polynomial, atom, constant, fraction
 from derive.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from derive.terms import Term
-from derive.terms.build import MINUS_ONE, ONE, add, apply, exp, log, mul, neg, num, power, sub
+from derive.terms.build import MINUS_ONE, ONE, add, all_of, apply, exp, le, log, lt, mul, neg, num, power, sub
 
 if TYPE_CHECKING:
     from derive.kernel.region import Region
@@ -283,6 +283,9 @@ class Algebra:
             if signs <= POSITIVE:
                 yield self.expand(exp(mul(num(own), to_term(exponent), log(base))))
                 continue
+            if base.op == "pow" and own > 0 and self.region.knows(_powers_combine(base, to_term(exponent))):
+                yield self.expand(power(base.args[0], mul(base.args[1], num(own), to_term(exponent))))
+                continue
             pieces = [(to_term({monomial: fmpq(1)}), fraction(value)) for monomial, value in exponent.items()]
             integral = all(value.denominator == 1 and self.region.is_integer(piece) for piece, value in pieces)
             rising = all(value > 0 and self.region.sign(piece) <= NONNEGATIVE for piece, value in pieces)
@@ -291,6 +294,11 @@ class Algebra:
                     yield self._power(base, value * own) if piece is ONE else atom(power(base, piece), value * own)
             else:
                 yield atom(power(base, to_term(exponent)), own)
+
+
+def _powers_combine(inner: Term, exponent: Term) -> Term:
+    """When (u^a)^b = u^(a b), even at u = 0."""
+    return all_of(le(0, inner.args[0]), lt(0, inner.args[1]), le(0, exponent))
 
 
 def _is_small_integer(term: Term) -> bool:

@@ -10,6 +10,7 @@ from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
 from derive.kernel.signs import NONNEGATIVE
+from derive.search.bounding import wants_upper_bound
 from derive.search.sums.views import alike, binders_of, by_range, normal_or_none, opened
 from derive.terms import Term
 from derive.terms.build import ONE, TWO, ZERO, add, apply, div, is_infinite, mul, num, power, sub
@@ -86,8 +87,10 @@ def loose_cauchy_schwarz(family: Family) -> Iterator[Plan]:
 def triangles(family: Family) -> Iterator[Plan]:
     """Minkowski's inequality for powers of three terms, one of which is a combination of the other two."""
     powers = [(_unsigned(body.args[0]), body.args[1], body) for body in family.bodies if body.op == "pow"]
+    in_claim = [body for body in family.bodies if family.binders[body] in family.goal.claim.walk()]
     for (u, p, f), (v, q, g), (w, r, h) in permutations(powers[:5], 3):
-        if p is q is r and f.key < g.key and family.letter.data not in p.free:
+        is_wanted = h not in in_claim or wants_upper_bound(family.goal, family.binders[h])
+        if p is q is r and f.key < g.key and family.letter.data not in p.free and is_wanted:
             if any(alike(family.inside, w, add(mul(a, u), mul(b, v))) for a in (1, -1) for b in (1, -1)):
                 yield family.step("minkowski", f, g, h, p)
 

@@ -14,11 +14,28 @@ from derive.kernel.rules.ranges import MOST_UNROLLED
 from derive.kernel.signs import NONNEGATIVE
 from derive.search.script import Script
 from derive.search.shapes import solve_for
+from derive.search.sums.functions import declarations
 from derive.search.sums.views import COUNTED, alike, binders_of, connected, normal_or_none, outermost, stated
 from derive.terms import Term
-from derive.terms.build import INFINITY, MINUS_ONE, ONE, add, all_of, conjuncts, is_infinite, le, num, sub, sym
+from derive.terms.build import (
+    INFINITY,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    add,
+    all_of,
+    apply,
+    conjuncts,
+    eq,
+    is_infinite,
+    le,
+    mul,
+    num,
+    sub,
+    sym,
+)
 from derive.terms.operators import COMPARISONS, SCOPE
-from derive.terms.substitution import fresh, instance, names_in
+from derive.terms.substitution import fresh, instance, names_in, substitute
 
 _MOST_ALIGNMENTS = 16
 _MOST_INSTANCES = 12
@@ -163,8 +180,16 @@ def instantiate(script: Script) -> bool:
 
 
 def name_extreme_terms(script: Script) -> None:
-    for binder in binders_of(script.goal, ("maximum", "minimum"))[:5]:
-        script.apply(Plan("extreme_term", (binder,)))
+    """The term that attains each maximum or minimum, which may hold further binders."""
+    named: list[Term] = []
+    for _ in range(2):
+        new = [binder for binder in binders_of(script.goal, ("maximum", "minimum")) if binder not in named][:5]
+        for binder in new:
+            script.apply(Plan("extreme_term", (binder,)))
+        named += new
+        if not any(binder.args[1].ops & COUNTED for binder in new):
+            return
+        instantiate(script)
 
 
 def bound_single_terms(script: Script) -> None:
@@ -210,12 +235,10 @@ def to_numbers(script: Script) -> Plan | None:
     """The script, finished so that what is left is a claim about letters alone."""
     instantiate(script)
     simplify(script)
-    before = len(script.steps)
     name_extreme_terms(script)
-    if len(script.steps) > before and any(step.args[0].args[1].ops & COUNTED for step in script.steps[before:]):
-        instantiate(script)
-        simplify(script)
     bound_single_terms(script)
+    for declaration in declarations(script.goal, "increasing", "decreasing", "lipschitz"):
+        script.apply(Plan("two_points", (declaration,)))
     return script.plan() if generalise(script) else None
 
 
@@ -239,3 +262,25 @@ def then(goal: Goal, step: Plan, *children: Plan | None) -> Plan:
     """The step with plans for its subgoals, each meant for the last part of a conjunction."""
     remaining = subgoals(goal, step.rule, step.args)
     return Plan(step.rule, step.args, tuple(map(on_last_part, remaining, children)))
+
+
+def settle(script: Script) -> bool:
+    """Prove the conditions that stand before the claim."""
+    return script.goal.claim.op != "and" or script.apply(Plan("split"))
+
+
+def weaken(script: Script, gap: Term, part: Term, bound: Term, source: Plan) -> Term | None:
+    """Put a bound for a part in which the gap is linear, and return the new gap. The source proves the bound."""
+    region, relation = script.goal.region, script.goal.claim.op
+    weight = region.algebra.normal(sub(substitute(gap, {part: ONE}), substitute(gap, {part: ZERO})))
+    sign = 1 if region.sign(weight) <= NONNEGATIVE else -1
+    factors, weaker = (mul(sign, weight), mul(sign, sub(part, bound))), substitute(gap, {part: bound})
+    step = Plan(
+        "transitive", (le(0, mul(*factors)), apply(relation, 0, weaker)), (Plan("factors", factors, (None, source)),)
+    )
+    return weaker if script.apply(step) and settle(script) else None
+
+
+def restated(goal: Goal, claim: Term) -> Plan:
+    """Go on with another way to write the same comparison."""
+    return then(goal, Plan("transitive", (eq(0, 0), claim)), Plan("algebra"), None)

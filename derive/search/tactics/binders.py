@@ -83,7 +83,7 @@ def _has_shapes(goal: Goal) -> bool:
     return any(fact.ops & {"shape", "lipschitz"} and fact.free & goal.claim.free for fact in goal.hypotheses)
 
 
-@tactic(cost=1, order=9, routine=True)
+@tactic(cost=0, order=39, routine=True)
 def gather(goal: Goal, search: Search) -> Iterator[Plan]:
     if not is_scalar(goal) or goal.claim.ops.isdisjoint(LINEAR):
         return

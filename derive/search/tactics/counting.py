@@ -71,14 +71,12 @@ def by_stirling(goal: Goal, search: Search) -> Iterator[Plan]:
             yield from _vanishing_argument(region, x)
             return
     if any(part.op == "log" and "factorial" in part.ops for part in gap.walk()):
-        yield from _with_stirlings_bounds(goal, search, factorials)
+        yield from _with_stirlings_bounds(Script(goal, search, 1), factorials)
     elif factorials:
         for left, right in (goal.claim.args, sides(region.algebra.expand(gap))):
             script = Script(goal, search, 1)
-            if script.apply(Plan("increasing", (log(left), log(right)))):
-                last = script.goal.becomes(apply(goal.claim.op, log(left), log(right)))
-                for plan in _with_stirlings_bounds(last, search, factorials):
-                    yield script.plan(steps.on_last_part(script.goal, plan))
+            if script.apply(Plan("increasing", (log(left), log(right)))) and steps.settle(script):
+                yield from _with_stirlings_bounds(script, factorials)
                 return
 
 
@@ -89,35 +87,44 @@ def _vanishing_argument(region: Region, x: Term) -> Iterator[Plan]:
                 yield Plan("cases", (lt(0, x),), (None, None, Plan("eliminate", (letter, root))))
 
 
-def _with_stirlings_bounds(goal: Goal, search: Search, factorials: list[Term]) -> Iterator[Plan]:
-    """For a gap that is linear in the logarithms of the factorials. Cruder bounds leave simpler claims."""
+def _with_stirlings_bounds(start: Script, factorials: list[Term]) -> Iterator[Plan]:
+    """For a gap that is linear in the logarithms of the factorials: the crudest bounds that the samples allow."""
+    goal = start.goal
     region, polynomial = goal.region, goal.region.algebra.expand(goal.gap)
     groups = collected(polynomial, set(map(log, factorials)))
+    weights = {log(part): groups.pop(frozenset({(log(part), 1)}), ZERO) for part in factorials}
     rest = groups.pop(poly.UNIT, ZERO)
-    weights = {part.args[0]: groups.pop(frozenset({(log(part), 1)}), ZERO) for part in factorials}
     if groups or "factorial" in rest.ops:
         return
-    facts = None
-    for x in weights:
-        facts = Plan("counting_fact", (sym("stirling"), x), (None, facts))
-    options = (_bounds_by_precision(region, x, region.sign(c) <= NONNEGATIVE) for x, c in weights.items())
-    for chosen in dict.fromkeys(zip(*options, strict=True)):
-        weaker = to_term(region.algebra.expand(add(rest, *map(mul, weights.values(), chosen))))
-        if not search.plausible(goal.becomes(le(ZERO, weaker))):
-            continue
-        leading = add(*(part for part in summands(weaker) if _grows(part)))
-        apart = Plan("transitive", (le(ZERO, leading), le(leading, weaker)))
-        for proof in (apart, None) if leading not in (ZERO, weaker) else (None,):
-            yield steps.then(goal, Plan("transitive", (le(ZERO, weaker), lt(weaker, goal.gap))), proof, facts)
-        return
+    gap = add(rest, *map(mul, weights.values(), weights))
+    options = [_bounds_by_precision(region, part, region.sign(c) <= NONNEGATIVE) for part, c in weights.items()]
+    for chosen in zip(*options, strict=True):
+        weaker = substitute(gap, {part: bound for part, (bound, _) in zip(weights, chosen, strict=True)})
+        weaker = to_term(region.algebra.expand(weaker))
+        if start.search.plausible(goal.becomes(goal.claim.with_args((ZERO, weaker)))):
+            bounded = [(part, *choice) for part, choice in zip(weights, chosen, strict=True)]
+            leading = add(*filter(_grows, summands(weaker)))
+            apart = Plan("transitive", (le(ZERO, leading), goal.claim.with_args((leading, weaker))))
+            if _weakened(start, gap, bounded):
+                yield from map(start.plan, (apart, None) if leading not in (ZERO, weaker) else (None,))
+            return
 
 
-def _bounds_by_precision(region: Region, x: Term, from_below: bool) -> tuple[Term, Term, Term]:
-    main, lower, upper = stirling_bounds(x)
+def _weakened(script: Script, gap: Term | None, bounded: list[tuple[Term, Term, Plan]]) -> bool:
+    for part, bound, source in bounded:
+        gap = gap and steps.weaken(script, gap, part, bound, source)
+    return gap is not None
+
+
+def _bounds_by_precision(region: Region, logarithm: Term, from_below: bool) -> list[tuple[Term, Plan]]:
+    x = logarithm.args[0].args[0]
+    (main, lower, upper), source = stirling_bounds(x), Plan("counting_fact", (sym("stirling"), x))
     if from_below:
-        return main, main, lower
+        return [(main, source), (main, source), (lower, source)]
     # A little more than 1/12, whose exponential is rational.
-    return add(main, log(div(12, 11))) if region.knows(le(1, x)) else upper, upper, upper
+    crude = add(main, log(div(12, 11)))
+    proof = Plan("transitive", (le(logarithm, upper), le(div(1, mul(12, x)), log(div(12, 11)))), (source,))
+    return [(crude, proof) if region.knows(le(1, x)) else (upper, source), (upper, source), (upper, source)]
 
 
 def _grows(monomial: Term) -> bool:
@@ -132,15 +139,15 @@ def bound_binomials(goal: Goal, search: Search) -> Iterator[Plan]:
         return
     rows = {part: _row("binomial-bounds", *part.args) for part in outermost([goal.claim], ("binomial",))}
     rows = {part: row for part, row in rows.items() if part.args[1].free}
-    options, source = [], None
+    options = []
     for part, (step, fact) in rows.items():
         side = 0 if wants_upper_bound(goal, part) else 1
-        options.append([bound.args[1 - side] for bound in fact.args if bound.args[side] is part])
-        source = Plan(step.rule, step.args, (None, source))
+        options.append([(part, bound.args[1 - side], step) for bound in fact.args if bound.args[side] is part])
     for chosen in islice(product(*options), 6) if rows else ():
-        weaker = substitute(goal.claim, dict(zip(rows, chosen, strict=True)))
+        weaker, script = substitute(goal.claim, {part: bound for part, bound, _ in chosen}), Script(goal, search, 1)
         if goal.region.knows(domain(weaker)) and search.plausible(goal.becomes(weaker)):
-            yield Plan("have", (weaker,), (None, source))
+            if _weakened(script, goal.gap, list(chosen)):
+                yield script.plan(steps.restated(script.goal, weaker))
             return
 
 
@@ -250,8 +257,11 @@ def tilt_a_binomial_tail(goal: Goal, search: Search) -> Iterator[Plan]:
                 substitute(goal.claim, {binder: mul(scale, total)}),
             )
             if goal.region.is_defined(s) and goal.region.knows(lt(0, s)) and search.plausible(goal.becomes(weaker)):
-                script = Script(goal.assuming(weaker), search, 3)
+                script, bound = Script(goal, search, 3), mul(scale, total)
                 termwise = Plan("termwise", (ZERO, num(-1), binder, scale, tilted))
-                is_bounded = steps.have(script, le(binder, mul(scale, tilted)), termwise)
-                if is_bounded and steps.have(script, le(tilted, row)) and script.apply(step):
-                    yield Plan("have", (weaker,), (None, script.plan()))
+                extended = Plan("transitive", (le(tilted, row), eq(row, total)), (None, step))
+                scaled = Plan("factors", (scale, sub(total, tilted)), (None, extended))
+                parts = le(binder, mul(scale, tilted)), le(mul(scale, tilted), bound)
+                if steps.weaken(script, goal.gap, binder, bound, Plan("transitive", parts, (termwise, scaled))):
+                    yield script.plan(steps.restated(script.goal, weaker))
+                    return

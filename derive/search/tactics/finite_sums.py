@@ -7,6 +7,7 @@ from derive.kernel.goal import Goal
 from derive.kernel.linearity import inner_sum
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
+from derive.kernel.signs import NONNEGATIVE
 from derive.search.bounding import wants_lower_bound, wants_upper_bound
 from derive.search.calculus.shapes import is_rational
 from derive.search.engine import Search
@@ -14,10 +15,10 @@ from derive.search.script import Script
 from derive.search.shapes import is_scalar, solve_for
 from derive.search.sums import steps
 from derive.search.sums.antidifference import by_gosper, of_geometric_terms
-from derive.search.sums.views import BINDERS, is_inequality, normal_or_none, opened, outermost
+from derive.search.sums.views import BINDERS, has_unknowns, is_inequality, normal_or_none, opened, outermost
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import INFINITY, ZERO, add, apply, div, eq, in_range, le, lt, sub
+from derive.terms.build import HALF, INFINITY, ZERO, add, apply, div, eq, in_range, le, lt, mul, sub
 from derive.terms.substitution import instance, substitute
 
 _GOSPER_WORK = 150
@@ -151,3 +152,32 @@ def pick_out_a_term(goal: Goal, search: Search) -> Iterator[Plan]:
                 break
     if len(script.steps) > before:
         yield script.plan()
+
+
+@tactic(cost=2, order=13)
+def below_its_series(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A sum of known, non-negative terms to a symbolic end is at most the whole series."""
+    for binder, _, inside, body in _explicit(goal) if is_inequality(goal) else ():
+        is_plain = not has_unknowns(body) and binder.args[3].free and not binder.args[3].free & body.free
+        if is_plain and wants_upper_bound(goal, binder) and inside.sign(body) <= NONNEGATIVE:
+            series = binder.with_args((*binder.args[:3], INFINITY))
+            yield Plan(
+                "have",
+                (substitute(goal.claim, {binder: series}),),
+                (None, Plan("split_range", (series, binder.args[3]))),
+            )
+
+
+@tactic(cost=1, order=14, routine=True)
+def norm_of_a_sum(goal: Goal, search: Search) -> Iterator[Plan]:
+    """|s| <= r follows from |s|^2 <= |s| r, and for s a sum of vectors x_i, |s|^2 is the sum of the <x_i, s>."""
+    if goal.claim.op != "le" or (norm := goal.claim.args[0]).op != "pow" or norm.args[1] is not HALF:
+        return
+    square, bound, script = norm.args[0], goal.claim.args[1], Script(goal, search, 1)
+    inner = Script(goal.becomes(le(0, square)), search, 1)
+    if square.op == "sum" and is_finite_range(square) and "sum" in square.args[1].ops and exchange(inner, square):
+        exchanged = inner.goal.claim.args[1]
+        same = Plan("exchange", inner.steps[0].args, (None, None, None, Plan("algebra")))
+        if steps.have(script, eq(square, exchanged), same) and steps.have(script, le(0, bound)):
+            below = Plan("keep", goal.region.facts)
+            yield script.plan(steps.then(script.goal, Plan("have", (le(exchanged, mul(norm, bound)),)), below, None))

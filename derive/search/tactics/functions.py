@@ -4,14 +4,17 @@ from collections.abc import Iterator
 
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
+from derive.kernel.rules.lemmas import at_values
 from derive.kernel.rules.shapes import value_at
 from derive.search.engine import Search
 from derive.search.script import Script
 from derive.search.sums import steps
 from derive.search.sums.functions import arguments, declarations
-from derive.search.sums.views import outermost, stated
+from derive.search.sums.views import connected, has_unknowns, outermost, stated
 from derive.search.tactic import tactic
+from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
+from derive.terms.build import all_of, conjuncts
 from derive.terms.operators import SCOPE
 
 
@@ -40,9 +43,8 @@ def use_shapes(goal: Goal, search: Search) -> Iterator[Plan]:
         return
     script = Script(goal, search, 1)
     _shapes_of_members(script)
-    for declaration in declarations(script.goal, "increasing", "decreasing", "lipschitz"):
-        script.apply(Plan("two_points", (declaration,)))
-    if script.steps and (plan := steps.to_numbers(steps.branch(script))):
+    is_ordered = declarations(script.goal, "increasing", "decreasing", "lipschitz")
+    if is_ordered and (plan := steps.to_numbers(steps.branch(script))):
         yield plan
     for declaration in declarations(script.goal, "convex", "concave"):
         points = sorted(arguments(declaration, [goal.claim, *stated(goal)]), key=lambda point: -point.size)[:4]
@@ -70,3 +72,20 @@ def integral_of_a_shape(goal: Goal, search: Search) -> Iterator[Plan]:
     if goal.claim.op == "defined" and goal.claim.args[0].op == "integral":
         for declaration in declarations(goal, "increasing", "decreasing", "convex", "concave", "lipschitz"):
             yield Plan("locally_integrable", (declaration,))
+
+
+@tactic(cost=1, order=36, routine=True)
+def at_the_first_index(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A fact about every index also says something of the plain letters in it, as 0 < c_i <= c does of c."""
+    if not goal.is_comparison or has_unknowns(goal.claim):
+        return
+    script, facts = Script(goal, search, 0), [fact for fact in goal.hypotheses if fact.op == "forall"]
+    for fact in connected(facts, goal.claim):
+        premises = at_values(fact, fact.args[:1])[0]
+        lows = [
+            part.args[0] for part in conjuncts(all_of(*premises)) if part.op == "le" and part.args[1] is fact.args[0]
+        ]
+        if lows and at_values(fact, (lows[0],))[1] not in goal.hypotheses:
+            script.apply(Plan("special_case", (fact, lows[0])))
+    if script.steps:
+        yield script.plan(BY_ARITHMETIC)
