@@ -71,6 +71,7 @@ class Region:
         self._signs: dict[Term, Signs] = {}
         self._binder_signs: dict[Term, Signs] = {}
         self._known: dict[Term, bool] = dict.fromkeys((*facts, TRUE), True)
+        self._known |= {fact.with_args(fact.args[::-1]): True for fact in facts if fact.op in ("eq", "ne")}
         self._stated: dict[Term, Signs] = {}
         for fact in facts:
             if fact.op in COMPARISONS and not is_judgement(fact):

@@ -12,7 +12,8 @@ from derive.terms.operators import SCOPE
 
 @tactic(cost=0, order=0, routine=True)
 def plain_fact(goal: Goal, search: Search) -> Iterator[Plan]:
-    if goal.claim in goal.hypotheses or not goal.is_comparison or ZERO in goal.claim.args:
+    is_stated = any({*fact.args} == {*goal.claim.args} for fact in goal.hypotheses if fact.op == goal.claim.op)
+    if is_stated or not goal.is_comparison or ZERO in goal.claim.args:
         yield Plan("known")
 
 

@@ -86,6 +86,15 @@ def exponentials(goal: Goal, search: Search) -> Iterator[Plan]:
             yield _applying(exp(a), exp(b))
 
 
+@tactic(cost=2, order=23, routine=True)
+def exponentials_as_given(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Where a hypothesis knows the claim's letters only through exponentials."""
+    if goal.is_comparison and not has_binders(goal.claim):
+        known = (atom for fact in filter(_is_intricate, goal.hypotheses) for atom in transcendental_atoms(fact))
+        if any(atom.op == "exp" and atom.free & goal.claim.free for atom in known) and "exp" not in core(goal).ops:
+            yield _applying(*map(exp, sides(goal.region.algebra.expand(core(goal)))))
+
+
 @tactic(cost=1, order=27, routine=True)
 def same_function(goal: Goal, search: Search) -> Iterator[Plan]:
     """f(a) against f(b): compare a with b."""
