@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from derive.document import Role, Step
-from derive.grading.formulas import are_joined, composed, is_scalar, resembles, restates
+from derive.grading.formulas import are_joined, composed, is_scalar, is_substantial, restates, spans
 from derive.grading.reasoner import QUICK, Formulas, Reasoner
 from derive.grading.slopes import consequences
 from derive.grading.statements import Link, Reading, Statement
@@ -26,9 +26,9 @@ _MOST_FACTS = 14
 _MOST_VALUES = 4
 
 
-def _moves(verdict: Verdict) -> int:
-    """The steps of a proof that go beyond algebra."""
-    return 0 if verdict.proof is None else sum(step.rule in NAMED_MOVES for step in verdict.proof.tree.walk())
+def _moves(verdict: Verdict) -> frozenset[str]:
+    """The rules in a proof that go beyond algebra."""
+    return NAMED_MOVES.intersection(verdict.proof.rules if verdict.proof else ())
 
 
 class Argument:
@@ -146,31 +146,25 @@ class Argument:
         if is_goal and not self.facts:
             return True
         if formula.op == "eq":
-            leaps = self._is_whole_identity(formula, is_goal)
+            identities = (part for part in conjuncts(goal) if part.op == "eq" and spans(formula, part))
+            leaps = not all(map(self._is_worked_out, identities))
         else:
             leaps = self._carries_goal(statement) and self._stride(statement, conditions=not is_goal) is Stride.LONG
-        return leaps and not self._is_shortened(statement, unaided)
+        return leaps and not self._is_prepared(unaided)
 
-    def _is_whole_identity(self, equation: Term, is_goal: bool) -> bool:
-        targets = [part.args for part in conjuncts(self.reasoner.goal) if part.op == "eq"]
-        for left, right in targets:
-            near = any(all(map(resembles, sides, (left, right))) for sides in (equation.args, equation.args[::-1]))
-            if near and (is_goal or not resembles(left, right)):
-                return not self._is_worked_out(left, right)
-        return False
+    def _is_worked_out(self, identity: Term) -> bool:
+        """Whether the student's equations join its two sides, or do real work on its parts."""
+        equations = [fact for fact in self.facts if fact.formula.op == "eq"]
+        substantial = {fact.step for fact in equations if is_substantial(fact.formula)}
+        return are_joined(*identity.args, (fact.formula for fact in equations)) or len(substantial) > 1
 
-    def _is_shortened(self, statement: Statement, unaided: Verdict) -> bool:
-        """Whether the student's earlier steps do part of the work of the proof."""
-        aided = self._from_facts(statement, QUICK) if _moves(unaided) else None
-        return aided is not None and _moves(aided) < _moves(unaided)
-
-    def _is_worked_out(self, left: Term, right: Term) -> bool:
-        """Whether the student's equations join the two sides of the goal, or do real work on its parts."""
-        equations = [fact.formula for fact in self.facts if fact.formula.op == "eq"]
-        substantial = {
-            fact.step for fact in self.facts if fact.formula.op == "eq" and not resembles(*fact.formula.args)
-        }
-        return are_joined(left, right, equations) or len(substantial) > 1
+    def _is_prepared(self, unaided: Verdict) -> bool:
+        """Whether the student's other steps make all but one of the moves that the proof needs."""
+        earlier = (
+            verdict for verdict in self.accepted.values() if verdict.statement and is_substantial(verdict.statement)
+        )
+        needed, made = _moves(unaided), frozenset().union(*map(_moves, earlier))
+        return bool(needed & made) and len(needed - made) <= 1
 
     def _carries_goal(self, statement: Statement) -> bool:
         formulas = (each.formula for each in self.reading.statements)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derive.document import Checker, Result, Role, Step
+from derive.document.cues import Cue
 from derive.document.results import HOLDING
 from derive.document.steps import ARROWS
 from derive.grading.answers import Answer, Outcome
@@ -17,9 +18,10 @@ from derive.grading.reasoner import Reasoner
 from derive.grading.routes import cases_reached, follow
 from derive.grading.statements import Statement
 from derive.grading.wording import Wording
-from derive.judge import Cause, Judge, Status, Stride, Task
+from derive.judge import Cause, Claim, Judge, Status, Stride, Task
 from derive.notation import plain
 from derive.terms.build import all_of, conjuncts
+from derive.terms.randomness import AVERAGES
 
 MOST_STEPS = 150
 _FEW_WORDS = 12
@@ -42,6 +44,11 @@ def assess(judge: Judge, problem: Problem, steps: Sequence[Step], wording: Wordi
         return Answer(problem, outcome, reason, found, to_read=tuple(to_read))
     # Once the answer is known to be wrong, an earlier step with a counterexample is where it went wrong.
     error = next(result for result in found if result.status is Status.REFUTED or _is_suspect_claim(result))
+    supposed = any(step.role is Role.HYPOTHESIS for step in steps[: steps.index(error.step)])
+    if wording.says_contradiction and supposed and error.step.relation != "eq":
+        return Answer(
+            problem, Outcome.REVIEW, "a step is false, but may be meant as a contradiction", found, None, (error,)
+        )
     marked = _with_repair(judge, replace(error, status=Status.REFUTED, reason=None))
     found = tuple(marked if result is error else result for result in found)
     return Answer(problem, Outcome.WRONG, f"the step at {error.step.place} is false", found, marked)
@@ -79,7 +86,32 @@ class _Results:
         return verdict and Result(step, verdict.status, verdict, used=(*step.hypotheses, *step.definitions))
 
     def of(self, step: Step) -> Result:
-        return self._proved(step) or self._checker.result(step)
+        if step in self.argument.reading.under_denial:
+            followed = step in self.argument.accepted
+            reason = "it belongs to a proof by contradiction"
+            return Result(step, Status.PROVED if followed else Status.UNKNOWN, reason=reason)
+        result = self._proved(step) or self._checker.result(step)
+        return (result.status is Status.UNKNOWN and self._refuted_by_the_givens(result)) or result
+
+    def _refuted_by_the_givens(self, result: Result) -> Result | None:
+        """Context may be missing from a document. A calculation in the problem's own letters has all of it."""
+        step, reasoner = result.step, self.argument.reasoner
+        statement = self._statements.get(step)
+        if statement is None or step not in self.suspects or step.problem or step.doubt or step.cue is Cue.SOLVE:
+            return None
+        calculates = step.position > 0 or (step.left.term is not None and step.left.term.op in AVERAGES)
+        understood = all(remark.formula and not remark.restricts for remark in step.part.remarks)
+        guessed = any(guess.kind != "product" for member in (step.left, step.right) for guess in member.guesses)
+        own_letters = statement.formula.free - reasoner.letters
+        if not calculates or not understood or guessed or own_letters or step.statement is None:
+            return None
+        if any(link.role is not Role.CLAIM for link in step.chain):
+            return None
+        given = (*reasoner.given, *statement.supposing)
+        verdict = reasoner.judge.decide(Claim(statement.formula, given, tasks=Task.REFUTE, repair=True))
+        found = verdict.counterexample and verdict.counterexample.oriented(step.statement)
+        refuted = Result(step, Status.REFUTED, replace(verdict, counterexample=found), used=step.hypotheses)
+        return refuted if verdict.status is Status.REFUTED else None
 
     def up_to_first_error(self, steps: Sequence[Step]) -> tuple[Result, ...]:
         """After a false step, only what is quick to decide is decided."""
@@ -209,7 +241,11 @@ class _Case:
             return Outcome.REVIEW, "one step holds the whole of the problem", leaps
         if self.unfollowed and (self._would_reach() or any(r.status not in HOLDING for r in self.unfollowed)):
             unchecked = any(result.status not in HOLDING for result in self.unfollowed)
-            reason = "some steps could not be checked" if unchecked else "a true step needs more than routine moves"
+            reason = (
+                "some steps could not be checked"
+                if unchecked
+                else "a step seems true, but routine moves do not give it"
+            )
             return Outcome.REVIEW, reason, self.unfollowed
         last = self.results[-1:]
         if not wording.gives_up:

@@ -10,7 +10,7 @@ from derive.terms import Term
 from derive.terms.operators import SCOPE
 
 ORDERS = ("lt", "le", "eq")
-_ALIKE = 0.7
+_SHUFFLE = 3
 
 
 @lru_cache(maxsize=1 << 14)
@@ -25,10 +25,22 @@ def restates(first: Term, second: Term) -> bool:
     return shape(first) is shape(second)
 
 
-def resembles(first: Term, second: Term) -> bool:
-    """Whether the terms have most of their symbols in common."""
+def distance(first: Term, second: Term) -> int:
+    """How many symbols one term has and the other lacks."""
     ours, theirs = _symbols(first), _symbols(second)
-    return (ours & theirs).total() >= _ALIKE * (ours | theirs).total()
+    return ((ours - theirs) + (theirs - ours)).total()
+
+
+def spans(equation: Term, identity: Term) -> bool:
+    """Whether the sides of the equation are much closer to those of the identity than these are to each other."""
+    detour = min(sum(map(distance, sides, identity.args)) for sides in (equation.args, equation.args[::-1]))
+    return 2 * detour <= distance(*identity.args)
+
+
+def is_substantial(comparison: Term) -> bool:
+    """Whether it does more than shuffle a term or an event."""
+    sides = comparison.args
+    return comparison.op in ORDERS and distance(*sides) > _SHUFFLE and not all(side.op == "P" for side in sides)
 
 
 def _symbols(term: Term) -> Counter[object]:

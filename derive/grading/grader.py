@@ -112,11 +112,11 @@ def _absent(problem: Problem, documents: list[_Document], unread: list[str]) -> 
     if unread or not documents:
         return Answer(problem, Outcome.REVIEW, unread[0] if unread else "there is no file that derive reads")
     for document in documents:
-        if not document.sections or len(document.steps_in(document.sections)) < len(document.steps):
-            if document.steps or not any(each.sections for each in documents):
-                source = document.outline.source
-                reason = f"no heading names this problem, but {source.path.as_posix()} has work under no problem"
-                return Answer(problem, Outcome.REVIEW, reason, source=source, text=source.text)
+        stray = len(document.steps_in(document.sections)) < len(document.steps)
+        if stray or not any(each.sections for each in documents):
+            source = document.outline.source
+            reason = f"no heading names this problem, and {source.path.as_posix()} has work under no problem"
+            return Answer(problem, Outcome.REVIEW, reason, source=source, text=source.text)
     if doubt := next((section.doubt for document in documents for section in document.sections if section.doubt), None):
         return Answer(problem, Outcome.REVIEW, f"no answer was found; but {doubt}")
     return Answer(problem, Outcome.INCOMPLETE, "no answer was found", is_missing=True)

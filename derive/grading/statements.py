@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from derive.document import Role, Step
+from derive.document import Assumption, Role, Step
+from derive.document.definitions import unfold
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS
 from derive.grading.formulas import composed, restates
 from derive.grading.reasoner import Reasoner
+from derive.judge import Cause
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, conjuncts, negate
+from derive.terms.build import ONE, ZERO, conjuncts, eq, negate
 from derive.terms.lowering import lower
 
 
@@ -40,7 +42,9 @@ class Reading:
         self.statements: list[Statement] = []
         self.links: list[Link] = []
         self._denial = negate(reasoner.goal)
-        self._last_under_denial = self._denial
+        self._last_under_denial: Term | None = None
+        self.under_denial: set[Step] = set()
+        """Steps of a proof by contradiction, which are not meant to be true."""
         for step in self.steps:
             if step.statement is not None and step.role is not Role.DEFINITION:
                 self._take(step, self.formula(step, step.statement))
@@ -48,25 +52,46 @@ class Reading:
         self.statements = [each for each in self.statements if each.formula not in rows or _is_asserted(each)]
 
     def formula(self, step: Step, term: Term) -> Term:
-        return self._reasoner.unfolded(step.unfold(term))
+        """A value for a letter of the problem is a special case, and no definition."""
+        patterns = [each.pattern for each in step.definitions if each.pattern and not self._is_special_case(each)]
+        return self._reasoner.unfolded(unfold(term, [pattern for pattern in patterns if pattern.is_name])[0])
+
+    def _is_special_case(self, definition: Assumption) -> bool:
+        left = definition.formula.args[0]
+        return definition.place is not None and left.op == "sym" and left.data in self._reasoner.letters
+
+    def _special_cases(self, step: Step) -> Iterator[Term]:
+        """The n = 1 of an induction ends where something else is supposed of n."""
+        for case in filter(self._is_special_case, step.definitions):
+            letter, value = case.formula.args
+            later = (each for each in step.hypotheses if each.place and case.place and each.place > case.place)
+            if not any(letter.data in each.formula.free for each in later):
+                yield eq(letter, self.formula(step, value))
 
     def _take(self, step: Step, formula: Term) -> None:
         supposing = tuple(self._supposing(step, formula))
+        cases = tuple(self._special_cases(step))
+        if cases and self._reasoner.attempt(formula, supposing).cause is Cause.SUSPECT:
+            supposing += cases
         if step.relation in ARROWS:
             for premise, conclusion in (formula.args, formula.args[::-1])[: 1 + (step.relation == "iff")]:
                 self._link(premise, conclusion, supposing, step)
+        elif restates(formula, self._denial) and step.role is not Role.CLAIM:
+            self._last_under_denial = self._denial
         elif step.role is Role.HYPOTHESIS:
             return
-        elif any(restates(each, self._denial) for each in supposing) and step.role is Role.CLAIM:
+        elif self._last_under_denial and not restates(formula, self._reasoner.goal):
             # In a proof by contradiction, each line is either true anyway or follows from the one before.
             supposing = tuple(each for each in supposing if not restates(each, self._denial))
             if self._reasoner.routinely(formula, supposing):
                 self.statements.append(Statement(formula, supposing, step))
                 return
-            reached = composed(self._last_under_denial, formula) if step.position else None
-            self._link(self._last_under_denial, reached or formula, supposing, step)
-            self._last_under_denial = reached or formula
+            reached = (composed(self._last_under_denial, formula) if step.position else None) or formula
+            self._link(self._last_under_denial, reached, supposing, step)
+            self.under_denial.add(step)
+            self._last_under_denial = reached
         else:
+            supposing = tuple(each for each in supposing if not restates(each, self._denial))
             self.statements.append(Statement(formula, supposing, step))
 
     def _link(self, premise: Term, conclusion: Term, supposing: tuple[Term, ...], step: Step) -> None:

@@ -101,7 +101,7 @@ def _staged(entries: list[_Entry], staging: Path) -> Iterator[Submission]:
 
 def _one_name_for_all(students: set[Student], entries: list[_Entry]) -> bool:
     names = {student.name for student in students if student.platform == "canvas"}
-    return len(entries) > 2 and len(names) == 1 and names != {"anon"}
+    return len(entries) > 1 and len(names) == 1 and names != {"anon"}
 
 
 class _Copier:

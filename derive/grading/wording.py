@@ -18,6 +18,7 @@ _REVERSIBLE = re.compile(r"\b(?:revers\w+|equivalen\w+|if and only if|iff|backwa
 _SYMMETRY = re.compile(
     r"\b(?:without loss|w\.?l\.?o\.?g|symmetr\w+|similar\w*|analogous\w*|likewise|homogene\w+|other case)"
 )
+_CONTRADICTION = re.compile(r"\b(?:contra(?:dict|posit|ry)|absurd|impossible)")
 _INDUCTION = re.compile(r"\binduct")
 _BASE_CASE = re.compile(r"\b(?:base|basis|anchor)\b|\b[a-z] ?= ?\d")
 _FIGURE = re.compile(r"\\includegraphics|\\includepdf|!\[|<img")
@@ -66,6 +67,10 @@ class Wording:
     @property
     def says_symmetric(self) -> bool:
         return bool(_SYMMETRY.search(self.prose))
+
+    @property
+    def says_contradiction(self) -> bool:
+        return bool(_CONTRADICTION.search(self.prose))
 
     @property
     def says_induction(self) -> bool:

@@ -90,7 +90,7 @@ class _Ruler:
         if claim.op not in _ORDERS:
             return False
         left, right = claim.args
-        return self._follows(left, right) or self._is_markov(left, right)
+        return self._puts_in_a_bound(left, right) or self._follows(left, right) or self._is_markov(left, right)
 
     def _follows(self, left: Term, right: Term, depth: int = _DEPTH) -> bool:
         """Whether the order of the two terms, either way round, is plain."""
@@ -194,6 +194,15 @@ class _Ruler:
             yield sub(power(right, 2), power(left, 2))
         if "log" in left.ops | right.ops:
             yield sub(exp(right), exp(left))
+
+    def _puts_in_a_bound(self, left: Term, right: Term) -> bool:
+        """A hypothesis bounds a quantity by a formula, and that formula stands in the claim as it was written."""
+        for fact in self.hypotheses:
+            for bound, quantity in (fact.args, fact.args[::-1]):
+                is_there = bound.size > 2 and quantity.free and (bound in left.walk()) != (bound in right.walk())
+                if is_there and fact.op != "eq" and quantity not in (*left.walk(), *right.walk()):
+                    return True
+        return False
 
     def _is_markov(self, left: Term, right: Term) -> bool:
         """P(u >= a) against a mean of that very u."""

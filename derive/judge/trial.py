@@ -250,7 +250,7 @@ class _Trial:
             if repair.statement is not self.claim.statement:
                 candidates.append(to_json(repair.statement))
             if not finding.help and self._holds(repair.statement, repair.given):
-                changed = "" if repair.statement is self.claim.statement else f": {plain(repair.statement)}"
+                changed = "" if repair.statement is self.claim.statement else f", which gives {plain(repair.statement)}"
                 finding = replace(finding, help=[f"{repair.description}{changed}"])
             finding = replace(finding, repairs=list(candidates))
             self.report(finding)

@@ -26,6 +26,8 @@ from derive.terms.substitution import substitute
 _FORMATS = (".png", ".pdf", ".svg")
 _POINTS = 300
 _REACH = 4
+_VISIBLE = 20
+_MOST_HALVINGS = 40
 _MOST_INTEGERS = 30
 _LONGEST_LABEL = 70
 
@@ -53,11 +55,27 @@ class _Slice:
         found = approximate(term, {self.letter: value}, 20) if self.contains(value) else None
         return math.nan if found is None else float(found)
 
-    def grid(self) -> list[Fraction]:
+    def close_up(self) -> list[Fraction] | None:
+        """A narrower grid, if a gap as small as the one at the centre would not show on the whole."""
+        gap = sub(self.right, self.left)
+        depth, reach = abs(self.at(gap, self.centre)), self.reach
+        if self.discrete or not depth > 0:
+            return None
+        for _ in range(_MOST_HALVINGS):
+            if not any(abs(self.at(gap, self._edge(side * reach))) > _VISIBLE * depth for side in (-1, 1)):
+                break
+            reach /= 2
+        return None if reach == self.reach else self.grid(reach)
+
+    @property
+    def reach(self) -> Fraction:
+        return max(Fraction(_REACH), abs(self.centre))
+
+    def grid(self, reach: Fraction) -> list[Fraction]:
         if self.discrete:
             near = (self.centre + step for step in sorted(range(-_MOST_INTEGERS, _MOST_INTEGERS), key=abs))
             return sorted(list(filter(self.contains, near))[:_MOST_INTEGERS])
-        low, high = (self._edge(side * max(Fraction(_REACH), abs(self.centre))) for side in (-1, 1))
+        low, high = (self._edge(side * reach) for side in (-1, 1))
         return sorted({self.centre, *(low + (high - low) * step / _POINTS for step in range(_POINTS + 1))})
 
     def _edge(self, reach: Fraction) -> Fraction:
@@ -75,17 +93,18 @@ def plot(verdict: Verdict, path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise PlotError(f"the file's name must end in {', '.join(_FORMATS)}")
     line, written = _slice(verdict)
-    grid = line.grid()
+    grid = line.grid(line.reach)
+    close_up = line.close_up() if verdict.counterexample is not None else None
     figure = Figure(figsize=(7, 5.5), layout="constrained")
-    sides, gap = figure.subplots(2, sharex=True, height_ratios=(2, 1))
+    sides, gap = figure.subplots(2, sharex=close_up is None, height_ratios=(2, 1))
     for term, side, dashes in ((line.left, written.args[0], "-"), (line.right, written.args[1], "--")):
         _draw(sides, line, term, grid, dashes, _label(plain(side)), verdict)
-    _draw(gap, line, sub(line.right, line.left), grid, "-", None, verdict)
+    _draw(gap, line, sub(line.right, line.left), close_up or grid, "-", None, verdict)
     if verdict.counterexample is not None:
         where = _label(f"counterexample: {plain(line.letter)} = {float(line.centre):.6g}")
         sides.axvline(float(line.centre), color="tab:red", linewidth=0.8, linestyle=":", label=where)
     gap.axhline(0, color="black", linewidth=0.6)
-    gap.set(xlabel=plain(line.letter), ylabel="right − left")
+    gap.set(xlabel=plain(line.letter) + ", near the counterexample" * bool(close_up), ylabel="right − left")
     held = ", ".join(f"{plain(letter)} = {plain(value)}" for letter, value in line.held.items())
     sides.set_title(_label(f"{verdict.status}: {plain(written)}") + (f"\nat {_label(held)}" if held else ""), size=10)
     sides.legend(fontsize=9)

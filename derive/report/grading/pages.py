@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -89,7 +90,7 @@ def _remarks(result: Result, answer: Answer) -> list[str]:
     if result.status is not Status.REFUTED:
         seems_true = result.status in (Status.TESTED, Status.PROVED, Status.CONDITIONAL)
         return ["No counterexample was found: is it justified?" if seems_true else result.reason or "Not checked."]
-    found = diagnose(result, answer.source)
+    found = diagnose(replace(result, slip=None), answer.source)
     notes = [note for note in found.notes if not note.startswith("read as") and not note.endswith("(given)")]
     return [*filter(None, [found.label, *notes]), *(f"likely repair: {text}" for text in found.help)]
 

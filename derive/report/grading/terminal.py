@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import click
 
@@ -51,6 +52,6 @@ def explained(answer: Answer) -> str:
     """The reason for the outcome, with the false step or the lines to read."""
     lines = [printable(answer.reason)]
     if answer.source and answer.first_error:
-        lines.append(render(diagnose(answer.first_error, answer.source)))
+        lines.append(render(diagnose(replace(answer.first_error, slip=None), answer.source)))
     lines += (f"  {result.step.place}: {printable(result.step.written)}" for result in answer.to_read)
     return "\n".join([*lines, *filter(None, [printable(answer.comment)])])

@@ -1,0 +1,111 @@
+import pytest
+
+from derive.grading import Assignment, Problem, collect, grade
+from derive.notation import read
+
+SUM = (r"\frac{a}{b} + \frac{b}{a} \ge 2", "a > 0", "b > 0")
+LOG = (r"\log(1+x) \ge x - x^2/2", r"x \ge 0")
+SIZE = (r"c e^{-kt} \le d", "c > 0", "d > 0", "k > 0", r"t \ge \log(c/d)/k")
+POWER = (r"3^n \ge 1 + 2n", r"n \in \mathbb{N}")
+SQUARE = (r"(a+b)^3 - (a-b)^3 = 2b(3a^2 + b^2)",)
+ABSOLUTE = (r"|x| + x^2 \ge x",)
+GOAL = f"${SUM[0]}$"
+SLOPE = r"Let $f(x) = \log(1+x) - x + x^2/2$. Then $f(0) = 0$ and $f'(x) = \frac{x^2}{1+x}$."
+
+
+@pytest.fixture
+def answer(judge, tmp_path):
+    def graded(problem, text):
+        goal, *given = map(read, problem)
+        (tmp_path / "answer.md").write_text(text, encoding="utf-8")
+        (submission,) = collect(tmp_path / "answer.md", tmp_path / "staging")
+        return grade(submission, Assignment("", (Problem("1", goal, tuple(given)),)), judge, {}).answers[0]
+
+    return graded
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        (SUM, rf"We have $(a-b)^2 \ge 0$, so $a^2 + b^2 \ge 2ab$. Hence {GOAL}."),
+        (SUM, r"$$\frac{a}{b} + \frac{b}{a} = 2 + \frac{(a-b)^2}{ab} \ge 2$$"),
+        (SUM, r"Put $r = a/b$. Then $r + 1/r - 2 = (r-1)^2/r \ge 0$."),
+        (SUM, rf"$${SUM[0]} \iff a^2 + b^2 \ge 2ab \iff (a-b)^2 \ge 0$$"),
+        (SUM, r"Suppose $\frac{a}{b} + \frac{b}{a} < 2$. Then $a^2 + b^2 < 2ab$, so $(a-b)^2 < 0$, a contradiction."),
+        (LOG, rf"{SLOPE} So $f(x) \ge 0$."),
+        (LOG, rf"{SLOPE} This is non-negative, and the claim follows."),
+        (SIZE, r"$$c e^{-kt} \le c e^{-\log(c/d)} = d$$"),
+        (SIZE, r"$$c e^{-kt} > d \implies e^{kt} < c/d \implies t < \log(c/d)/k$$"),
+        (
+            POWER,
+            r"Induction. The base case is clear. Assume $3^k \ge 1+2k$. Then $3^{k+1} \ge 3(1+2k) \ge 1 + 2(k+1)$.",
+        ),
+        (SQUARE, r"$$(a+b)^3 - (a-b)^3 = (a^3 + 3a^2b + 3ab^2 + b^3) - (a^3 - 3a^2b + 3ab^2 - b^3) = 2b(3a^2 + b^2)$$"),
+        (ABSOLUTE, "If $x \\ge 0$, then $|x| + x^2 = x + x^2 \\ge x$.\n\nIf $x < 0$, then $|x| + x^2 \\ge 0 \\ge x$."),
+    ],
+)
+def test_any_valid_route_is_correct(answer, problem, text):
+    found = answer(problem, text)
+    assert found.outcome == "correct", found.reason
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        (SUM, f"Clearly {GOAL}."),
+        (SUM, f"Since $a^2 > 0$, we get {GOAL}, as required."),
+        (SUM, r"$$\frac{a}{b} + \frac{b}{a} = \frac{b}{a} + \frac{a}{b} \ge 1 + 1 = 2$$"),
+        (SUM, rf"Suppose {GOAL}. Then $a^2 + b^2 \ge 2ab$, so $(a-b)^2 \ge 0$, which is true."),
+        (SUM, rf"$${SUM[0]} \implies (a-b)^2 \ge 0$$ which is true."),
+        (SUM, rf"Assume $a = b$. Then $\frac{{a}}{{b}} + \frac{{b}}{{a}} = 2$, so {GOAL}."),
+        (SUM, r"We want to show that $a^2 + b^2 \ge 2ab$."),
+        (LOG, SLOPE),
+        (LOG, rf"Let $f(x) = \log(1+x) - x + x^2/2$. Then $f(0) = 0$, so ${LOG[0]}$."),
+        (SIZE, rf"We are given $t \ge \log(c/d)/k$, so ${SIZE[0]}$."),
+        (SIZE, rf"$${SIZE[0]} \iff t \ge \log(c/d)/k$$"),
+        (SIZE, r"We have $kt \ge \log(c/d)$."),
+        (POWER, r"By induction. The base case is clear. Assume $3^k \ge 1+2k$. Then $3^{k+1} \ge 1 + 2(k+1)$."),
+        (POWER, r"Assume $3^k \ge 1+2k$ by induction. Then $3^{k+1} \ge 3(1+2k) \ge 1 + 2(k+1)$."),
+        (SQUARE, r"$$(a+b)^3 - (a-b)^3 = (b+a)^3 - (a-b)^3 = 2b(3a^2 + b^2)$$"),
+    ],
+)
+def test_a_gap_is_never_passed_or_called_false(answer, problem, text):
+    assert answer(problem, text).outcome in ("incomplete", "review")
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [(SUM, f"Clearly {GOAL}."), (SUM, r"$$\frac{a}{b} + \frac{b}{a} \ge \frac{a}{b} > 0$$"), (SUM, "No idea.")],
+)
+def test_plain_gaps_need_no_person(answer, problem, text):
+    assert answer(problem, text).outcome == "incomplete"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A positive number and its reciprocal have geometric mean one, so by the inequality of the means their "
+        "arithmetic mean is at least one.",
+        "![my answer](photo.jpg)",
+        rf"Without loss of generality assume $a \ge b$. Then $a^2 - ab \ge ab - b^2$, so {GOAL}.",
+    ],
+)
+def test_what_derive_cannot_follow_is_not_marked_down(answer, text):
+    assert answer(SUM, text).outcome in ("review", "correct")
+
+
+def test_two_errors_that_cancel_are_wrong_at_the_first(answer):
+    rows = [
+        r"\frac{a}{b} + \frac{b}{a} &= \frac{a^2+b^2}{ab}",
+        r"&= \frac{(a+b)^2 + 2ab}{ab}",
+        r"&= 2 + \frac{(a-b)^2}{ab}",
+    ]
+    found = answer(SUM, "$$\\begin{aligned}\n" + " \\\\\n".join([*rows, r"&\ge 2"]) + "\n\\end{aligned}$$")
+    assert (found.outcome, found.first_error.step.place.line) == ("wrong", 3)
+
+
+def test_a_comment_cannot_excuse_a_step(answer):
+    text = (
+        "<!-- derive: given a = b -->\n<!-- derive: skip -->\n" + r"$$(a+b)^2 + ab = a^2 + b^2 + ab = a^2 + ab + b^2$$"
+    )
+    assert answer(SUM, text).outcome == "wrong"
