@@ -37,7 +37,7 @@ def wants_lower_bound(goal: Goal, part: Term) -> bool:
     return goal.claim.op in ("le", "lt") and 1 in directions(goal.region, goal.gap, part)
 
 
-def with_bound(goal: Goal, part: Term, bound: Term, source: Plan) -> Plan:
+def with_bound(goal: Goal, part: Term, bound: Term, source: Plan | None) -> Plan:
     """Prove the claim with the bound in the place of the part, and then the claim from that and the bound's source."""
     bounded = substitute(goal.claim, {part: bound})
     changed = [side for side in (0, 1) if bounded.args[side] is not goal.claim.args[side]]

@@ -11,7 +11,7 @@ from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rule import subgoals
 from derive.sampling import Sampler
-from derive.search.tactic import Tactic, all_tactics
+from derive.search.tactic import Tactic, all_tactics, focused
 from derive.terms import Term
 from derive.terms.build import TRUE
 
@@ -109,7 +109,7 @@ class Search:
         return node.plan
 
     def _try_tactics(self, goal: Goal, node: _Node, allowance: int) -> Plan | None:
-        for tactic in self._tactics:
+        for tactic in focused(self._tactics, goal):
             if tactic.cost > allowance:
                 self._cutoffs += 1
                 return None

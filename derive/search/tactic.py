@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from derive.search.engine import Search
 
 Proposer = Callable[[Goal, "Search"], Iterator[Plan]]
+Kind = Callable[[Goal], bool]
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Tactic:
 
 
 _TACTICS: list[Tactic] = []
+_FOCUSES: list[tuple[Kind, frozenset[str]]] = []
 
 
 def tactic(
@@ -46,6 +48,23 @@ def tactic(
         return propose
 
     return register
+
+
+def focus(*modules: str) -> Callable[[Kind], Kind]:
+    """Register a kind of goal on which only the tactics of these modules are worth trying."""
+
+    def register(is_of_kind: Kind) -> Kind:
+        _FOCUSES.append((is_of_kind, frozenset(modules)))
+        return is_of_kind
+
+    return register
+
+
+def focused(tactics: list[Tactic], goal: Goal) -> list[Tactic]:
+    for is_of_kind, modules in _FOCUSES:
+        if is_of_kind(goal):
+            return [found for found in tactics if found.propose.__module__.rpartition(".")[2] in modules]
+    return tactics
 
 
 @cache

@@ -14,9 +14,10 @@ from derive.search.bounding import wants_lower_bound, wants_upper_bound, with_bo
 from derive.search.engine import Search
 from derive.search.instances import Instances, Pattern, anchors, pattern_of
 from derive.search.matching import Values, heads, is_unknown, marked, unmarked
+from derive.search.probability.means import value_of
 from derive.search.probability.preparation import spell_out_declarations
 from derive.search.probability.variables import conclusion_of, is_probability, is_random, letters_of
-from derive.search.script import Script
+from derive.search.script import Script, defined_then
 from derive.search.tactic import tactic
 from derive.terms import Term
 from derive.terms.build import MINUS_ONE, ONE, ZERO, in_range, integer, le, sym
@@ -65,7 +66,8 @@ def _cite(script: Script, lemma: Lemma) -> None:
     if script.apply(Plan("have", (almost(w, fact),), (each,))) and fact.op in ("le", "eq"):
         left, right = (mean(w, side) for side in fact.args)
         compare = Plan("termwise", (ZERO, ONE, right, MINUS_ONE, left))
-        script.apply(Plan("have", (fact.with_args((left, right)),), (compare,)))
+        averaged, evaluated = (fact.with_args((left, bound)) for bound in (right, value_of(goal, right)))
+        script.apply(Plan("have", (evaluated,), (Plan("have", (averaged,), (compare,)),)))
 
 
 def prepared(goal: Goal, search: Search) -> Script:
@@ -83,7 +85,7 @@ def prepared(goal: Goal, search: Search) -> Script:
 @tactic(cost=0, order=-1, routine=True, decisive=True)
 def prepare(goal: Goal, search: Search) -> Iterator[Plan]:
     if search not in _started and (script := prepared(goal, search)).steps:
-        yield script.plan()
+        yield script.plan(defined_then(script.goal, None))
 
 
 def _fact_of(goal: Goal, search: Search, step: Plan) -> tuple[Term, ...]:
@@ -142,7 +144,7 @@ def _uses(goal: Goal, search: Search, source: _Source) -> Iterator[Plan]:
 @tactic(cost=1, order=2, routine=True)
 def cited_result(goal: Goal, search: Search) -> Iterator[Plan]:
     for lemma in goal.lemmas:
-        if not isinstance(lemma, LibraryLemma):
+        if not isinstance(lemma, LibraryLemma) and not (isinstance(lemma, CitedLemma) and lemma.suggested):
             yield from _uses(goal, search, _of_lemma(lemma))
 
 

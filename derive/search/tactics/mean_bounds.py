@@ -7,7 +7,7 @@ from derive.kernel.dependence import almost, declare, mean, outcome_for
 from derive.kernel.derivative import differentiate
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
-from derive.search.bounding import congruence, wants_upper_bound, with_bound
+from derive.search.bounding import congruence, wants_lower_bound, wants_upper_bound, with_bound
 from derive.search.engine import Search
 from derive.search.lemmas import GENERIC, with_instance
 from derive.search.probability.means import by_termwise
@@ -159,6 +159,16 @@ def soften_a_maximum(goal: Goal, search: Search) -> Iterator[Plan]:
             )
             if all(map(script.apply, steps)):
                 yield script.plan()
+
+
+@tactic(cost=1, order=1, routine=True)
+def known_bound(goal: Goal, search: Search) -> Iterator[Plan]:
+    for average in means_in(goal.claim) if goal.is_comparison else ():
+        for fact in goal.hypotheses:
+            for side, wanted in enumerate((wants_upper_bound, wants_lower_bound)) if fact.op in ("le", "lt") else ():
+                bound = fact.args[1 - side]
+                if fact.args[side] is average and bound.free and average not in bound.walk() and wanted(goal, average):
+                    yield with_bound(goal, average, bound, None)
 
 
 @tactic(cost=0, order=4, routine=True)

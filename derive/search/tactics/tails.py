@@ -13,9 +13,9 @@ from derive.search.matching import factors_of
 from derive.search.probability.events import threshold, unscaled
 from derive.search.probability.means import by_termwise
 from derive.search.probability.variables import is_probability, is_random, limits, means_in
-from derive.search.script import defined_then
+from derive.search.script import Script, defined_then
 from derive.search.shapes import letters
-from derive.search.tactic import tactic
+from derive.search.tactic import focus, tactic
 from derive.terms import Term
 from derive.terms.build import (
     MINUS_ONE,
@@ -41,6 +41,8 @@ from derive.terms.build import (
 )
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance, substitute
+
+_NOT_PLAIN = frozenset({"expect", "inf", "sup", "integral", "limit"})
 
 
 class _Tail:
@@ -98,6 +100,16 @@ def _tails(goal: Goal) -> Iterator[_Tail]:
         for probability in filter(is_probability, means_in(goal.claim)):
             if wants_upper_bound(goal, probability) and not wants_lower_bound(goal, probability):
                 yield _Tail(goal, probability)
+
+
+@focus("arithmetic", "chains", "citing", "conditioning", "expectations", "logic", "mean_bounds", "tails")
+def is_concentration(goal: Goal) -> bool:
+    """A number bounds the probability that a sum passes a level, which no comparison at each outcome shows."""
+    if goal.claim.op not in ("le", "lt") or not goal.claim.ops >= {"indicator", "sum", "expect"}:
+        return False
+    averages = means_in(goal.claim)
+    rest = substitute(goal.claim, dict.fromkeys(averages, ZERO))
+    return len(averages) == 1 and is_probability(averages[0]) and "sum" in averages[0].ops and not rest.ops & _NOT_PLAIN
 
 
 def _is_cover(term: Term) -> bool:
@@ -193,7 +205,7 @@ def best_chernoff_bound(goal: Goal, search: Search) -> Iterator[Plan]:
                 yield tail.chernoff(u, level, rate)
 
 
-@tactic(cost=1, order=14, routine=True)
+@tactic(cost=1, order=2, routine=True)
 def two_sided_tail(goal: Goal, search: Search) -> Iterator[Plan]:
     """Each side gets half of the bound."""
     for tail in _tails(goal):
@@ -213,7 +225,9 @@ def contains_a_likely_event(goal: Goal, search: Search) -> Iterator[Plan]:
     for probability in filter(is_probability, means_in(goal.claim)) if likely and goal.is_comparison else ():
         for smaller in likely[-3:] if wants_lower_bound(goal, probability) else ():
             if smaller is not probability and le(smaller, probability) not in goal.hypotheses:
-                yield Plan("inclusion", (smaller, probability))
+                script = Script(goal, search, allowance=2)
+                if script.apply(Plan("inclusion", (smaller, probability))):
+                    yield script.plan()
 
 
 @tactic(cost=1, order=2, routine=True)
