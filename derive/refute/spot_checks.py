@@ -31,6 +31,7 @@ _ATTEMPTS = 130
 _ROWS = 5
 _DIGITS = 12
 _CLOSE = 1e-6
+_MODERATE = 200
 _UNREADABLE = 10
 
 
@@ -113,7 +114,13 @@ def _has_sides(claim: Term, sample: Sample, meter: Meter) -> bool:
 
 def _seems_true(claim: Term, sample: Sample, meter: Meter) -> bool | None:
     try:
-        return sample.truth(claim, meter, estimate=True)
+        holds = sample.truth(claim, meter, estimate=True)
+        # At an extreme scale an estimate can miss a narrow peak altogether.
+        extreme = any(
+            value != 0 and not 1 / _MODERATE < abs(value) < _MODERATE
+            for value in map(float, map(to_ball, sample.values.values()))
+        )
+        return sample.truth(claim, meter) if holds is False and extreme else holds
     except Tie:
         # Balls too wide to disagree are no evidence, and a strict claim gains none from a tie.
         parts = comparisons(claim)

@@ -18,7 +18,6 @@ from derive.terms.term import Term
 _ATTEMPTS = 56
 _MODEL_ATTEMPTS = 12
 _LAYOUTS = 4
-_ENOUGH_INHERITED = 20
 _SAMPLING_WORK = 20_000
 _LOOKING_WORK = 8000
 _RATION = 4000
@@ -84,20 +83,23 @@ class Sampler:
         key = facts, frozenset(unknown for term in (*facts, *model.terms) for unknown in unknowns_of(term))
         if key not in self._known:
             meter = Meter(_SAMPLING_WORK * attempts // _ATTEMPTS, _RATION)
-            found = self._inherited(model, key, meter)
-            if len(found) < _ENOUGH_INHERITED * attempts // _ATTEMPTS:
-                found += Region(model.hypotheses, model.terms, meter).samples(attempts - len(found))
+            found, complete = self._inherited(model, key, meter)
+            if not complete:
+                # Even when many points remain, none of them lies on the new boundary.
+                fresh = max(attempts - len(found), attempts // 3)
+                found = [*Region(model.hypotheses, model.terms, meter).samples(fresh), *found][:attempts]
             self._known[key] = found
         return self._known[key]
 
-    def _inherited(self, model: Model, key: _Key, meter: Meter) -> list[Sample]:
-        """The points of an earlier region, with fewer hypotheses, that also lie in this one."""
+    def _inherited(self, model: Model, key: _Key, meter: Meter) -> tuple[list[Sample], bool]:
+        """The points of an earlier region, with fewer hypotheses, that also lie in this one, and whether all do."""
         parents = [known for known in self._known if known[0] <= key[0] and known[1] >= key[1]]
         parent = max(parents, key=lambda known: len(known[0]), default=None)
         if parent is None:
-            return []
+            return [], False
         added = [fact for fact in model.hypotheses if fact not in parent[0]]
-        return [sample for sample in self._known[parent] if all(sample.satisfies(fact, meter) for fact in added)]
+        kept = [sample for sample in self._known[parent] if all(sample.satisfies(fact, meter) for fact in added)]
+        return kept, len(kept) == len(self._known[parent]) > 0
 
 
 def _only_converges(fact: Term) -> bool:

@@ -29,7 +29,7 @@ def offered(claim, *given):
         ([r"\Pr(X \ge t) \le \mathbb{E}X / t", r"X \text{ random}", "t > 0"], "holds if X >= 0"),
         ([r"2x + 3 = 7 \implies 2x = 10"], "10 should be 4"),
         ([r"2u \ge 16u^2/9 \implies u \le 1/8", "u > 0"], "9"),
-        ([r"\sum_{i=1}^n (x_i + c) = \sum_{i=1}^n x_i + c"], "c should be n*c"),
+        ([r"\sum_{i=1}^n (x_i + c) = \sum_{i=1}^n x_i + c"], "+ n*c"),
         ([r"-2x < 6 \iff x < -3"], "< should be >"),
     ],
 )

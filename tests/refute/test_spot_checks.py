@@ -28,6 +28,7 @@ def test_points_where_the_claim_is_undefined_do_not_count():
     [
         ([r"\int_0^{\sqrt{2}} \sqrt{2 - x^2}\,dx = \pi"], True),
         ([r"\int_0^{\sqrt{2}} \sqrt{2 - x^2}\,dx = \pi/2"], False),
+        ([r"\int_0^\infty e^{-nx^2/K^2}\,dx = \frac{K}{2}\sqrt{\pi/n}", r"n \in \mathbb{N}", "K > 0"], False),
         ([r"\lim_{x \to 0} (|x| + \pi) = 3"], True),
         ([r"\log n \lesssim 1", r"n \ge 2"], True),
         ([r"\log n \lesssim \sqrt{n}", r"n \ge 2"], False),
