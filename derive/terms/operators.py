@@ -22,7 +22,8 @@ sum, product (k, body, low, high)    over the integers low <= k <= high, with in
                                      high < low. With high = infinity, the limit of the partial results
 maximum, minimum (k, body, low, high)  over a non-empty, finite range of integers
 integral(x, body, low, high)         Lebesgue integral, oriented; the body may be undefined at finitely many points
-limit(x, body, point)                `data` is "+" or "-" for one side, "n" along the integers, or None
+limit(x, body, point)                `data` is "+" or "-" for one side, "n" along the integers, or None. It is defined
+                                     if finite; a side on which the body is nowhere defined does not count
 derivative(x, body, point)           the derivative of the body in x, at x = point
 sup, inf (x, body, condition)        over the reals that meet the condition; `data` "attained" for max and min
 expect(w, body)                      the mean over outcomes w. A random variable is a `call` whose last

@@ -202,6 +202,7 @@ class _Decomposition:
 
     def _shifts(self, part: Term, others: list[Term]) -> Iterator[tuple[Term, int, Term]]:
         for shift, other in product(sorted(range(-_MAX_SHIFT, _MAX_SHIFT + 1), key=abs), others):
+            self.evaluator.search.spend(shift % 2)
             with unless_refused():
                 scale = self.region.algebra.normal(div(part, self.at(other, add(self.j, shift))))
                 if self.j.data not in scale.free:
@@ -209,9 +210,9 @@ class _Decomposition:
 
 
 def _opened(goal: Goal, series: Term) -> tuple[Term, Region, Term]:
-    require(not is_infinite(series.args[2]), "a series with a first term")
+    require(not is_infinite(series.args[2]) and goal.region.is_integer(series.args[2]), "a series with a first term")
     j = goal.region.fresh(series.args[0].data, goal.claim, series)
-    region = goal.region.assuming(apply("integer", series.args[2]), in_range(j, ZERO, INFINITY))
+    region = goal.region.assuming(in_range(j, ZERO, INFINITY))
     return j, region, instance(series, add(series.args[2], j))
 
 

@@ -193,11 +193,11 @@ def bounded_by_the_claim(goal: Goal, search: Search) -> Iterator[Plan]:
             others = [
                 binder for binder in binders_in(claim) if binder.op in ("sup", "inf") and binder is not part.binder
             ]
-            for witness in (*others, *_members(goal, part.binder))[:2]:
+            for witness in (*others, *members_of(goal, part.binder))[:2]:
                 yield Plan("bounded_set", (part.binder, part.bound, witness))
 
 
-def _members(goal: Goal, extremum: Term) -> list[Term]:
+def members_of(goal: Goal, extremum: Term) -> list[Term]:
     """Points of the set that the goal mentions, or that stand out."""
     mentioned = [part for fact in (goal.claim, *goal.hypotheses) for part in fact.walk(into_binders=False)]
     points = [arg for part in mentioned if part.op in ("call", "at") for arg in part.args]
@@ -233,7 +233,9 @@ def at_a_member(goal: Goal, search: Search) -> Iterator[Plan]:
         return
     extrema = [b for fact in (goal.claim, *goal.hypotheses) for b in binders_in(fact) if b.op in ("sup", "inf")]
     extrema = [binder for binder in dict.fromkeys(extrema) if goal.region.is_defined(binder)]
-    members = [[Plan("bound_at", (binder, point)) for point in _members(goal, binder)[:_MEMBERS]] for binder in extrema]
+    members = [
+        [Plan("bound_at", (binder, point)) for point in members_of(goal, binder)[:_MEMBERS]] for binder in extrema
+    ]
     plan = None
     for each in (each for plans in members for each in plans):
         after = search.subgoals(goal, each.rule, *each.args)
