@@ -115,9 +115,7 @@ def measure(size, jobs):
         for wanted, problem in zip(expected[each["path"]], each["problems"], strict=True)
     )
     right = sum(count for (_, wanted, found), count in pairs.items() if wanted == found)
-    print(
-        f"{size} submissions: {seconds:.1f} s, {cpu:.1f} s of CPU, {peak / 1e6:.0f} MB, {right}/{3 * size} as expected"
-    )
+    print(f"{size} submissions: {seconds:.1f} s, {cpu:.1f} s of CPU, {peak / 1e6:.0f} MB, {right}/{3 * size} right")
     for (name, wanted, found), count in sorted(pairs.items()):
         if wanted != found:
             print(f"  problem {name}: {count} {wanted} answers came out {found}")

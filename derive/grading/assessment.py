@@ -13,7 +13,7 @@ from derive.document.steps import ARROWS
 from derive.grading.answers import Answer, Outcome
 from derive.grading.argument import Argument
 from derive.grading.assignment import Problem
-from derive.grading.formulas import ORDERS, are_joined, restates
+from derive.grading.formulas import ORDERS, are_joined, is_scalar, restates
 from derive.grading.reasoner import Reasoner
 from derive.grading.routes import cases_reached, follow
 from derive.grading.statements import Statement
@@ -46,9 +46,7 @@ def assess(judge: Judge, problem: Problem, steps: Sequence[Step], wording: Wordi
     error = next(result for result in found if result.status is Status.REFUTED or _is_suspect_claim(result))
     supposed = any(step.role is Role.HYPOTHESIS for step in steps[: steps.index(error.step)])
     if wording.says_contradiction and supposed and error.step.relation != "eq":
-        return Answer(
-            problem, Outcome.REVIEW, "a step is false, but may be meant as a contradiction", found, None, (error,)
-        )
+        return Answer(problem, Outcome.REVIEW, "a false step may be meant as a contradiction", found, None, (error,))
     marked = _with_repair(judge, replace(error, status=Status.REFUTED, reason=None))
     found = tuple(marked if result is error else result for result in found)
     return Answer(problem, Outcome.WRONG, f"the step at {error.step.place} is false", found, marked)
@@ -227,8 +225,9 @@ class _Case:
         if not cases:
             return None
         covered = " or ".join(plain(all_of(*case)) for case in cases)
-        sure = not (self.unfollowed or self.wording.says_symmetric or self.wording.says_induction)
-        outcome = Outcome.INCOMPLETE if sure and len(cases) == 1 and self._rest_is_ignored() else Outcome.REVIEW
+        plain_case = len(cases) == 1 and all(map(is_scalar, cases[0]))
+        sure = plain_case and not (self.unfollowed or self.wording.says_symmetric or self.wording.says_induction)
+        outcome = Outcome.INCOMPLETE if sure and self._rest_is_ignored() else Outcome.REVIEW
         return outcome, f"the goal is shown only when {covered}", self.unfollowed
 
     def _rest_is_ignored(self) -> bool:
@@ -241,11 +240,7 @@ class _Case:
             return Outcome.REVIEW, "one step holds the whole of the problem", leaps
         if self.unfollowed and (self._would_reach() or any(r.status not in HOLDING for r in self.unfollowed)):
             unchecked = any(result.status not in HOLDING for result in self.unfollowed)
-            reason = (
-                "some steps could not be checked"
-                if unchecked
-                else "a step seems true, but routine moves do not give it"
-            )
+            reason = "some steps could not be checked" if unchecked else "a step seems true, but is not routine"
             return Outcome.REVIEW, reason, self.unfollowed
         last = self.results[-1:]
         if not wording.gives_up:
@@ -268,6 +263,9 @@ class _Case:
         return self.wording.affirms or reasoner.stride(reasoner.goal, (), claims, conditions=False) < Stride.LONG
 
     def _is_one_step_short(self) -> bool:
+        """The last line is the goal in another form, or the closing words may take a routine step to it."""
         argument = self.argument
         goal = Statement(argument.reasoner.goal)
-        return bool(argument.facts) and argument.justify(goal) is not None
+        if goal.formula.op != "eq" and argument.is_plain_from_facts(goal, Stride.SHORT):
+            return True
+        return self.wording.closing_length > 1 and argument.justify(goal) is not None

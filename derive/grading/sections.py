@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from derive.document import Heading, Outline
+from derive.document.blocks import LABEL_LEVEL
 from derive.grading.assignment import Problem
 
 Label = tuple[str, ...]
@@ -18,6 +19,10 @@ _LEAD = re.compile(
 )
 _LATER = re.compile(r"[:,–—-] *(?=(?:problem|question|exercise) )")
 _LABEL = re.compile(r"\(?(\d+(?:[.-]\d+)*)(?:[ .]?\(([a-z])\)|\.?([a-z])\b)?(?!\w)|\(?([a-z]+)\b")
+_BARE = re.compile(
+    r"(?im)^[ =#*-]{0,8}((?:(?:problem|question|exercise|task|aufgabe|solution|answer|ex\.?) *#?|q)\d+[a-z]?)"
+    r" *(?:[.:)](?![\d=])|[=*-]*$|[-–—] +[a-z]{3})"
+)
 _PART = re.compile(r"(?:part )?\(?([a-h])(?:[.):]|$)")
 _NUMBER_WORDS = ("one two three four five six seven eight nine ten", "i ii iii iv v vi vii viii ix x")
 _NUMBERS = {word: str(number) for words in _NUMBER_WORDS for number, word in enumerate(words.split(), 1)}
@@ -45,7 +50,7 @@ def find_sections(outline: Outline, problems: Sequence[Problem]) -> list[Section
     if len(problems) == 1:
         return [Section(problems[0], 0, end)]
     by_label = {_label_of(problem.name)[0] or (problem.name.lower(),): problem for problem in problems}
-    marks = _best_marks(outline.headings, problems, by_label)
+    marks = _best_marks(_headings(outline), problems, by_label)
     if not any(_problem_at(mark.label, by_label) for mark in marks):
         return _without_numbers(outline, problems, by_label)
     doubt = _doubt(marks, len(problems))
@@ -57,6 +62,15 @@ def find_sections(outline: Outline, problems: Sequence[Problem]) -> list[Section
                 start = sections.pop().start
             sections.append(Section(problem, start, stop, doubt))
     return sections
+
+
+def _headings(outline: Outline) -> list[Heading]:
+    """Those of the document, and lines that open like "Q1." with no markup to say that they are headings."""
+    source = outline.source
+    marked = {source.place(heading.offset).line for heading in outline.headings}
+    bare = (match for match in _BARE.finditer(source.text) if source.place(match.start()).line not in marked)
+    labels = (Heading(match[1], LABEL_LEVEL, match.start(), "label") for match in bare)
+    return sorted([*outline.headings, *labels], key=lambda heading: heading.offset)
 
 
 def _label_of(title: str) -> tuple[Label, bool]:

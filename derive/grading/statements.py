@@ -69,10 +69,11 @@ class Reading:
                 yield eq(letter, self.formula(step, value))
 
     def _take(self, step: Step, formula: Term) -> None:
-        supposing = tuple(self._supposing(step, formula))
-        cases = tuple(self._special_cases(step))
-        if cases and self._reasoner.attempt(formula, supposing).cause is Cause.SUSPECT:
-            supposing += cases
+        hypotheses = (*self._supposing(step, formula), *self._special_cases(step))
+        # An equation is often supposed only in passing, as in "setting f'(x) = 0". It counts where it is needed.
+        supposing = tuple(each for each in hypotheses if each.op != "eq" or self.assumes_goal(each))
+        if supposing != hypotheses and self._reasoner.attempt(formula, supposing).cause is Cause.SUSPECT:
+            supposing = hypotheses
         if step.relation in ARROWS:
             for premise, conclusion in (formula.args, formula.args[::-1])[: 1 + (step.relation == "iff")]:
                 self._link(premise, conclusion, supposing, step)

@@ -5,6 +5,7 @@ This measures the size of a step and says nothing of its truth, so it does not c
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
@@ -17,7 +18,7 @@ from derive.kernel.normal_form import to_term
 from derive.kernel.polynomial import UNIT, Monomial, constant, fraction
 from derive.kernel.region import Region, region_of
 from derive.terms import Term
-from derive.terms.build import ZERO, add, apply, conjuncts, exp, le, log, mul, neg, power, sub, sym
+from derive.terms.build import TWO, ZERO, add, apply, conjuncts, exp, le, log, mul, neg, power, sub, sym
 from derive.terms.operators import FUNCTIONS, SCOPE
 from derive.terms.substitution import instance, substitute
 
@@ -56,12 +57,14 @@ def _gap(comparison: Term) -> Term:
 
 
 def _operands(term: Term, op: str) -> list[Term]:
-    return list(term.args) if term.op == op else [term]
+    if op == "mul" and term.op == "pow" and term.args[1] is TWO:
+        return [term.args[0]] * 2
+    return [each for part in term.args for each in _operands(part, op)] if term.op == op else [term]
 
 
 def _without_common(left: Term, right: Term, op: str) -> tuple[list[Term], list[Term]]:
-    ours, theirs = _operands(left, op), _operands(right, op)
-    return [part for part in ours if part not in theirs], [part for part in theirs if part not in ours]
+    ours, theirs = Counter(_operands(left, op)), Counter(_operands(right, op))
+    return list((ours - theirs).elements()), list((theirs - ours).elements())
 
 
 class _Ruler:

@@ -16,7 +16,7 @@ _BOUNDED_FUNCTIONS = ("exp", "log", "sin", "cos", "atan", "floor", "ceiling")
 
 BOOKKEEPING = frozenset(
     {"finite", "finite_mean", "integrable", "disjoint_groups", "declared_alike", "all_alike", "joint_distribution"}
-    | {"no_atom", "rescaled", "dominated"}
+    | {"no_atom", "rescaled", "dominated", "locally_integrable"}
 )
 """Rules whose use a lecturer would not mention."""
 

@@ -25,8 +25,9 @@ def results(graded: Graded) -> dict[str, Any]:
 
 def _test(answer: Answer) -> dict[str, Any]:
     marks = {} if answer.mark is None else {"score": answer.mark, "max_score": answer.problem.points}
+    state = answer.outcome if marks else "a person will mark this"
     return {
-        "name": f"Problem {answer.problem.name}: {'a person will mark this' if answer.mark is None else answer.outcome}",
+        "name": f"Problem {answer.problem.name}: {state}",
         "number": answer.problem.name,
         **marks,
         "status": "passed" if answer.outcome is Outcome.CORRECT else "failed",
