@@ -73,15 +73,17 @@ lecture.text(r"""
     mean is over the second. If $\nu$ is at least their supremum, then its mean is at least the supremum $\xi$ that is
     built from their means.
 """)
-inside = lecture.claim(
-    r"\sup_{\delta > 0} 4\delta(\mathbb{E} U - \mathbb{E} V - \delta\, \mathbb{E} W) \le \mathbb{E} \nu",
-    given=[r"U, V, W, \nu \text{ random}", r"\forall \delta > 0: 4\delta(U - V - \delta W) \le \nu"],
-    id="15.6a",
-)
+with lecture.assuming(r"U, V, W, \nu \text{ random}", r"\forall \delta > 0: 4\delta(U - V - \delta W) \le \nu"):
+    one_slope = lecture.claim(
+        r"4s(\mathbb{E} U - \mathbb{E} V - s\, \mathbb{E} W) \le \mathbb{E} \nu", given="s > 0", id="15.6a"
+    )
+    inside = lecture.claim(
+        r"\sup_{s > 0} 4s(\mathbb{E} U - \mathbb{E} V - s\, \mathbb{E} W) \le \mathbb{E} \nu", by=one_slope, id="15.6b"
+    )
 lecture.text("Let the first sample $X$ vary again. A hinge is convex, so the premise of the comparison follows.")
 with lecture.assuming(r"\xi, \nu, X \text{ random}", r"\xi \le \mathbb{E}[\nu \mid X]"):
-    pointwise = lecture.claim(r"(\xi - a)_+ \le \mathbb{E}[(\nu - a)_+ \mid X]", why="Jensen", id="15.6b")
-    hinges = lecture.claim(r"\mathbb{E}[(\xi - a)_+] \le \mathbb{E}[(\nu - a)_+]", by=pointwise, id="15.6c")
+    pointwise = lecture.claim(r"(\xi - a)_+ \le \mathbb{E}[(\nu - a)_+ \mid X]", why="Jensen", id="15.6c")
+    hinges = lecture.claim(r"\mathbb{E}[(\xi - a)_+] \le \mathbb{E}[(\nu - a)_+]", by=pointwise, id="15.6d")
 
 lecture.section("Chaining with one sample")
 two_samples = lecture.assumed(
@@ -98,7 +100,7 @@ two_samples = lecture.assumed(
     id="15.7",
 )
 lecture.text(r"""
-    This $\nu$ serves in @15.6a for every $f$ at once, so the supremum $\xi$ over $\delta$ and $f$ is at most its mean
+    This $\nu$ serves in @15.6b for every $f$ at once, so the supremum $\xi$ over $\delta$ and $f$ is at most its mean
     over the second sample, and the comparison applies.
 """)
 averaged = lecture.claim(

@@ -32,29 +32,38 @@ separated = lecture.implication(
 )
 
 lecture.text(r"The function $g(\epsilon) = \sqrt{\log D(\epsilon/2)}$ never increases. Its integral is")
-lecture.functions("g", "D")
+lecture.functions("g")
 lecture.define(r"\Phi(r)", r"\int_0^r g(\epsilon)\, d\epsilon")
-with lecture.assuming(r"\forall x > 0: g(x) \ge 0", r"\forall x > 0: \forall y \ge x: g(y) \le g(x)"):
+with lecture.assuming(r"g \text{ nonincreasing}", r"g(x) \ge 0", lead="We need only"):
     lecture.text("It increases, and it is concave, since it lies below a line through each point of its graph.")
     lecture.claim(r"\Phi(s) \le \Phi(r)", given=r"0 \le s \le r", id="16.3a")
-    tangent = lecture.claim(r"\Phi(s) \le \Phi(r) + g(r)(s - r)", given=["r > 0", r"s \ge 0"], id="16.3b")
+    TANGENT = r"\Phi(s) \le \Phi(r) + g(r)(s - r)"
+    left = lecture.claim(TANGENT, given=r"0 \le s \le r", id="16.3b")
+    right = lecture.claim(TANGENT, given=r"0 \le r \le s", id="16.3c")
+    tangent = lecture.claim(TANGENT, given=r"r, s \ge 0", by=[left, right], id="16.3d")
     lecture.text("Apply this to the random distance $Y$, where $r$ is its root mean square.")
-    jensen = lecture.derivation(
-        r"\mathbb{E}[\Phi(Y)]", given=[r"Y \text{ random}", r"Y \ge 0", "r > 0", r"\mathbb{E}[Y^2] = r^2"]
-    )
-    jensen.le(r"\Phi(r) + g(r)(\mathbb{E} Y - r)", by=tangent.at("s = Y"), id="16.3c")
-    jensen.le(r"\Phi(r)", id="16.3d")
-    concave = jensen.result()
+    with lecture.assuming(r"Y \text{ random}", r"Y \ge 0", "r > 0", r"\mathbb{E}[Y^2] = r^2"):
+        first_moment = lecture.claim(r"\mathbb{E} Y \le r", id="16.3e")
+        jensen = lecture.derivation(r"\mathbb{E}[\Phi(Y)]")
+        jensen.le(r"\Phi(r) + g(r)(\mathbb{E} Y - r)", by=tangent.at("s = Y"), id="16.3f")
+        jensen.le(r"\Phi(r)", by=first_moment, id="16.3g")
+        concave = jensen.result()
 
-lecture.text(r"To bound that mean square, write $f_i$ and $Y_i$ for the values of $f$ on the two samples, and put")
+lecture.text("To bound that mean square, take one point of each sample, where $f$ has the values $x$ and $Y$.")
+one_pair = lecture.claim(
+    r"\mathbb{E}[(x - Y)^2] \le x + p",
+    given=[r"Y \text{ random}", r"0 \le Y \le 1", r"\mathbb{E} Y = p", r"0 \le x \le 1"],
+    by=variance.at("y = Y"),
+    id="16.4a",
+)
+lecture.text("Add over the pairs. The empirical mean of $f$ is")
 with lecture.assuming():
-    lecture.define("q", r"\frac1n \sum_{i=1}^n f_i")
+    lecture.define("q", r"\frac1n \sum_{i=1}^n x_i")
     radius = lecture.derivation(
-        r"\mathbb{E}\left[\frac1n \sum_{i=1}^n (f_i - Y_i)^2\right]",
-        given=[r"Y_1, \dots, Y_n \text{ i.i.d.}", r"0 \le Y_i \le 1", r"\mathbb{E} Y_i = p", r"0 \le f_i \le 1"],
+        r"\frac1n \sum_{i=1}^n \mathbb{E}[(x_i - Y_i)^2]",
+        given=[r"Y_1, \dots, Y_n \text{ random}", r"0 \le Y_i \le 1", r"\mathbb{E} Y_i = p", r"0 \le x_i \le 1"],
     )
-    radius.le(r"\mathbb{E}\left[\frac1n \sum_{i=1}^n (f_i + Y_i)\right]", by=variance, id="16.4a")
-    radius.eq("q + p", id="16.4b")
+    radius.le("q + p", by=one_pair, id="16.4b")
     radius.le(r"2 \max(q, p)", id="16.4c")
     mean_square = radius.result()
 lecture.text("We are bounding $p - q$ from above, so only the case in which $p$ is the larger needs an argument.")
@@ -134,12 +143,15 @@ scaled.le(r"2r \sqrt{\log\frac{c}{r}}", by=root_log.at("x = r/c"))
 scaled_root_log = scaled.lemma()
 
 DEVIATION = (
-    r"p - q \le \frac{2^{9/2}}{\sqrt{n}} \int_0^{\sqrt{2p}} \sqrt{\log D(\epsilon/2)}\, d\epsilon"
+    r"p - q \le \frac{2^{9/2}}{\sqrt{n}} \int_0^{\sqrt{2p}} g(\epsilon)\, d\epsilon"
     r"+ 2^{7/2} \sqrt{\frac{2tp}{n}}"
 )
 lecture.assume(r"0 < p \le 1", r"q \ge 0", r"\alpha \ge 1", "t > 0", lead="From here on, assume")
-with lecture.assuming(r"\forall x \in (0, 1]: \log D(x) \le \alpha \log\frac{2}{x}", lead="Take a class with"):
-    chained = lecture.derivation(r"\int_0^{\sqrt{2p}} \sqrt{\log D(\epsilon/2)}\, d\epsilon")
+with lecture.assuming(
+    r"\forall x \in (0, 2]: 0 \le g(x) \le \sqrt{\alpha} \sqrt{\log\frac{4}{x}}",
+    lead=r"Take a class whose entropy is at most $\alpha \log(2/\epsilon)$, so that",
+):
+    chained = lecture.derivation(r"\int_0^{\sqrt{2p}} g(\epsilon)\, d\epsilon")
     chained.le(r"\sqrt{\alpha} \int_0^{\sqrt{2p}} \sqrt{\log\frac{4}{\epsilon}}\, d\epsilon", id="16.9a")
     chained.le(
         r"2\sqrt{\alpha} \sqrt{2p} \sqrt{\log\frac{4}{\sqrt{2p}}}",

@@ -57,12 +57,17 @@ lecture.text("By @18.B the entropy of the ramps is a power below 2, so its root 
 power = lecture.claim(
     r"\int_0^r \epsilon^{-\frac{V}{V+2}}\, d\epsilon = \frac{V+2}{2} r^{\frac{2}{V+2}}", given="r > 0", id="19.3"
 )
-lecture.functions("D")
-lecture.text(
-    r"Write $p$ and $q$ for the true and the empirical mean of a ramp, and $D$ for the packing numbers of ramps."
-)
-with lecture.assuming(r"K, p, t > 0", r"\forall x > 0: \log D(x) \le K^2 (x\delta)^{-\frac{2V}{V+2}}"):
-    entropy = lecture.derivation(r"\int_0^{\sqrt{2p}} \sqrt{\log D(\epsilon/2)}\, d\epsilon")
+lecture.functions("g")
+lecture.text(r"""
+    Write $p$ and $q$ for the true and the empirical mean of a ramp. As in Lecture 16, let $g(\epsilon)$ be the root of
+    the entropy of the ramps at $\epsilon/2$.
+""")
+with lecture.assuming(
+    "K, p, t > 0",
+    r"\forall x > 0: 0 \le g(x) \le K \left(\frac{\delta}{2}\right)^{-\frac{V}{V+2}} x^{-\frac{V}{V+2}}",
+    lead="Then we may assume",
+):
+    entropy = lecture.derivation(r"\int_0^{\sqrt{2p}} g(\epsilon)\, d\epsilon")
     entropy.le(
         r"K \left(\frac{\delta}{2}\right)^{-\frac{V}{V+2}} \int_0^{\sqrt{2p}} \epsilon^{-\frac{V}{V+2}}\, d\epsilon",
         id="19.4a",

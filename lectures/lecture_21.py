@@ -36,25 +36,36 @@ logarithm = lecture.derivation(r"\log\frac{2}{r\delta}", given=["r > 0", r"r^2 \
 logarithm.le(r"\log\frac{2\sqrt{n}}{\delta}", id="21.2b")
 logarithm.le(r"\frac32 \log\frac{n}{\delta}", id="21.2c")
 
-lecture.functions("D")
-lecture.text(r"By @20.5b the entropy of the ramps has the following form, where $\alpha$ is a constant times $Vd$.")
+lecture.functions("g")
+lecture.text(r"""
+    As in Lecture 16, let $g(\epsilon)$ be the root of the entropy of the ramps at $\epsilon/2$. We bounded it in @20.5b,
+    with a constant times $Vd$ for $\alpha$.
+""")
 with lecture.assuming(
-    r"\forall x \in (0, 1]: \log D(x) \le \alpha \log\frac{2}{x\delta}", r"\alpha, t > 0", r"\frac1n \le p \le 1"
+    r"\alpha, t > 0",
+    r"\forall x \in (0, 2]: 0 \le g(x) \le \sqrt{\alpha} \sqrt{\log\frac{4}{x\delta}}",
+    r"\frac1n \le p \le 1",
+    lead="So assume",
 ):
-    entropy = lecture.derivation(r"\int_0^{\sqrt{2p}} \sqrt{\log D(\epsilon/2)}\, d\epsilon")
-    entropy.le(r"\sqrt{\alpha} \int_0^{\sqrt{2p}} \sqrt{\log\frac{4}{\epsilon\delta}}\, d\epsilon", id="21.3a")
+    radius = lecture.claim(
+        r"\log\frac{4}{\sqrt{2p}\, \delta} \le 2\log\frac{n}{\delta}",
+        by=logarithm.result().at(r"r = \sqrt{p}"),
+        id="21.3a",
+    )
+    entropy = lecture.derivation(r"\int_0^{\sqrt{2p}} g(\epsilon)\, d\epsilon")
+    entropy.le(r"\sqrt{\alpha} \int_0^{\sqrt{2p}} \sqrt{\log\frac{4}{\epsilon\delta}}\, d\epsilon", id="21.3b")
     entropy.le(
         r"2\sqrt{\alpha} \sqrt{2p} \sqrt{\log\frac{4}{\sqrt{2p}\, \delta}}",
         by=scaled_root_log.at(r"c = 4/\delta", r"r = \sqrt{2p}"),
-        id="21.3b",
+        id="21.3c",
     )
-    entropy.le(r"4 \sqrt{\alpha p \log\frac{n}{\delta}}", id="21.3c")
+    entropy.le(r"2\sqrt{\alpha} \sqrt{2p} \sqrt{2\log\frac{n}{\delta}}", by=radius, id="21.3d")
     lecture.text("So the inequality of @16.A bounds the relative deviation.")
     relative = lecture.claim(
         r"\frac{p - q}{\sqrt{p}} \le 2^{13/2} \sqrt{\frac{\alpha}{n} \log\frac{n}{\delta}} + 16 \sqrt{\frac{t}{n}}",
         given=DEVIATION,
         by=entropy.result(),
-        id="21.3d",
+        id="21.3e",
     )
 
 lecture.section("All margins and all numbers of voters")
@@ -92,6 +103,9 @@ with lecture.assuming(r"p, q, \epsilon \ge 0"):
         by=squares.at(r"a = \epsilon/2", r"b = \sqrt{\epsilon^2/4 + q}"),
         id="21.7",
     )
+    error_bound = lecture.lemma(
+        "", r"p \le \epsilon^2 + 2q", given=r"p - q \le \epsilon\sqrt{p}", by=[quadratic, squared]
+    )
     lecture.erratum(
         "E3",
         "The 2007 notes lose the term under the root when they square. The final bound changes only in its constant.",
@@ -106,5 +120,5 @@ few_voters_margin = lecture.theorem(
     in $(0, 1]$,
     \[ \mathbb{P}(yf \le 0) \le K \left(P_n(yf \le \delta) + \frac{Vd}{n} \log\frac{n}{\delta} + \frac{t}{n}\right). \]
     """,
-    by=[error, all_ramps, quadratic, squared],
+    by=[error, all_ramps, error_bound],
 )

@@ -68,7 +68,7 @@ one_example = lecture.claim(
     id="22.5a",
 )
 back = lecture.claim(
-    r"\mathbb{E}\left[\frac1n \sum_{i=1}^n \mathbf{1}\{G_i \le 2\delta\}\right]"
+    r"\frac1n \sum_{i=1}^n \mathbb{P}(G_i \le 2\delta)"
     r"\le \frac1n \sum_{i=1}^n \mathbf{1}\{m_i \le 3\delta\} + \frac1n",
     given=[r"G_1, \dots, G_n \text{ random}", r"\mathbb{P}(G_i < m_i - \delta) \le \frac1n"],
     by=one_example,
@@ -101,22 +101,23 @@ lecture.text(r"""
     and $b = q + 1/n$, unless $p$ is below $1/n$ already. Solve as in @21.6, and let a larger $\epsilon$ swallow $1/n$.
 """)
 with lecture.assuming(r"q \ge 0", r"\epsilon > 0", r"\epsilon^2 \ge \frac1n"):
-    SOLVED = r"p \le \frac1n + \left(\frac{\epsilon}{2} + \sqrt{\frac{\epsilon^2}{4} + q + \frac1n}\right)^2"
+    SOLUTION = r"\frac1n + \left(\frac{\epsilon}{2} + \sqrt{\frac{\epsilon^2}{4} + q + \frac1n}\right)^2"
     solved = lecture.claim(
-        SOLVED,
+        r"p \le" + SOLUTION,
         given=[r"p > \frac1n", r"p - q - \frac2n \le \epsilon \sqrt{p - \frac1n}"],
         by=quadratic.at(r"p = p - \frac1n", r"q = q + \frac1n"),
         id="22.8a",
     )
-    swallowed = lecture.claim(
-        SOLVED.removeprefix(r"p \le") + r"\le \left(2\epsilon + \sqrt{q + (2\epsilon)^2}\right)^2", id="22.8b"
-    )
+    larger = lecture.derivation(SOLUTION)
+    larger.le(r"\epsilon^2 + \left(\frac{\epsilon}{2} + \sqrt{q + (2\epsilon)^2}\right)^2", id="22.8b")
+    larger.le(r"\left(2\epsilon + \sqrt{q + (2\epsilon)^2}\right)^2", id="22.8c")
+    swallowed = larger.result()
 lecture.text(r"Last, rename $3\delta$ as $\delta$. The size of the poll and the logarithm change by constant factors.")
 with lecture.assuming(r"n \ge 2"):
     renamed_size = lecture.claim(
-        r"\left\lceil \frac{2}{(\delta/3)^2} \log n \right\rceil \le \frac{20}{\delta^2} \log n", id="22.8c"
+        r"\left\lceil \frac{2}{(\delta/3)^2} \log n \right\rceil \le \frac{20}{\delta^2} \log n", id="22.8d"
     )
-    renamed_logarithm = lecture.claim(r"\log\frac{n}{\delta/3} \le 3 \log\frac{n}{\delta}", id="22.8d")
+    renamed_logarithm = lecture.claim(r"\log\frac{n}{\delta/3} \le 3 \log\frac{n}{\delta}", id="22.8e")
 
 any_voters_margin = lecture.theorem(
     "A margin bound for any number of voters",

@@ -1,6 +1,6 @@
 from _course import COURSE
 from lecture_06 import bernstein_tail
-from lecture_21 import all_ramps, quadratic, squared
+from lecture_21 import all_ramps, error_bound
 
 from derive.notes import Lecture
 
@@ -80,14 +80,12 @@ rounds = lecture.claim(
 lecture.section("A poll with a small margin")
 lecture.text(r"""
     Apply @21.A to the poll, with the ramp of @22.6a. Its true mean $p$ is at least $\mathbb{P}(G \le \delta)$, and its
-    empirical mean $q$ is at most $P_n(G \le 2\delta)$. With
+    empirical mean $q$ is at most $P_n(G \le 2\delta)$. So we may
 """)
-with lecture.assuming():
-    lecture.define(r"\epsilon", r"K \left(\sqrt{\frac{Vkm}{n} \log\frac{n}{\delta}} + \sqrt{\frac{u}{n}}\right)")
-    small_margin = lecture.derivation("p", given=[r"p, q \ge 0", "K, V, u > 0", r"p - q \le \epsilon \sqrt{p}"])
-    small_margin.le(
-        r"2q + \epsilon^2", by=[quadratic.at(r"\epsilon = \epsilon"), squared.at(r"\epsilon = \epsilon")], id="24.7a"
-    )
+with lecture.assuming(r"p, q \ge 0", "K, V, u > 0", lead="assume"):
+    lecture.define(r"\eta", r"K \left(\sqrt{\frac{Vkm}{n} \log\frac{n}{\delta}} + \sqrt{\frac{u}{n}}\right)")
+    small_margin = lecture.derivation("p", given=r"p - q \le \eta \sqrt{p}")
+    small_margin.le(r"\eta^2 + 2q", by=error_bound.at(r"\epsilon = \eta"), id="24.7a")
     small_margin.le(r"2q + 2K^2 \left(\frac{Vkm}{n} \log\frac{n}{\delta} + \frac{u}{n}\right)", id="24.7b")
     poll_error = small_margin.result()
 

@@ -33,7 +33,7 @@ martingale = lecture.assumed(
     Average out the inputs one after another. Each time $Z$ changes by at most the $c_i$ of that input, the change has
     mean zero over that input, and the changes add up to $Z - \mathbb{E}Z$. Number the inputs in the reverse of that order,
     and let $S_i$ be the mean of $Z - \mathbb{E}Z$ given the first $i$ of them. Then $S_0$ is zero, $S_n$ is
-    $Z - \mathbb{E}Z$, and each step from $S_{i-1}$ to $S_i$ is one such change.
+    $Z - \mathbb{E}Z$, and each step from $S_{i-1}$ to $S_i$ is one such change. The sum $B$ of the $c_i$ bounds them all.
     """,
     id="25.1",
 )
@@ -91,6 +91,7 @@ repeat = lecture.claim(
 MARTINGALE = (
     r"S_0, \dots, S_n \text{ random}",
     "S_0 = 0",
+    r"|S_i| \le B",
     r"\mathbb{E}[S_i - S_{i-1} \mid S_{i-1}] = 0, \; i = 1, \dots, n",
 )
 with lecture.assuming(*MARTINGALE, r"|S_i - S_{i-1}| \le c_i, \; i = 1, \dots, n", "c_i > 0", r"t \ge 0"):
@@ -129,8 +130,10 @@ lecture.text(r"""
     by $\theta$. Neither a supremum nor an absolute value magnifies a change.
 """)
 lecture.functions("g", "h")
+BOUNDED = (r"\tau \in T", r"\forall x: a \le g(x) \le b", r"\forall x: a \le h(x) \le b")
 suprema = lecture.claim(
     r"\sup_{\theta \in T} g(\theta) - \sup_{\theta \in T} h(\theta) \le \sup_{\theta \in T} (g(\theta) - h(\theta))",
+    given=BOUNDED,
     id="25.7a",
 )
 absolute = lecture.claim(r"|x| - |y| \le |x - y|", id="25.7b")
@@ -141,7 +144,7 @@ lecture.functions("f")
 one_point = lecture.claim(
     r"\sup_{\theta \in T} \left|f(\theta) - \frac{g(\theta)}{n}\right|"
     r"- \sup_{\theta \in T} \left|f(\theta) - \frac{h(\theta)}{n}\right| \le \frac{b - a}{n}",
-    given=[r"\forall x: a \le g(x) \le b", r"\forall x: a \le h(x) \le b"],
+    given=[*BOUNDED, r"\forall x: |f(x)| \le M"],
     id="25.7c",
 )
 lecture.assume("a < b", "u > 0", lead="With the same bound for every input, and")

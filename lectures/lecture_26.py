@@ -152,13 +152,15 @@ lecture.text(
 )
 parts = lecture.claim(r"|x| = \max(x, 0) + \max(-x, 0)", id="26.8")
 lecture.functions("h")
+BOUNDED = (r"\tau \in T", r"\forall x: |h(x)| \le M")
 split = lecture.claim(
     r"\sup_{\theta \in T} |h(\theta)|"
     r"\le \left(\sup_{\theta \in T} h(\theta)\right)_+ + \left(\sup_{\theta \in T} (-h(\theta))\right)_+",
+    given=BOUNDED,
     id="26.9a",
 )
-lecture.text("Conversely, a positive part is below the absolute value.")
-joined = lecture.claim(r"\left(\sup_{\theta \in T} h(\theta)\right)_+ \le \sup_{\theta \in T} |h(\theta)|", id="26.9b")
+lecture.text("Conversely, a one-sided supremum is below that of the absolute values, which is not negative.")
+joined = lecture.claim(r"\sup_{\theta \in T} h(\theta) \le \sup_{\theta \in T} |h(\theta)|", given=BOUNDED, id="26.9b")
 lecture.text(r"""
     Let $U$ and $V$ be the suprema of $\sum \varepsilon_i \varphi_i(f_i)$ and of its negative, and $W$ that of
     $\sum \varepsilon_i f_i$. Let $X$ and $Y$ be the suprema of the absolute values of the two sums. Apply @26.A with the
@@ -169,7 +171,8 @@ doubled = lecture.claim(
     given=[
         r"U, V, W, X, Y \text{ random}",
         r"X \le (U)_+ + (V)_+",
-        r"(W)_+ \le Y",
+        r"W \le Y",
+        r"Y \ge 0",
         r"\mathbb{E}[(U)_+] \le \mathbb{E}[(W)_+]",
         r"\mathbb{E}[(V)_+] \le \mathbb{E}[(W)_+]",
     ],

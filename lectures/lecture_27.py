@@ -73,15 +73,20 @@ lecture.text(r"""
     is a constant times $V$, and they lie within one of zero.
 """)
 gamma = lecture.claim(r"\int_0^1 \sqrt{\log\frac{1}{\epsilon}}\, d\epsilon = \frac{\sqrt{\pi}}{2}", id="27.4a")
-lecture.functions("D")
-with lecture.assuming(r"\alpha > 0", r"\forall x \in (0, 1]: \log D(x) \le \alpha \log\frac2x", r"0 < r \le 1"):
-    entropy = lecture.derivation(r"\int_0^r \sqrt{\log D(\epsilon)}\, d\epsilon")
-    entropy.le(r"\sqrt{\alpha} \int_0^r \left(1 + \sqrt{\log\frac{1}{\epsilon}}\right) d\epsilon", id="27.4b")
+lecture.functions("g")
+with lecture.assuming(
+    r"\alpha > 0",
+    r"\forall x \in (0, 1]: 0 \le g(x) \le \sqrt{\alpha} \left(1 + \sqrt{\log\frac1x}\right)",
+    r"0 < r \le 1",
+    lead="So for the root $g$ of the entropy, and the distance $r$ of a voter from zero, we may assume",
+):
+    entropy = lecture.derivation(r"\int_0^r g(\epsilon)\, d\epsilon")
+    entropy.le(r"\int_0^1 g(\epsilon)\, d\epsilon", id="27.4b")
     entropy.le(r"\sqrt{\alpha} \int_0^1 \left(1 + \sqrt{\log\frac{1}{\epsilon}}\right) d\epsilon", id="27.4c")
     entropy.le(r"2\sqrt{\alpha}", by=gamma, id="27.4d")
     lecture.text("So the bound of @14.A, which fails with probability $e^{-u}$, is at most the same for every voter.")
     chained = lecture.claim(
-        r"\frac{2^{9/2}}{\sqrt{n}} \int_0^r \sqrt{\log D(\epsilon)}\, d\epsilon + 2^{7/2} r \sqrt{\frac{u}{n}}"
+        r"\frac{2^{9/2}}{\sqrt{n}} \int_0^r g(\epsilon)\, d\epsilon + 2^{7/2} r \sqrt{\frac{u}{n}}"
         r"\le 2^{11/2} \left(\sqrt{\frac{\alpha}{n}} + \sqrt{\frac{u}{n}}\right)",
         by=entropy.result(),
         id="27.4e",
@@ -145,7 +150,7 @@ lecture.erratum(
 )
 lecture.text("Let $S_i$ be the sum of the first $i$ compensated differences. We peel them off as in Lecture 25.")
 with lecture.assuming(
-    *MARTINGALE[:2], r"\mathbb{E}[e^{\lambda (S_i - S_{i-1})} \mid S_{i-1}] \le 1, \; i = 1, \dots, n"
+    *MARTINGALE[:3], r"\mathbb{E}[e^{\lambda (S_i - S_{i-1})} \mid S_{i-1}] \le 1, \; i = 1, \dots, n"
 ):
     each = lecture.claim(
         r"\mathbb{E}[e^{\lambda S_j}] \le \mathbb{E}[e^{\lambda S_{j-1}}]",
