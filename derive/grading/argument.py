@@ -156,7 +156,7 @@ class Argument:
         """Whether the student's equations join its two sides, or do real work on its parts."""
         equations = [fact for fact in self.facts if fact.formula.op == "eq"]
         substantial = {fact.step for fact in equations if is_substantial(fact.formula)}
-        return are_joined(*identity.args, (fact.formula for fact in equations)) or len(substantial) > 1
+        return are_joined(identity.args, (fact.formula for fact in equations)) or len(substantial) > 1
 
     def _is_prepared(self, unaided: Verdict) -> bool:
         """Whether the student's other steps make all but one of the moves that the proof needs."""
@@ -190,7 +190,7 @@ class Argument:
             if self._is_known(part, supposing):
                 continue
             if part.op == "eq" and self.reasoner.routinely(part, supposing):
-                stated = are_joined(*part.args, [fact for fact in self.facts_for(target) if fact.op == "eq"])
+                stated = are_joined(part.args, [fact for fact in self.facts_for(target) if fact.op == "eq"])
             else:
                 stated = self.is_plain_from_facts(target, Stride.REARRANGEMENT) and len(self.accepted) > 0
             if not ((stated or closes) and self.justify(target)):

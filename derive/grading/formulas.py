@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from derive.terms import Term
@@ -47,13 +47,13 @@ def _symbols(term: Term) -> Counter[object]:
     return sum(map(_symbols, term.args), Counter([(term.op, term.data)]))
 
 
-def are_joined(left: Term, right: Term, relations: Iterable[Term]) -> bool:
+def are_joined(ends: Sequence[Term], relations: Iterable[Term]) -> bool:
     """Whether a path of relations leads from one term to the other."""
     links = [set(shape(relation).args) for relation in relations]
-    reached = {shape(left)}
+    reached = {shape(ends[0])}
     while touching := [link for link in links if link & reached and not link <= reached]:
         reached.update(*touching)
-    return shape(right) in reached
+    return shape(ends[1]) in reached
 
 
 def composed(first: Term, second: Term) -> Term | None:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
-from io import BytesIO
+from io import BytesIO, FileIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -67,7 +67,7 @@ def collect(source: Path, staging: Path, *, one: bool = False, leave_out: Collec
             elif source.suffix.lower() == ".zip":
                 entries = _unwrapped(list(_in_zip(stack.enter_context(zipfile.ZipFile(source)))))
             else:
-                entries = [_Entry((source.name,), source.stat().st_size, partial(source.open, "rb"))]
+                entries = [_Entry((source.name,), source.stat().st_size, partial(FileIO, source))]
         except _DAMAGE as error:
             raise GradingError(f"cannot read {source}: {getattr(error, 'strerror', None) or error}") from error
         sizes = (min(entry.size, MOST_BYTES) for entry in entries if entry.suffix in _COPIED)
@@ -168,7 +168,7 @@ def _in_folder(root: Path, leave_out: set[Path]) -> Iterator[_Entry]:
             if not (is_plain and path.resolve() in leave_out):
                 found.add(inner[0])
                 refusal = None if is_plain else "links and special files are not followed"
-                yield _Entry(inner, status.st_size, partial(path.open, "rb"), refusal)
+                yield _Entry(inner, status.st_size, partial(FileIO, path), refusal)
     for path in root.iterdir():
         if path.is_dir() and path.name not in found and not _is_litter(path.name) and path.resolve() not in leave_out:
             yield _empty_folder((path.name, ""))

@@ -82,7 +82,8 @@ def _converted(objects: Sequence[Any]) -> tuple[list[Term], list[Term]]:
         return [], []
     from derive.terms.sympy_input import SympyError, from_sympy
 
-    formulas, implied = [], []
+    formulas: list[Term] = []
+    implied: list[Term] = []
     for item in objects:
         formula, assumptions = from_sympy(item)
         if not is_formula(formula):
@@ -95,4 +96,5 @@ def _converted(objects: Sequence[Any]) -> tuple[list[Term], list[Term]]:
 def _vocabulary(formulas: Sequence[Term]) -> Vocabulary:
     """A name means in a string what it means in a SymPy object beside it."""
     parts = [part for formula in formulas for part in formula.walk()]
-    return Vocabulary(*({part.data for part in parts if part.op == op} for op in ("call", "sym")))
+    functions, letters = ({part.data for part in parts if part.op == op} for op in ("call", "sym"))
+    return Vocabulary(functions, letters)

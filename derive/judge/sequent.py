@@ -34,7 +34,7 @@ class Sequent:
 
     def proof(self, work: float) -> Theorem | None:
         plan = find_plan(self.goal, work=int(work), routine=self.routine)
-        return plan and prove(self.goal, plan)
+        return prove(self.goal, plan) if plan else None
 
     def counterexample(self, effort: Effort) -> Counterexample | None:
         return find_counterexample(self.hypotheses, self.claim, effort)

@@ -199,7 +199,7 @@ class _Trial:
             reason = f"the claim is defined nowhere: it needs {plain(all_of(*conditions))}"
             return Finding(Status.UNKNOWN, Cause.UNDEFINED, reason)
         theorem = narrowed.proof(_FULL * self.work)
-        return theorem and self._finding(Status.CONDITIONAL, theorem, conditions)
+        return self._finding(Status.CONDITIONAL, theorem, conditions) if theorem else None
 
     def _disproved(self) -> Finding | None:
         if self.sequent.claim.free and not self.sequent.claim.ops & _BEYOND_COUNTEREXAMPLES:
@@ -238,8 +238,8 @@ class _Trial:
             reason = "numerical estimates suggest that this is false, but no counterexample could be certified"
             return Finding(Status.UNKNOWN, Cause.SUSPECT, reason, spot_check=check.to_json())
         if check.count:
-            reason = "no proof was found" if Task.PROVE in self.claim.tasks else None
-            return Finding(Status.TESTED, Cause.BUDGET, reason, spot_check=check.to_json())
+            unproved = _NO_PROOF.reason if Task.PROVE in self.claim.tasks else None
+            return Finding(Status.TESTED, Cause.BUDGET, unproved, spot_check=check.to_json())
         if not _has_points(self.sequent.hypotheses):
             return Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found, and no point that meets the givens")
         return Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found, and the claim could not be evaluated")

@@ -143,4 +143,5 @@ def _inequality(step: Step) -> Phrase:
 
 
 def _degree(region: Region, base: Term) -> Fraction | int:
-    return max((sum(abs(exponent) for _, exponent in monomial) for monomial in region.algebra.expand(base)), default=0)
+    degrees = (sum(abs(Fraction(exponent)) for _, exponent in monomial) for monomial in region.algebra.expand(base))
+    return max(degrees, default=0)

@@ -147,8 +147,9 @@ def _slice(verdict: Verdict) -> tuple[_Slice, Term]:
     if not points:
         raise PlotError("no point that meets the givens was found")
     while definition := next((fact for fact in hypotheses if defined_by(fact)), None):
-        hypotheses = tuple(substitute(fact, dict([definition.args])) for fact in hypotheses if fact is not definition)
-        claim = substitute(claim, dict([definition.args]))
+        value = {definition.args[0]: definition.args[1]}
+        hypotheses = tuple(substitute(fact, value) for fact in hypotheses if fact is not definition)
+        claim = substitute(claim, value)
     letters = [sym(name) for name in sorted(claim.free) if not name.endswith(("_", "()"))]
     if not letters or claim.ops & {"expect", "at", "call"}:
         raise PlotError("only claims about letters that stand for numbers are drawn")

@@ -79,7 +79,7 @@ def test_sympy_assumptions_become_givens():
 
 @pytest.mark.parametrize("claim", [sympy.true, sympy.Symbol("x") + 1, None])
 def test_objects_that_are_no_statement_are_refused(claim):
-    with pytest.raises(ValueError, match="SymPy|statement"):
+    with pytest.raises(ValueError, match=r"SymPy|statement"):
         prove(claim)
 
 
