@@ -21,6 +21,7 @@ from derive.terms.build import (
     eq,
     exp,
     implies,
+    in_range,
     integer,
     le,
     lt,
@@ -28,8 +29,9 @@ from derive.terms.build import (
     negate,
     power,
     sub,
+    summands,
 )
-from derive.terms.substitution import instance
+from derive.terms.substitution import instance, substitute
 
 MOST_EVENTS = 5
 _CONNECTIVES = ("and", "or", "not", "implies")
@@ -99,6 +101,26 @@ def inclusion(goal: Goal, probability: Term, larger: Term) -> tuple[Goal, ...]:
     return goal.needs_defined(probability, larger), *goal.using(le(probability, larger), included)
 
 
+@rule
+def vanishing_mean(goal: Goal, average: Term) -> tuple[Goal, ...]:
+    """u >= 0 and E u <= 0 give u = 0 almost surely."""
+    w = outcome_for(goal, average)
+    u = opened(average, "expect", w)
+    return goal.using(almost(w, eq(u, 0)), almost(w, le(0, u)), le(average, 0))
+
+
+@rule
+def all_occur(goal: Goal, event: Term, indicators: Term) -> tuple[Goal, ...]:
+    """A finite product of indicators is the indicator of an event that holds exactly when all of theirs do."""
+    require(indicators.op == "product" and is_finite_range(indicators), "a finite product")
+    k = goal.region.fresh(indicators.args[0].data, goal.claim, event, indicators)
+    each = opened(indicators, "product", k)
+    require(each.op == "indicator", "a product of indicators")
+    every = apply("forall", k, implies(in_range(k, *indicators.args[2:]), each.args[0]))
+    fact = eq(apply("indicator", event), indicators)
+    return goal.needs_defined(fact), *goal.using(fact, apply("iff", event, every))
+
+
 def basic_events(events: list[Term]) -> list[Term]:
     """The formulas from which connectives build the events, one of each opposite pair."""
     found: list[Term] = []
@@ -162,8 +184,11 @@ def _tail_parts(goal: Goal, tail: Term, op: str, w: Term, *others: Term) -> tupl
     _, t = Place.top(goal, w, tail, *others).enter(tail)
     probability = instance(tail, t)
     event = event_of(probability, w)
-    require(event.op in ("lt", "le") and event.args[0] is t and t.data not in event.args[1].free, "P(u > t)")
-    return t, probability, event.args[1]
+    require(event.op in ("lt", "le"), "the probability that u > t")
+    level, value = event.args
+    moving = [part for part in summands(level) if t.data in part.free]
+    require(moving == [t] and t.data not in value.free, "the probability that u > t")
+    return t, probability, sub(value, substitute(level, {t: ZERO}))
 
 
 def _both_or_neither(goal: Goal, first: Term, second: Term, *provided: Term) -> tuple[Goal, ...]:

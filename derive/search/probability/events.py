@@ -5,7 +5,8 @@ from derive.kernel.region import Region
 from derive.kernel.signs import NEGATIVE, POSITIVE
 from derive.search.probability.variables import affine, is_random
 from derive.terms import Term
-from derive.terms.build import ZERO, add, div, mul, neg, sub
+from derive.terms.build import ZERO, add, all_of, any_of, apply, div, in_range, mul, neg, sub
+from derive.terms.substitution import substitute
 
 
 def _signed_summands(term: Term) -> list[Term]:
@@ -37,3 +38,26 @@ def unscaled(region: Region, u: Term, level: Term, w: Term) -> tuple[Term, Term]
     if shift is not ZERO:
         level = sub(level, with_body(core, core.args[0], shift))
     return with_body(core, core.args[0], add(*(term for term in terms if is_random(term, w)))), level
+
+
+def with_connectives(event: Term) -> Term:
+    """A comparison with a minimum, a maximum or an absolute value, as `and` or `or` of plainer ones."""
+    for side, extreme in enumerate(event.args) if event.op in ("le", "lt") else ():
+        if extreme.op in ("min", "max", "abs"):
+            values = (extreme.args[0], neg(extreme.args[0])) if extreme.op == "abs" else extreme.args
+            join = all_of if (extreme.op == "min") == (side == 1) else any_of
+            return join(*(substitute(event, {extreme: value}) for value in values))
+    return event
+
+
+def for_every_index(event: Term) -> Term | None:
+    """The product of indicators that is 1 exactly on the event, if that bounds all the terms of a range."""
+    if event.op == "forall" and event.args[1].op == "implies":
+        index, (inside, each) = event.args[0], event.args[1].args
+        if len(inside.args) == 3 and inside is in_range(index, inside.args[1].args[0], inside.args[2].args[-1]):
+            return Term("product", (index, apply("indicator", each), inside.args[1].args[0], inside.args[2].args[1]))
+    for extreme, op in zip(event.args, ("maximum", "minimum"), strict=False) if event.op in ("le", "lt") else ():
+        if extreme.op == op and extreme.args[0].data not in event.free:
+            each = apply("indicator", substitute(event, {extreme: extreme.args[1]}))
+            return Term("product", (extreme.args[0], each, *extreme.args[2:]))
+    return None

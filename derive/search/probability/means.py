@@ -18,6 +18,7 @@ from derive.kernel.polynomial import Monomial, ordered
 from derive.kernel.rule import subgoals
 from derive.kernel.rules.independence import diagonal_form
 from derive.search.matching import factors_of
+from derive.search.probability.events import for_every_index, with_connectives
 from derive.search.probability.variables import (
     affine,
     alike_lists,
@@ -140,12 +141,27 @@ class Mean:
             return rebuild(term, tuple(map(self._as_arithmetic, term.args)))
         if term.op != "indicator":
             return term
-        event = term.args[0]
-        if event.op in ("and", "or") and self.are_independent(*(apply("indicator", part) for part in event.args)):
-            parts = [self._as_arithmetic(apply("indicator", part)) for part in event.args]
+        event = self._without_redundancy(with_connectives(term.args[0]))
+        parts = [apply("indicator", part) for part in event.args] if event.op in ("and", "or") else []
+        if parts and self.are_independent(*parts):
+            parts = list(map(self._as_arithmetic, parts))
             return mul(*parts) if event.op == "and" else sub(1, mul(*(sub(1, part) for part in parts)))
-        is_complement = event.op == "ne" and self.region.facts and declarations(self.region, "independent")
-        return sub(1, apply("indicator", negate(event))) if is_complement else term
+        found = variables(term, self.w)
+        if len(parts) == 2 and len(found) == 1 and law_for(self.region, found[0], self.w):
+            first, second = event.args
+            if event.op == "and" and self.region.assuming(negate(second)).knows(first):
+                return sub(parts[0], apply("indicator", negate(second)))
+            if event.op == "or" and self.region.assuming(second).knows(negate(first)):
+                return add(*parts)
+        if event.op == "ne" and (declarations(self.region, "independent") or declarations(self.region, "law")):
+            return sub(1, apply("indicator", negate(event)))
+        return term if parts or event.op == term.args[0].op else apply("indicator", event)
+
+    def _without_redundancy(self, event: Term) -> Term:
+        for one, other in (event.args, event.args[::-1]) if event.op == "and" and len(event.args) == 2 else ():
+            if variables(one, self.w) == variables(other, self.w) and self.region.assuming(one).knows(other):
+                return one
+        return event
 
     def steps(self) -> Iterator[Step]:
         try:
@@ -198,8 +214,8 @@ class Mean:
     def _as_product(self, factor: Term) -> Term | None:
         if factor.op == "product":
             return factor
-        if factor.op == "indicator" and factor.args[0].op == "forall":
-            return None
+        if factor.op == "indicator":
+            return for_every_index(factor.args[0])
         parts = factors_of(factor.args[0]) if factor.op == "exp" else ()
         random = [part for part in parts if is_random(part, self.w)]
         if len(random) != 1 or random[0].op != "sum":
@@ -217,9 +233,12 @@ class Mean:
         each = mul(*(instance(product, index) for product in products if product))
         if is_finite_range(first) and self.are_independent(Term("family", (index, each, *first.args[2:]))):
             value = with_body(first, index, self.of(each))
-            splits = Plan("generic_outcome", (), (Plan("product_as_sum", (with_body(first, index, each),)),))
-            is_exponential = all(factor.op == "exp" for factor in self.factors)
-            sides = (None, None, splits if is_exponential else None)
+            splits = None
+            if all(factor.op == "exp" for factor in self.factors):
+                splits = Plan("product_as_sum", (with_body(first, index, each),))
+            elif [factor.op for factor in self.factors] == ["indicator"] == [self.body.op]:
+                splits = Plan("all_occur", (self.body.args[0], with_body(first, index, each)))
+            sides = (None, None, Plan("generic_outcome", (), (splits,)))
             yield Step(value, Plan("independent_product", (self.average, value), sides))
 
     def _sums(self) -> Iterator[Step]:

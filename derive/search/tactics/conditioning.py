@@ -1,21 +1,31 @@
 """Conditional expectations."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from derive.kernel.dependence import Place, declare, mean, outcome_for, sources
+from derive.kernel.derivative import differentiate
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rules.conditioning import given
 from derive.search.engine import Search
-from derive.search.probability.means import Mean
+from derive.search.probability.means import Mean, value_of
 from derive.search.probability.symmetry import as_item, items_in
-from derive.search.probability.variables import conclusion_of, declarations, first_member, is_random, means_in
-from derive.search.script import Script
+from derive.search.probability.variables import (
+    conclusion_of,
+    declarations,
+    first_member,
+    is_random,
+    means_in,
+    variables,
+)
+from derive.search.script import Script, defined_then
 from derive.search.shapes import monomial_term
+from derive.search.sums.gathering import gathered
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, add, mul, sym
+from derive.terms.build import MINUS_ONE, ONE, ZERO, add, apply, le, mul, power, sub, sym
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance, names_in, substitute
 from derive.terms.term import head_name
@@ -70,13 +80,11 @@ def _frozen(goal: Goal, u: Term, listed: Term, w: Term) -> Plan | None:
 
 def _steps(goal: Goal, conditional: Term, w: Term) -> Iterator[Plan]:
     u, listed = instance(conditional, w), instance(conditional, w, 2)
-    whole = mean(w, given(w, u, listed))
     if u.op == "conditional" and not _is_determined(goal, u, listed, w):
         yield Plan("nested_tower", (mean(w, u), mean(w, given(w, instance(u, w), listed))))
     known, pairs = _pulled_out(goal, u, listed, w)
     if known is not ZERO or [weight for weight, _ in pairs] != [ONE]:
-        parts = (mean(w, part) for pair in pairs for part in pair)
-        yield Plan("conditional_linearity", (whole, sym("eq"), mean(w, known), *parts))
+        yield _compared(w, given(w, u, listed), "eq", known, pairs)
     elif "conditional" not in u.ops and (plan := _frozen(goal, u, listed, w)):
         yield plan
 
@@ -102,17 +110,89 @@ def evaluate_conditionals(goal: Goal, search: Search) -> Iterator[Plan]:
         yield script.plan()
 
 
-@tactic(cost=1, order=20, routine=True)
+@tactic(cost=1, order=3, routine=True)
 def conditional_order(goal: Goal, search: Search) -> Iterator[Plan]:
     """Compare two conditional means, or one with a function of its conditions, by comparing their bodies."""
     if goal.claim.op != "almost" or goal.claim.args[1].op != "le":
         return
     w = outcome_for(goal)
-    sides = instance(goal.claim, w).args
-    for (one, other), relation in ((sides, "le"), (sides[::-1], "ge")):
-        if one.op == "conditional":
-            pair = (ZERO, ONE, instance(other, w)) if other.op == "conditional" else (other,)
-            yield Plan("conditional_linearity", (mean(w, one), sym(relation), *(mean(w, part) for part in pair)))
+    claim = instance(goal.claim, w)
+    facts = [instance(fact, w) for fact in goal.hypotheses if fact.op == "almost"]
+    others = list(dict.fromkeys(part for formula in (claim, *facts) for part in _conditionals(formula, w)))
+    for one in _conditionals(claim, w):
+        u, listed = instance(one, w), instance(one, w, 2)
+        for side, relation in enumerate(("le", "ge")):
+            bounds = [fact.args[1 - side] for fact in facts if fact.op == "le" and fact.args[side] is u]
+            if claim.args[side] is one:
+                other = claim.args[1 - side]
+                bounds.append(instance(other, w) if other.op == "conditional" else other)
+            for bound in bounds:
+                yield _compared(w, one, relation, *_pulled_out(goal, bound, listed, w))
+        for centre in others:
+            if centre.args[2] is one.args[2] and (tangent := _tangent(goal, u, instance(centre, w), centre, w)):
+                yield from (_compared(w, one, relation, *tangent) for relation in ("ge", "le"))
+
+
+def _compared(w: Term, conditional: Term, relation: str, known: Term, pairs: list[tuple[Term, Term]]) -> Plan:
+    parts = (mean(w, part) for pair in pairs for part in pair)
+    return Plan("conditional_linearity", (mean(w, conditional), sym(relation), mean(w, known), *parts))
+
+
+def _tangent(goal: Goal, u: Term, inner: Term, centre: Term, w: Term) -> tuple[Term, list[tuple[Term, Term]]] | None:
+    """For Jensen's inequality: the line in `inner` that touches u where `inner` is at its conditional mean."""
+    x = goal.region.fresh("x", goal.claim, w)
+    curve = substitute(u, {inner: x})
+    if curve is x or is_random(curve, w):
+        return None
+    slope = substitute(_slope(curve, x), {x: centre})
+    return sub(substitute(curve, {x: centre}), mul(slope, centre)), [(slope, inner)]
+
+
+def _slope(curve: Term, x: Term) -> Term:
+    """At a corner, the slope on one side."""
+    if curve.op == "abs":
+        return mul(apply("sign", curve.args[0]), _slope(curve.args[0], x))
+    if curve.op == "max" and len(curve.args) == 2:
+        first, second = (_slope(part, x) for part in curve.args)
+        return add(second, mul(apply("indicator", le(*curve.args[::-1])), sub(first, second)))
+    return differentiate(curve, x).value
+
+
+@tactic(cost=1, order=3, routine=True)
+def condition_first(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Write each mean by the tower rule, and compare the conditional means."""
+    if not goal.is_comparison or not (averages := means_in(goal.claim)):
+        return
+    w = outcome_for(goal)
+    bodies = [instance(each, w) for each in (*averages, *(fact for fact in goal.hypotheses if fact.op == "almost"))]
+    for listed in dict.fromkeys(instance(part, w, 2) for body in bodies for part in _conditionals(body, w)):
+        script = Script(goal, search, allowance=1)
+        for average in averages:
+            if not _is_determined(goal, u := instance(average, w), listed, w):
+                whole = mean(w, given(w, u, listed))
+                if script.apply(Plan("tower", (whole,))):
+                    script.apply(Plan("rewrite", (average, whole)))
+        for step in islice(gathered(script.goal), 1) if script.steps else ():
+            yield script.plan(step)
+
+
+@tactic(cost=1, order=4, routine=True)
+def least_squares(goal: Goal, search: Search) -> Iterator[Plan]:
+    """The mean square of u - E[u | Y] is not negative."""
+    w = outcome_for(goal)
+    bodies = [instance(average, w) for average in means_in(goal.claim)] if goal.claim.op == "le" else []
+    for conditional in dict.fromkeys(part for body in bodies for part in _conditionals(body, w)):
+        residual = mean(w, power(sub(instance(conditional, w), conditional), 2))
+        expanded = le(0, value_of(goal, residual))
+        if expanded not in goal.hypotheses and goal.region.is_defined(residual):
+            yield Plan("have", (expanded,), (defined_then(goal.needs(expanded), Plan("have", (le(0, residual),))),))
+
+
+def _average(script: Script, fact: Term, w: Term) -> None:
+    left, right = (mean(w, side) for side in fact.args)
+    averaged = fact.with_args((left, right))
+    if averaged not in script.goal.hypotheses and averaged is not script.goal.claim:
+        script.apply(Plan("have", (averaged,), (Plan("termwise", (ZERO, ONE, right, MINUS_ONE, left)),)))
 
 
 @tactic(cost=1, order=18, routine=True)
@@ -135,15 +215,7 @@ def average_a_hypothesis(goal: Goal, search: Search) -> Iterator[Plan]:
         ):
             weights += fact.args
         for weight in dict.fromkeys(weight for weight in weights if weight is ONE or is_random(weight, w)):
-            averaged = fact.with_args(tuple(mean(w, mul(weight, side)) for side in fact.args))
-            if averaged not in goal.hypotheses and averaged is not goal.claim:
-                script.apply(
-                    Plan(
-                        "have",
-                        (averaged,),
-                        (Plan("termwise", (ZERO, ONE, averaged.args[1], mul(-1), averaged.args[0])),),
-                    )
-                )
+            _average(script, fact.with_args(tuple(mul(weight, side) for side in fact.args)), w)
     if script.steps:
         yield script.plan()
 
@@ -164,3 +236,16 @@ def hold_some_variables(goal: Goal, search: Search) -> Iterator[Plan]:
         for held in dict.fromkeys(map(tuple, (shared, unnamed))):
             if 0 < len(held) < len(items) and (plan := _frozen(goal, u, Term("list", held), w)):
                 yield Plan(plan.rule, plan.args, (None, None, None, Plan("rewrite", (average, plan.args[0]))))
+
+
+@tactic(cost=2, order=6, routine=True)
+def average_the_bounds(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Take the mean of each almost sure comparison between different variables."""
+    if not goal.is_comparison or "expect" not in goal.claim.ops:
+        return
+    w, script = outcome_for(goal), Script(goal, search, allowance=1)
+    for fact in (instance(fact, w) for fact in goal.hypotheses if fact.op == "almost"):
+        if fact.op in ("le", "eq") and len(variables(fact, w)) > 1 and "conditional" not in fact.ops:
+            _average(script, fact, w)
+    if script.steps:
+        yield script.plan()

@@ -9,6 +9,7 @@ from derive.search.engine import Search
 from derive.search.probability.means import Mean, Step, value_of
 from derive.search.probability.variables import (
     cases_at,
+    conclusion_of,
     means_in,
     variables,
 )
@@ -20,6 +21,7 @@ from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance
 
 _MOST_STEPS = 60
+_TELLING = COMPARISONS | {"almost"}
 
 
 def _holders(formula: Term) -> list[Term]:
@@ -134,3 +136,32 @@ def evaluate_hypotheses(goal: Goal, search: Search) -> Iterator[Plan]:
     script = _evaluation(goal, search)
     if script.steps and script.goal.claim is goal.claim:
         yield script.plan()
+
+
+def _without_randomness(goal: Goal, *, lossless: bool) -> Iterator[Plan]:
+    if "call" in goal.claim.ops or not goal.is_comparison or not goal.claim.free:
+        return
+    random = [fact for fact in goal.hypotheses if fact.ops & {"expect", "almost", "law", "independent"}]
+    telling = any(
+        fact.free & goal.claim.free - _indices(fact) and conclusion_of(fact).op in _TELLING for fact in random
+    )
+    if random and lossless != telling:
+        yield Plan(
+            "keep", tuple(fact for fact in goal.hypotheses if fact not in random and "identical" not in fact.ops)
+        )
+
+
+def _indices(fact: Term) -> frozenset[str]:
+    """The names that a universal fact has only in its range."""
+    return fact.free - conclusion_of(fact).free
+
+
+@tactic(cost=0, order=9, routine=True, decisive=True)
+def forget_randomness(goal: Goal, search: Search) -> Iterator[Plan]:
+    """No fact about a random variable speaks of the letters of this claim."""
+    yield from _without_randomness(goal, lossless=True)
+
+
+@tactic(cost=0, order=23, routine=True)
+def try_without_randomness(goal: Goal, search: Search) -> Iterator[Plan]:
+    yield from _without_randomness(goal, lossless=False)

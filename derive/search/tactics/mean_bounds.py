@@ -1,7 +1,7 @@
 """Comparing expectations: by symmetry, by a second moment, by a chord, and for a maximum."""
 
 from collections.abc import Iterator
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 
 from derive.kernel.dependence import almost, declare, mean, outcome_for
 from derive.kernel.derivative import differentiate
@@ -179,3 +179,19 @@ def carry_a_bound_outwards(goal: Goal, search: Search) -> Iterator[Plan]:
         bounds = (fact.args for fact in goal.hypotheses if fact.op in ("le", "lt") and fact.args[0].free)
         if any(part is not left and substitute(left, {part: bound}) is right for part, bound in bounds):
             yield from filter(None, [congruence(left, right)])
+
+
+@tactic(cost=1, order=12, routine=True)
+def share_with_a_copy(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A mean in one variable is also the average of itself and the same mean in a copy that the claim mentions."""
+    averages = means_in(goal.claim) if goal.is_comparison and declarations(goal.region, "identical") else []
+    w = outcome_for(goal)
+    uses = {average: variables(instance(average, w), w) for average in averages}
+    for average, other in permutations(averages, 2):
+        if len(uses[average]) == 1 and len(uses[other]) == 2 and uses[average][0] in uses[other]:
+            copy = next(use for use in uses[other] if use is not uses[average][0])
+            twin = mean(w, substitute(instance(average, w), {uses[average][0]: copy}))
+            if twin not in averages:
+                shared = substitute(goal.claim, {average: div(add(average, twin), 2)})
+                for step in islice(under_one_binder(goal.region, sub(*shared.args[::-1]), average), 1):
+                    yield Plan("same_distribution", (average, twin), (None, None, Plan("have", (shared,), (step,))))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from derive.kernel.dependence import Place, mean, outcome_for
+from derive.kernel.dependence import Place, almost, mean, outcome_for
 from derive.kernel.derivative import differentiate
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
@@ -16,6 +16,7 @@ from derive.search.probability.variables import is_probability, is_random, limit
 from derive.search.script import Script, defined_then
 from derive.search.shapes import letters
 from derive.search.tactic import focus, tactic
+from derive.search.tactics.arithmetic import QUICK
 from derive.terms import Term
 from derive.terms.build import (
     MINUS_ONE,
@@ -31,6 +32,7 @@ from derive.terms.build import (
     in_range,
     le,
     log,
+    lt,
     mul,
     neg,
     negate,
@@ -102,14 +104,28 @@ def _tails(goal: Goal) -> Iterator[_Tail]:
                 yield _Tail(goal, probability)
 
 
-@focus("arithmetic", "chains", "citing", "conditioning", "expectations", "logic", "mean_bounds", "tails")
-def is_concentration(goal: Goal) -> bool:
-    """A number bounds the probability that a sum passes a level, which no comparison at each outcome shows."""
-    if goal.claim.op not in ("le", "lt") or not goal.claim.ops >= {"indicator", "sum", "expect"}:
+_PROBABILITY = ("chains", "citing", "conditioning", "expectations", "mean_bounds", "tails")
+
+
+def _is_concentration(goal: Goal) -> bool:
+    """A number bounds the tail of a sum, or bounds a tail exponentially: no comparison at each outcome shows that."""
+    if goal.claim.op not in ("le", "lt") or "indicator" not in goal.claim.ops:
         return False
     averages = means_in(goal.claim)
     rest = substitute(goal.claim, dict.fromkeys(averages, ZERO))
-    return len(averages) == 1 and is_probability(averages[0]) and "sum" in averages[0].ops and not rest.ops & _NOT_PLAIN
+    if len(averages) != 1 or not is_probability(averages[0]) or rest.ops & _NOT_PLAIN:
+        return False
+    return "sum" in averages[0].ops or ("exp" in rest.ops and any(fact.op == "law" for fact in goal.hypotheses))
+
+
+@focus(*_PROBABILITY)
+def is_new_concentration(goal: Goal) -> bool:
+    return _is_concentration(goal) and not any("indicator" in fact.ops for fact in goal.hypotheses)
+
+
+@focus(*_PROBABILITY, "arithmetic", "logic")
+def is_concentration_with_facts(goal: Goal) -> bool:
+    return _is_concentration(goal)
 
 
 def _is_cover(term: Term) -> bool:
@@ -262,3 +278,28 @@ def venn_diagram(goal: Goal, search: Search) -> Iterator[Plan]:
     if chosen:
         search.spend(2 ** len(basic_events([event_of(each, w) for each in chosen])))
         yield Plan("partition", tuple(chosen))
+
+
+@tactic(cost=2, order=8, routine=True)
+def possible_event(goal: Goal, search: Search) -> Iterator[Plan]:
+    """If an event had probability 0, it would almost surely fail, against a hypothesis."""
+    if goal.claim.op == "lt" and goal.claim.args[0] is ZERO and is_probability(probability := goal.claim.args[1]):
+        for fact in goal.hypotheses:
+            if fact.op in ("le", "eq") and "expect" in fact.ops:
+                for strict in (lt(*fact.args[::-1]), lt(*fact.args))[: 1 + (fact.op == "eq")]:
+                    absurd = Plan("vanishing_mean", (probability,), (None, None, Plan("have", (strict,))))
+                    yield Plan("cases", (le(probability, 0),), (None, absurd, None))
+
+
+@tactic(cost=0, order=2, routine=True, decisive=True)
+def almost_surely_zero(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A hypothesis says that a variance, a probability or the mean of another non-negative term is 0."""
+    if goal.claim.op == "almost" or (goal.claim.op == "eq" and "indicator" in goal.claim.ops):
+        script, w = Script(goal, search, allowance=0), outcome_for(goal)
+        for fact in goal.hypotheses:
+            average = fact.args[0] if fact.op in ("le", "eq") and fact.args[1] is ZERO else ZERO
+            if average.op == "expect" and goal.region.knows(almost(w, le(0, instance(average, w)))):
+                if almost(w, eq(instance(average, w), 0)) not in goal.hypotheses:
+                    script.apply(Plan("vanishing_mean", (average,), (Plan("known"), Plan("arithmetic", (QUICK,)))))
+        if script.steps:
+            yield script.plan()
