@@ -1,4 +1,4 @@
-"""Trusted facts about factorials and binomial coefficients. Each is defined and true under its condition."""
+"""Trusted facts about integer powers, factorials and binomials. Each is defined and true under its condition."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -55,6 +55,12 @@ _LOG_FACTORIAL = log(apply("factorial", _X))
 _TERM = mul(choose(_N, _K), power(_X, _K), power(_Y, sub(_N, _K)))
 
 COUNTING_FACTS = {
+    "bounded-power": CountingFact(
+        (_X, _Y, _M, _N),
+        all_of(_natural(_M, _N), le(apply("abs", _X), _Y)),
+        le(apply("abs", power(_X, add(_M, _N))), mul(power(apply("abs", _X), _M), power(_Y, _N))),
+        "the absolute value is multiplicative, and natural powers increase on the non-negative numbers",
+    ),
     "stirling": CountingFact(
         (_X,),
         lt(0, _X),

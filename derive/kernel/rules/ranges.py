@@ -159,6 +159,22 @@ def integral_comparison(goal: Goal, fact: Term) -> tuple[Goal, ...]:
 
 
 @rule
+def adjacent_integrals(goal: Goal, binder: Term) -> tuple[Goal, ...]:
+    """Integrals of one body, each starting where the last ended or ending where it started, add up to one."""
+    low, high = _ends(binder, "sum")
+    k = _index(goal, binder)
+    piece, following = instance(binder, k), instance(binder, add(k, 1))
+    require(is_finite_range(binder) and piece.op == "integral" and "infinity" not in piece.ops, "bounded integrals")
+    require(k.data not in piece.args[1].free or k is piece.args[0], "one body")
+    inside = goal.region.assuming(in_range(k, low, sub(high, 1))).algebra
+    rises = inside.equal(piece.args[3], following.args[2])
+    require(rises or inside.equal(piece.args[2], following.args[3]), "intervals that follow each other")
+    first, last = (low, high) if rises else (high, low)
+    ends = substitute(piece.args[2], {k: first}), substitute(piece.args[3], {k: last})
+    return _replaced(goal, binder, piece.with_args((*piece.args[:2], *ends)), le(low, high))
+
+
+@rule
 def nonnegative_terms(goal: Goal, binder: Term) -> tuple[Goal, ...]:
     """A sum of non-negative terms is non-negative, and at least each of them."""
     low, high = _ends(binder, "sum")

@@ -9,10 +9,13 @@ from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
 from derive.kernel.signs import NONZERO
+from derive.search.engine import Search
 from derive.search.sums.steps import then
 from derive.search.sums.views import by_range, linear_forms, normal_or_none, outermost, stated
 from derive.terms import Term
-from derive.terms.build import MINUS_ONE, ONE, ZERO, add, apply, div, mul, neg, sub
+from derive.terms.build import MINUS_ONE, ONE, ZERO, add, apply, conjuncts, div, mul, neg, sub
+
+_ENOUGH_SAMPLES = 10
 
 
 def under_one_binder(region: Region, gap: Term, like: Term) -> Iterator[Plan]:
@@ -74,3 +77,14 @@ def parts_of_the_gap(goal: Goal, like: Term) -> Iterator[Term]:
     for count in (1, 2):
         for chosen in combinations(options[:3], count):
             yield from (sub(goal.gap, add(*multiples)) for multiples in product(*chosen))
+
+
+def survives_sampling(goal: Goal, step: Plan, search: Search) -> bool:
+    """Whether there are samples at which to test the step's comparison of terms, and it passes them all."""
+    if any(not formula.ops.isdisjoint(("expect", "almost", "integral")) for formula in (goal.claim, *goal.hypotheses)):
+        return False
+    remaining = search.subgoals(goal, step.rule, *step.args)
+    if remaining is None or search.sampler.looks_false((each := remaining[1]).hypotheses, each.claim):
+        return False
+    values = search.sampler.values(each.hypotheses, add(*conjuncts(each.claim)[-1].args))
+    return sum(value is not None for value in values) >= _ENOUGH_SAMPLES

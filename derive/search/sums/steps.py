@@ -1,9 +1,10 @@
 """Steps that bring a goal about binders down to one about numbers. Each extends a script, or leaves it as it was."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, islice, product
 
 from derive.kernel.binders import LINEAR, is_finite_range, same_range
+from derive.kernel.domain import domain
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
@@ -15,12 +16,22 @@ from derive.kernel.signs import NONNEGATIVE
 from derive.search.script import Script
 from derive.search.shapes import solve_for
 from derive.search.sums.functions import declarations
-from derive.search.sums.views import COUNTED, alike, binders_of, connected, normal_or_none, outermost, stated
+from derive.search.sums.views import (
+    COUNTED,
+    alike,
+    binders_of,
+    connected,
+    has_unknowns,
+    normal_or_none,
+    outermost,
+    stated,
+)
 from derive.terms import Term
 from derive.terms.build import (
     INFINITY,
     MINUS_ONE,
     ONE,
+    TRUE,
     ZERO,
     add,
     all_of,
@@ -157,10 +168,13 @@ def matches(goal: Goal, fact: Term) -> Iterator[tuple[Term, ...]]:
     for letter in letters:
         own = [(slot, arg) for slot, arg in patterns if arg.free & names_in(*letters) == letter.free]
         solved = (solve_for(region, arg, value, letter) for slot, arg in own for at, value in targets if at == slot)
-        options.append(dict.fromkeys(normal for each in solved if each and (normal := normal_or_none(region, each))))
+        written = [value for _, value in targets]
+        tidied = (each if each in written else normal_or_none(region, each) for each in solved if each)
+        options.append(dict.fromkeys(filter(None, tidied)))
     for values in islice(product(*options), 2 * _MOST_INSTANCES):
         premises, found = at_values(fact, values)
-        if found not in region.facts and found.args[0] is not found.args[1] and region.knows(all_of(*premises)):
+        is_new = found not in region.facts and found.args[0] is not found.args[1]
+        if is_new and region.knows(all_of(*premises)):
             yield values
 
 
@@ -173,10 +187,18 @@ def is_matched_by_the_kernel(fact: Term) -> bool:
 
 
 def instantiate(script: Script) -> bool:
-    goal = script.goal
-    facts = [fact for fact in goal.hypotheses if fact.op == "forall" and not is_matched_by_the_kernel(fact)]
-    steps = (Plan("special_case", (fact, *values)) for fact in facts for values in matches(goal, fact))
-    return any([script.apply(step) for step in islice(steps, _MOST_INSTANCES)])
+    """Add the instances of universal hypotheses that the kernel would not see by itself."""
+    goal, found = script.goal, list[Plan]()
+    targets = (arg for term in (goal.claim, *stated(goal)) for _, arg in _free_arguments(term))
+    partial = {arg for arg in targets if domain(arg) is not TRUE}
+    for fact in (fact for fact in goal.hypotheses if fact.op == "forall" and has_unknowns(fact)):
+        if partial or not is_matched_by_the_kernel(fact):
+            found += (Plan("special_case", (fact, *values)) for values in matches(goal, fact))
+    return apply_each(script, found[:_MOST_INSTANCES])
+
+
+def apply_each(script: Script, found: Iterable[Plan]) -> bool:
+    return sum(map(script.apply, found)) > 0
 
 
 def name_extreme_terms(script: Script) -> None:
@@ -237,8 +259,9 @@ def to_numbers(script: Script) -> Plan | None:
     simplify(script)
     name_extreme_terms(script)
     bound_single_terms(script)
-    for declaration in declarations(script.goal, "increasing", "decreasing", "lipschitz"):
-        script.apply(Plan("two_points", (declaration,)))
+    ordered = declarations(script.goal, "increasing", "decreasing", "lipschitz")
+    if apply_each(script, (Plan("two_points", (declaration,)) for declaration in ordered)):
+        instantiate(script)
     return script.plan() if generalise(script) else None
 
 

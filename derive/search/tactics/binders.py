@@ -12,7 +12,14 @@ from derive.search.engine import Search
 from derive.search.script import Script
 from derive.search.shapes import core, is_scalar
 from derive.search.sums import steps
-from derive.search.sums.gathering import gathered, parts_of_the_gap, ranges_in, under_one_binder, with_slack
+from derive.search.sums.gathering import (
+    gathered,
+    parts_of_the_gap,
+    ranges_in,
+    survives_sampling,
+    under_one_binder,
+    with_slack,
+)
 from derive.search.sums.views import (
     BINDERS,
     COUNTED,
@@ -83,15 +90,53 @@ def _has_shapes(goal: Goal) -> bool:
     return any(fact.ops & {"shape", "lipschitz"} and fact.free & goal.claim.free for fact in goal.hypotheses)
 
 
-@tactic(cost=0, order=39, routine=True)
-def gather(goal: Goal, search: Search) -> Iterator[Plan]:
+def _is_natural(step: Plan) -> bool:
+    """Whether a termwise comparison is the obvious move: it is not, where a known sum faces its closed form."""
+    constant, binder = step.args[0], step.args[2]
+    return constant is ZERO or (constant.ops.isdisjoint(LINEAR) and (has_unknowns(binder) or binder.op != "sum"))
+
+
+def _gather(goal: Goal, search: Search, *, natural: bool) -> Iterator[Plan]:
     if not is_scalar(goal) or goal.claim.ops.isdisjoint(LINEAR):
         return
-    yield from gathered(goal)
-    cleared = core(goal)
-    if not alike(goal.region, cleared, goal.gap):
+    yield from (_narrowed(goal, search, step) for step in gathered(goal) if _is_natural(step) == natural)
+    if not natural and not alike(goal.region, cleared := core(goal), goal.gap):
+        direct = {step.args[2::2] for step in gathered(goal)}
         for like in ranges_in(goal.region, cleared)[:1]:
-            yield from (Plan("simplify", (), (step,)) for step in under_one_binder(goal.region, cleared, like))
+            new = (step for step in under_one_binder(goal.region, cleared, like) if step.args[2::2] not in direct)
+            yield from (Plan("simplify", (), (step,)) for step in new)
+
+
+def _narrowed(goal: Goal, search: Search, step: Plan) -> Plan:
+    """A comparison of known terms needs no hypothesis about binders, and samples reach further without them."""
+    remaining = search.subgoals(goal, step.rule, *step.args)
+    if not remaining or has_unknowns(remaining[1].claim) or not remaining[1].claim.ops.isdisjoint(SCOPE):
+        return step
+    plain = tuple(fact for fact in remaining[1].hypotheses if fact.ops.isdisjoint(SCOPE))
+    if any(has_unknowns(fact) for fact in remaining[1].hypotheses):
+        return step
+    return Plan(step.rule, step.args, (None, Plan("keep", plain)))
+
+
+@tactic(cost=0, order=38, routine=True, decisive=True)
+def term_against_term(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Where a sum faces a sum and their terms compare on every sample, no other move is worth a try."""
+    for step in _gather(goal, search, natural=True):
+        is_plain = (
+            step.args[0] is ZERO and len(step.args) > 3 and all(c.ops.isdisjoint(BINDERS) for c in step.args[1::2])
+        )
+        if is_plain and survives_sampling(goal, step, search):
+            yield step
+
+
+@tactic(cost=0, order=39, routine=True)
+def gather(goal: Goal, search: Search) -> Iterator[Plan]:
+    return _gather(goal, search, natural=True)
+
+
+@tactic(cost=1, order=31, routine=True)
+def gather_after_all(goal: Goal, search: Search) -> Iterator[Plan]:
+    return _gather(goal, search, natural=False)
 
 
 @tactic(cost=1, order=10, routine=True)

@@ -244,7 +244,9 @@ def _as_a_whole_row(script: Script, binder: Term, parts: list[tuple[Term, Term, 
 @tactic(cost=1, order=6)
 def tilt_a_binomial_tail(goal: Goal, search: Search) -> Iterator[Plan]:
     """Chernoff's method on a partial row: weigh the k-th term by s^(k - m) >= 1, where m ends the range."""
-    for binder, k, inside, n, cofactor in _binomial_sums(goal) if is_inequality(goal) else ():
+    for binder, k, inside, n, cofactor in (
+        _binomial_sums(goal) if is_inequality(goal) and len(outermost([goal.claim], BINDERS)) == 1 else ()
+    ):
         (low, high), (x, y, rest) = binder.args[2:], _as_powers(cofactor, k, n, inside)
         if k.data in rest.free or not wants_upper_bound(goal, binder) or (low is ZERO) == alike(inside, high, n):
             continue
@@ -265,3 +267,23 @@ def tilt_a_binomial_tail(goal: Goal, search: Search) -> Iterator[Plan]:
                 if steps.weaken(script, goal.gap, binder, bound, Plan("transitive", parts, (termwise, scaled))):
                     yield script.plan(steps.restated(script.goal, weaker))
                     return
+
+
+@tactic(cost=0, order=46, routine=True)
+def power_of_a_bound(goal: Goal, search: Search) -> Iterator[Plan]:
+    """x^(m + n) <= |x|^m y^n, where x has no known sign and |x| <= y."""
+    region = goal.region
+    if not is_inequality(goal) or not region.integers or not goal.claim.ops.isdisjoint(BINDERS):
+        return
+    powers = [part for part in goal.claim.walk() if part.op == "pow" and region.is_integer(part.args[1])]
+    for small in (part for part in powers if part.args[1].free and part.args[0].free):
+        x, total = small.args
+        bases = [ONE, *(part.args[0] for part in powers if part.args[1].free and part.args[0] is not x)]
+        y = next((y for y in bases if region.knows(le(apply("abs", x), y))), None)
+        if y is None or region.sign(x) <= NONNEGATIVE:
+            continue
+        for m in (ZERO, *(part.args[1] for part in powers if part.args[0] is x and part.args[1].op == "num")):
+            script, (step, fact) = Script(goal, search, 0), _row("bounded-power", x, y, m, sub(total, m))
+            bound = fact.args[1] if wants_upper_bound(goal, small) else mul(-1, fact.args[1])
+            if steps.weaken(script, goal.gap, small, bound, step):
+                yield script.plan()

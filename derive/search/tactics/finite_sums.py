@@ -64,7 +64,7 @@ def sum_by_gosper(goal: Goal, search: Search) -> Iterator[Plan]:
                 yield from _telescoped(goal, search, binder, k, partial)
 
 
-@tactic(cost=2, order=17, routine=True)
+@tactic(cost=1, order=17, routine=True)
 def against_an_integral(goal: Goal, search: Search) -> Iterator[Plan]:
     """A monotone term lies between the integrals over the unit intervals on its two sides."""
     if not is_inequality(goal):
@@ -154,18 +154,24 @@ def pick_out_a_term(goal: Goal, search: Search) -> Iterator[Plan]:
         yield script.plan()
 
 
-@tactic(cost=2, order=13)
+@tactic(cost=2, order=18)
 def below_its_series(goal: Goal, search: Search) -> Iterator[Plan]:
     """A sum of known, non-negative terms to a symbolic end is at most the whole series."""
     for binder, _, inside, body in _explicit(goal) if is_inequality(goal) else ():
-        is_plain = not has_unknowns(body) and binder.args[3].free and not binder.args[3].free & body.free
+        high = binder.args[3]
+        is_plain = not has_unknowns(body) and high.free and not high.free & body.free
         if is_plain and wants_upper_bound(goal, binder) and inside.sign(body) <= NONNEGATIVE:
             series = binder.with_args((*binder.args[:3], INFINITY))
-            yield Plan(
-                "have",
-                (substitute(goal.claim, {binder: series}),),
-                (None, Plan("split_range", (series, binder.args[3]))),
-            )
+            weaker = substitute(goal.claim, {binder: series})
+            script = Script(goal.assuming(weaker), search, 1)
+            if script.apply(Plan("split_range", (series, high))) and steps.generalise(script):
+                yield Plan("have", (weaker,), (None, script.plan()))
+
+
+@tactic(cost=0, order=18, routine=True)
+def join_integrals(goal: Goal, search: Search) -> Iterator[Plan]:
+    if is_scalar(goal) and "integral" in goal.claim.ops:
+        yield from (Plan("adjacent_integrals", (part,)) for part in _finite_sums(goal) if part.args[1].op == "integral")
 
 
 @tactic(cost=1, order=14, routine=True)

@@ -27,7 +27,7 @@ def _with_facts(start: Script, instances: Iterable[Plan]) -> Iterator[Plan]:
     found = list(dict.fromkeys(instances))
     for chosen in [[step] for step in found[:_MOST_TRIED_ALONE]] + ([found] if len(found) > 1 else []):
         script = steps.branch(start)
-        if any([script.apply(step) for step in chosen]) and (plan := steps.to_numbers(script)):
+        if steps.apply_each(script, chosen) and (plan := steps.to_numbers(script)):
             yield plan
 
 

@@ -11,7 +11,7 @@ from derive.search.bounding import wants_lower_bound, wants_upper_bound
 from derive.search.engine import Search
 from derive.search.script import Script
 from derive.search.shapes import is_scalar
-from derive.search.sums.gathering import under_one_binder
+from derive.search.sums.gathering import survives_sampling, under_one_binder
 from derive.search.sums.views import BINDERS, binders_of, normal_or_none, opened, outermost
 from derive.search.tactic import tactic
 from derive.terms import Term
@@ -50,8 +50,17 @@ def _factor_for(goal: Goal, binder: Term, k: Term, side: Term) -> Term | None:
     return None
 
 
+@tactic(cost=0, order=38, routine=True, decisive=True)
+def factor_against_factor(goal: Goal, search: Search) -> Iterator[Plan]:
+    return (step for step in _factorwise(goal, search) if survives_sampling(goal, step, search))
+
+
 @tactic(cost=1, order=11, routine=True)
-def factor_by_factor_in_a_range(goal: Goal, search: Search) -> Iterator[Plan]:
+def compare_factors(goal: Goal, search: Search) -> Iterator[Plan]:
+    return _factorwise(goal, search)
+
+
+def _factorwise(goal: Goal, search: Search) -> Iterator[Plan]:
     products = _products(goal)
     relation = eq if goal.claim.op == "eq" else le
     for first, second in permutations(products[:3], 2):
