@@ -38,6 +38,7 @@ def bounded_by_its_parts(goal: Goal, search: Search) -> Iterator[Plan]:
     if goal.claim.op != "defined" or (extremum := goal.claim.args[0]).op not in ("sup", "inf"):
         return
     x = opened(goal, extremum)
-    size = _magnitude(goal, instance(extremum, x), x)
-    for witness in members_of(goal, extremum)[:1] if size is not None else ():
+    if (size := _magnitude(goal, instance(extremum, x), x)) is None:
+        return
+    for witness in members_of(goal, extremum)[:1]:
         yield Plan("bounded_set", (extremum, size if extremum.op == "sup" else neg(size), witness))
