@@ -43,7 +43,7 @@ class Result:
     statement: str
     source: str
     about: str = "expect"
-    """The result is offered for the claims that have this operator."""
+    """The result is offered for the claims that have this operator; with none, only where it is named."""
     rule: str | None = None
     derived: bool = False
     uses: tuple[Result, ...] = ()

@@ -4,6 +4,8 @@ from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
 from derive.kernel.signs import NONPOSITIVE
+from derive.search.engine import Search
+from derive.search.script import complete
 from derive.terms import Term
 from derive.terms.build import add, le, mul, power
 from derive.terms.substitution import substitute
@@ -61,3 +63,11 @@ def congruence(smaller: Term, larger: Term) -> Plan | None:
     shared, join = [part for part in smaller.args if part in others], add if smaller.op == "add" else mul
     rests = [join(*(part for part in parts if part not in shared)) for parts in (smaller.args, others)]
     return Plan("have", (le(*rests),)) if shared else None
+
+
+def eagerly(goal: Goal, search: Search, plan: Plan) -> Plan:
+    """If the bound in a plan by `with_bound` plainly suffices, its side conditions get an allowance of their own."""
+    remaining = search.subgoals(goal, plan.rule, *plan.args)
+    if remaining and complete(remaining[0], None, search, allowance=0):
+        return complete(goal, plan, search) or plan
+    return plan

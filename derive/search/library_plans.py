@@ -12,7 +12,7 @@ from derive.search.script import complete
 from derive.search.tactics.citing import prepared
 from derive.terms.elaboration import elaborate
 
-_WORK = 40_000
+_WORK = 6000
 
 
 def plan_for(result: Result) -> Plan:
@@ -32,13 +32,15 @@ def plan_for(result: Result) -> Plan:
     raise LookupError(step)
 
 
-def main() -> int:
-    """A plan that still replays is kept."""
+def main(names: list[str]) -> int:
+    """A plan that still replays is kept. With names, only those results are searched for."""
     stored, plans, missing = json.loads(PLANS.read_text(encoding="utf-8")), {}, 0
     for name, result in results().items():
         try:
-            if result.derived:
-                plans[name] = stored[name] if result.basis is Basis.DERIVED else plan_for(result).to_json()
+            if result.basis is Basis.DERIVED:
+                plans[name] = stored[name]
+            elif result.derived and name in (names or results()):
+                plans[name] = plan_for(result).to_json()
         except LookupError as error:
             print(f"{name}: no proof of {error}", file=sys.stderr)
             missing += 1
@@ -48,4 +50,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

@@ -36,7 +36,8 @@ def substitute(term: Term, replacements: Mapping[Term, Term], *, tidy: bool = Tr
             result = node
         elif scope:
             letter, inside = node.args[0], node.args[1:scope]
-            live = {old: new for old, new in live.items() if letter.data not in old.free}
+            reachable = names_in(*inside) - letter.free
+            live = {old: new for old, new in live.items() if old.free <= reachable}
             if letter.data in names_in(*live.values()):
                 renamed = fresh(names_in(*inside, *live, *live.values()), letter.data)
                 live[letter], letter = renamed, renamed

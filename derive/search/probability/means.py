@@ -147,7 +147,7 @@ class Mean:
             parts = list(map(self._as_arithmetic, parts))
             return mul(*parts) if event.op == "and" else sub(1, mul(*(sub(1, part) for part in parts)))
         found = variables(term, self.w)
-        if len(parts) == 2 and len(found) == 1 and law_for(self.region, found[0], self.w):
+        if len(parts) == 2 and len(found) == 1 and self._has_tails(law_for(self.region, found[0], self.w)):
             first, second = event.args
             if event.op == "and" and self.region.assuming(negate(second)).knows(first):
                 return sub(parts[0], apply("indicator", negate(second)))
@@ -156,6 +156,13 @@ class Mean:
         if event.op == "ne" and (declarations(self.region, "independent") or declarations(self.region, "law")):
             return sub(1, apply("indicator", negate(event)))
         return term if parts or event.op == term.args[0].op else apply("indicator", event)
+
+    def _has_tails(self, law: Term | None) -> bool:
+        """Those of the normal distribution are better left as they are, unless the claim needs their values."""
+        claim = self.goal.claim
+        return law is not None and (
+            law.data != "normal" or "erf" in claim.ops or all(name.endswith("()") for name in claim.free)
+        )
 
     def _without_redundancy(self, event: Term) -> Term:
         for one, other in (event.args, event.args[::-1]) if event.op == "and" and len(event.args) == 2 else ():
@@ -320,7 +327,7 @@ class Mean:
         point, above = self.region.algebra.normal(neg(div(parts[2], parts[0]))), 1 in signs
         if event.op == "eq":
             yield "mass", point, ONE, ZERO
-        elif law.data != "normal" or "erf" in self.goal.claim.ops or not point.free:
+        elif self._has_tails(law) or point is law.args[2]:
             point = sub(point, 1) if LAWS[law.data].discrete and (event.op == "le") == above else point
             yield ("tail", point, ONE, ZERO) if above else ("tail", point, MINUS_ONE, ONE)
 

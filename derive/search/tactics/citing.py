@@ -10,7 +10,7 @@ from derive.kernel.goal import Goal, Lemma
 from derive.kernel.plan import Plan
 from derive.kernel.rules.lemmas import at_values, instantiated
 from derive.library import CitedLemma, LibraryLemma
-from derive.search.bounding import wants_lower_bound, wants_upper_bound, with_bound
+from derive.search.bounding import eagerly, wants_lower_bound, wants_upper_bound, with_bound
 from derive.search.engine import Search
 from derive.search.instances import Instances, Pattern, anchors, pattern_of
 from derive.search.matching import Values, heads, is_unknown, marked, unmarked
@@ -22,6 +22,9 @@ from derive.search.tactic import tactic
 from derive.terms import Term
 from derive.terms.build import MINUS_ONE, ONE, ZERO, in_range, integer, le, sym
 from derive.terms.substitution import instance, substitute
+
+_TELLTALE = frozenset({"expect", "indicator", "sum", "cosh"})
+"""A result is tried only on claims that share these operators with it."""
 
 _started: WeakSet[Search] = WeakSet()
 
@@ -133,7 +136,7 @@ def _uses(goal: Goal, search: Search, source: _Source) -> Iterator[Plan]:
             for bound, step in _bounds(goal, search, source, target, above) if wanted(goal, target) else ():
                 if step not in seen:
                     seen.add(step)
-                    yield with_bound(goal, target, bound, step)
+                    yield eagerly(goal, search, with_bound(goal, target, bound, step))
     for comparison in source.pattern.comparisons():
         inner = [anchor for anchor in anchors(comparison) if anchor not in comparison.args or goal.claim.op == "eq"]
         for anchor in inner[:2] if "expect" not in comparison.ops or comparison.op == "eq" else ():
@@ -163,9 +166,9 @@ def general_hypothesis(goal: Goal, search: Search) -> Iterator[Plan]:
 
 def _library(goal: Goal, search: Search, *, assumed: bool) -> Iterator[Plan]:
     for lemma in goal.lemmas if goal.is_comparison else ():
-        if isinstance(lemma, LibraryLemma) and lemma.is_assumed == assumed:
-            if lemma.claim.ops & goal.claim.ops & {"expect", "log", "cosh"}:
-                yield from _uses(goal, search, _of_lemma(lemma))
+        is_offered = isinstance(lemma, LibraryLemma) and lemma.is_assumed == assumed
+        if is_offered and lemma.claim.ops & _TELLTALE <= goal.claim.ops:
+            yield from _uses(goal, search, _of_lemma(lemma))
 
 
 @tactic(cost=1, order=3, routine=True)

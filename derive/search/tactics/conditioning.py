@@ -20,7 +20,7 @@ from derive.search.probability.variables import (
     means_in,
     variables,
 )
-from derive.search.script import Script, defined_then
+from derive.search.script import Script
 from derive.search.shapes import monomial_term
 from derive.search.sums.gathering import gathered
 from derive.search.tactic import tactic
@@ -185,7 +185,9 @@ def least_squares(goal: Goal, search: Search) -> Iterator[Plan]:
         residual = mean(w, power(sub(instance(conditional, w), conditional), 2))
         expanded = le(0, value_of(goal, residual))
         if expanded not in goal.hypotheses and goal.region.is_defined(residual):
-            yield Plan("have", (expanded,), (defined_then(goal.needs(expanded), Plan("have", (le(0, residual),))),))
+            script = Script(goal, search, allowance=1)
+            if script.apply(Plan("have", (expanded,), (Plan("have", (le(0, residual),)),))):
+                yield script.plan()
 
 
 def _average(script: Script, fact: Term, w: Term) -> None:
@@ -238,10 +240,11 @@ def hold_some_variables(goal: Goal, search: Search) -> Iterator[Plan]:
                 yield Plan(plan.rule, plan.args, (None, None, None, Plan("rewrite", (average, plan.args[0]))))
 
 
-@tactic(cost=2, order=6, routine=True)
+@tactic(cost=1, order=2, routine=True)
 def average_the_bounds(goal: Goal, search: Search) -> Iterator[Plan]:
     """Take the mean of each almost sure comparison between different variables."""
-    if not goal.is_comparison or "expect" not in goal.claim.ops:
+    stated = sum(fact.op in ("le", "eq") and "expect" in fact.ops for fact in goal.hypotheses)
+    if not goal.is_comparison or not means_in(goal.claim) or not stated:
         return
     w, script = outcome_for(goal), Script(goal, search, allowance=1)
     for fact in (instance(fact, w) for fact in goal.hypotheses if fact.op == "almost"):

@@ -104,7 +104,7 @@ def _tails(goal: Goal) -> Iterator[_Tail]:
                 yield _Tail(goal, probability)
 
 
-_PROBABILITY = ("chains", "citing", "conditioning", "expectations", "mean_bounds", "tails")
+_PROBABILITY = ("chains", "cited_cases", "citing", "conditioning", "expectations", "mean_bounds", "tails")
 
 
 def _is_concentration(goal: Goal) -> bool:
