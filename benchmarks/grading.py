@@ -50,6 +50,7 @@ def logarithm(name, letter, c, slip):
 
 
 def tail(name, letter, c, slip):
+    c = c % 3 + 1
     rate = f"{c}{letter} "
     opening = rf"Let ${letter} > 0$. By Markov's inequality and independence, $$P(S \ge t) \le e^{{-{rate}t}}"
     bound = rf"(\cosh({rate}))^n \le e^{{-{rate}t + n({rate})^2/{2 + 2 * slip}}}.$$"

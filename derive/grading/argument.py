@@ -11,7 +11,7 @@ from functools import cached_property
 
 from derive.document import Role, Step
 from derive.grading.formulas import are_joined, composed, is_scalar, is_substantial, restates, spans
-from derive.grading.reasoner import QUICK, Formulas, Reasoner
+from derive.grading.reasoner import INDICES, QUICK, Formulas, Reasoner
 from derive.grading.slopes import consequences
 from derive.grading.statements import Link, Reading, Statement
 from derive.judge import Cause, Citation, Stride, Verdict
@@ -42,12 +42,14 @@ class Argument:
 
     def follow(self, effort: float) -> None:
         """A reason may come after its claim, so what is left over gets another turn."""
-        for turn in range(_TURNS):
+        for _ in range(_TURNS):
             known = len(self.facts)
             for statement in self.reading.statements:
-                if statement.step not in self.accepted and self._is_due(statement):
-                    self._try(statement, QUICK if turn else effort)
-            self._follow_links(QUICK if turn else effort)
+                # Once a patient search has failed, the steps after it would only fail more slowly.
+                if statement.step not in self.accepted and self._is_due(statement) and not self._try(statement, effort):
+                    effort = effort if self._is_goal(statement.formula) else QUICK
+            self._follow_links(effort)
+            effort = QUICK
             if len(self.facts) == known:
                 return
 
@@ -56,8 +58,7 @@ class Argument:
         if any(map(self.reading.assumes_goal, statement.supposing)) or statement.step is None:
             return False
         if statement.step.role is Role.GOAL:
-            is_goal = restates(statement.formula, self.reasoner.goal)
-            return not is_goal and self.is_plain_from_facts(statement, Stride.REARRANGEMENT)
+            return not self._is_goal(statement.formula) and self.is_plain_from_facts(statement, Stride.REARRANGEMENT)
         return statement.step.role is Role.CLAIM or not self._carries_goal(statement)
 
     def _try(self, statement: Statement, effort: float = QUICK) -> Verdict | None:
@@ -140,16 +141,21 @@ class Argument:
                 return verdict
         return using(facts, self._lemmas(), effort)
 
+    def _is_goal(self, formula: Term) -> bool:
+        return any(restates(formula, part) for part in conjuncts(self.reasoner.goal))
+
     def _is_leap(self, statement: Statement, unaided: Verdict) -> bool:
         formula, goal = statement.formula, self.reasoner.goal
-        is_goal = any(restates(formula, part) for part in (goal, *conjuncts(goal)))
+        is_goal = self._is_goal(formula)
         if is_goal and not self.facts:
             return True
         if formula.op == "eq":
             identities = (part for part in conjuncts(goal) if part.op == "eq" and spans(formula, part))
             leaps = not all(map(self._is_worked_out, identities))
         else:
-            leaps = self._carries_goal(statement) and self._stride(statement, conditions=not is_goal) is Stride.LONG
+            leaps = (is_goal or self._carries_goal(statement)) and self._stride(
+                statement, conditions=not is_goal
+            ) is Stride.LONG
         return leaps and not self._is_prepared(unaided)
 
     def _is_worked_out(self, identity: Term) -> bool:
@@ -170,10 +176,12 @@ class Argument:
         formulas = (each.formula for each in self.reading.statements)
         events = [each for each in formulas if each.op == "eq" and all(side.op == "P" for side in each.args)]
         facts = [statement.formula, *events]
+
+        def is_plain(part: Term, facts: Formulas) -> bool:
+            return self.reasoner.stride(part, statement.supposing, facts, conditions=False) < Stride.LONG
+
         parts = (part for part in conjuncts(self.reasoner.goal) if part.op != "eq")
-        return any(
-            self.reasoner.stride(part, statement.supposing, facts, conditions=False) < Stride.LONG for part in parts
-        )
+        return any(is_plain(part, facts) and not is_plain(part, ()) for part in parts)
 
     def _stride(self, statement: Statement, *, conditions: bool) -> Stride:
         facts = self.facts_for(statement)
@@ -203,9 +211,9 @@ class Argument:
         bound = {part.args[0].data for part in statement.formula.walk() if part.op in ("integral", "sum", "inf", "sup")}
         usable = []
         for fact in self.facts:
-            stands = fact.formula.free <= in_play | bound | set("ijk")
+            stands = fact.formula.free <= in_play | bound | INDICES
             for each in (fact,) if stands else self._instances(fact):
-                fits = each.formula.free and each.formula.free <= in_play | bound | set("ijk")
+                fits = each.formula.free and each.formula.free <= in_play | bound | INDICES
                 if fits and self._holds(each.supposing, statement.supposing):
                     usable.append(each.formula)
         # An identity between plain formulas is no news to the kernel.
@@ -216,7 +224,7 @@ class Argument:
         return all(each in supposing or self.reasoner.routinely(each, supposing) for each in hypotheses)
 
     def _own_letters(self, fact: Statement) -> list[Term]:
-        names = fact.formula.free - self.reasoner.letters - set("ijk")
+        names = fact.formula.free - self.reasoner.letters - INDICES
         return [sym(name) for name in sorted(names) if not name.endswith(("_", "()"))]
 
     def _instances(self, fact: Statement) -> Iterator[Statement]:

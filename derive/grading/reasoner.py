@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derive.document.definitions import is_name, pattern_of, unfold
@@ -12,13 +12,15 @@ from derive.grading.assignment import Problem
 from derive.grading.formulas import is_scalar, restates
 from derive.judge import Citation, Claim, Judge, Status, Stride, Task, Verdict
 from derive.terms import Term
-from derive.terms.build import conjuncts
+from derive.terms.build import conjuncts, sym
 from derive.terms.lowering import lower
-from derive.terms.substitution import names_in
+from derive.terms.substitution import names_in, substitute
 
 Formulas = Sequence[Term]
 QUICK, PATIENT = 0.07, 0.6
 """Shares of the work budget."""
+INDICES = frozenset("ijk")
+_STANDARD_NAMES = tuple(map(sym, (r"\xi", r"\zeta", r"\chi", r"\upsilon")))
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Reasoner:
         """Try routine moves, from the facts and what the problem permits."""
         given, cites = (*self.given, *supposing), (*lemmas, *self.problem.formulas)
         claim = Claim(statement, given, cites, self.problem.library, True, Task.PROVE, False, effort, tuple(facts))
-        return self.judge.decide(claim)
+        return self._decide(claim)
 
     def routinely(
         self,
@@ -81,9 +83,26 @@ class Reasoner:
     def is_true(self, statement: Term, supposing: Formulas = ()) -> bool:
         """Whether derive can prove it by any means."""
         claim = Claim(statement, (*self.given, *supposing), tasks=Task.PROVE, effort=PATIENT)
-        return self.judge.decide(claim).status is Status.PROVED
+        return self._decide(claim).status is Status.PROVED
 
     def stride(self, statement: Term, supposing: Formulas, facts: Formulas, *, conditions: bool = True) -> Stride:
         given = (part for part in self.given if conditions or part not in self.conditions)
         claim = Claim(statement, (*given, *supposing), may_use=(), tasks=Task.MEASURE, facts=tuple(facts))
-        return self.judge.decide(claim).stride
+        return self._decide(claim).stride
+
+    def _decide(self, claim: Claim) -> Verdict:
+        """With standard names for the student's own letters, so that steps with λ and with s are judged once."""
+        formulas = (claim.statement, *claim.given, *claim.facts)
+        letters = list(dict.fromkeys(part for formula in formulas for part in formula.walk() if part.op == "sym"))
+        own = names_in(*formulas) - self.letters - INDICES
+        # A capital may stand for a random variable, and an index for all its values.
+        renamed = [letter for letter in letters if letter.data in own and letter.data.islower()]
+        names = dict(zip(renamed, (name for name in _STANDARD_NAMES if name not in letters), strict=False))
+        if not names:
+            return self.judge.decide(claim)
+        statement, *rest = (substitute(formula, names, tidy=False) for formula in formulas)
+        given, facts = tuple(rest[: len(claim.given)]), tuple(rest[len(claim.given) :])
+        verdict = self.judge.decide(replace(claim, statement=statement, given=given, facts=facts))
+        original = {new: old for old, new in names.items()}
+        conditions = tuple(substitute(condition, original) for condition in verdict.condition_terms)
+        return replace(verdict, statement=claim.statement, read_as="", condition_terms=conditions)

@@ -143,6 +143,8 @@ class Judge:
         finding = Finding.from_json(reply.finding) if reply.finding else Finding(Status.UNKNOWN)
         if reply.ending is Ending.FINISHED:
             return finding
+        if reply.ending is Ending.NEVER_STARTED:
+            return finding.cut_short(Cause.INTERNAL, "a worker could not start; set DERIVE_DEBUG=1 to see why")
         if reply.ending is Ending.DIED:
             return finding.cut_short(Cause.LIMIT, "the worker stopped, probably on a number too large for its memory")
         return finding.cut_short(Cause.TIME, f"no proof or counterexample was found in {timeout:g} s")

@@ -25,6 +25,7 @@ class Ending(Enum):
     FINISHED = auto()
     TIMED_OUT = auto()
     DIED = auto()
+    NEVER_STARTED = auto()
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,10 @@ class Worker:
                     return Reply(finding, Ending.FINISHED)
         except Empty:
             self.stop()
-            return Reply(finding, Ending.TIMED_OUT)
+            return Reply(finding, Ending.TIMED_OUT if self._ready else Ending.NEVER_STARTED)
         except (EOFError, OSError, ValueError):
             self.stop()
-            return Reply(finding, Ending.DIED)
+            return Reply(finding, Ending.DIED if self._ready else Ending.NEVER_STARTED)
         except BaseException:
             # After Ctrl-C the process is still at work, and its answer must not reach the next question.
             self.stop()

@@ -63,6 +63,7 @@ REASONS = {
     "reindex": "by a change of index",
     "exchange": "by changing the order of summation",
     "lone_term": "since every other term vanishes",
+    "adjacent_integrals": "by joining the ranges of integration",
     "telescope": "by telescoping",
     "integral_comparison": "by comparison with an integral",
     "nonnegative_terms": "since the terms are non-negative",

@@ -62,6 +62,12 @@ def test_memory_is_capped(misbehaving):
         assert judge.decide(claim("m = m")).cause is Cause.LIMIT
 
 
+def test_a_worker_that_cannot_start_is_named_as_the_cause(monkeypatch):
+    monkeypatch.setattr(workers, "_BOOT", "import no_such_module")
+    with Judge(cache=False) as judge:
+        assert "could not start" in judge.decide(claim("1 < 2")).reason
+
+
 def test_equal_claims_are_judged_once_and_order_is_kept(judge):
     progress = []
     verdicts = judge.decide_all(map(claim, ["y < y", "y <= y", "y < y"]), lambda *counts: progress.append(counts))
