@@ -28,9 +28,10 @@ with lecture.assuming(
 
     lecture.text("The mean of a hinge is an integral of the tail.")
     hinge = lecture.derivation(r"\mathbb{E}[(\nu - a)_+]", given="a > 0")
-    hinge.eq(r"\int_0^{\infty} \mathbb{P}(\nu > a + x)\, dx", id="15.2a")
-    hinge.le(r"G \int_0^{\infty} e^{-\gamma(a + x)}\, dx", id="15.2b")
-    hinge.eq(r"\frac{G e^{-\gamma a}}{\gamma}", id="15.2c")
+    hinge.eq(r"\int_0^{\infty} \mathbb{P}((\nu - a)_+ \ge x)\, dx", id="15.2a")
+    hinge.eq(r"\int_0^{\infty} \mathbb{P}(\nu \ge a + x)\, dx", id="15.2b")
+    hinge.le(r"G \int_0^{\infty} e^{-\gamma(a + x)}\, dx", id="15.2c")
+    hinge.eq(r"\frac{G e^{-\gamma a}}{\gamma}", id="15.2d")
 
     lecture.text("Put this in, and choose the level.")
     tail.le(r"\frac{G e^{-\gamma a}}{\gamma (t - a)}", by=hinge.result())
@@ -103,17 +104,20 @@ lecture.text(r"""
     This $\nu$ serves in @15.6b for every $f$ at once, so the supremum $\xi$ over $\delta$ and $f$ is at most its mean
     over the second sample, and the comparison applies.
 """)
-averaged = lecture.claim(
-    r"\mathbb{P}(\xi \ge t) \le e^{1 - t}",
-    given=[r"\xi, \nu, X \text{ random}", r"\xi \le \mathbb{E}[\nu \mid X]"],
-    by=[two_samples, hinges, comparison.at("G = 1", r"\gamma = 1")],
-    id="15.8a",
-)
+with lecture.assuming(r"\xi, \nu, X \text{ random}", r"\xi \le \mathbb{E}[\nu \mid X]", lead="So from"):
+    every_hinge = lecture.claim(
+        r"\forall s > 0: \mathbb{E}[(\xi - s)_+] \le \mathbb{E}[(\nu - s)_+]", by=hinges, id="15.8a"
+    )
+    averaged = lecture.claim(
+        r"\mathbb{P}(\xi \ge t) \le e^{1 - t}",
+        by=[two_samples, every_hinge, comparison.at("G = 1", r"\gamma = 1")],
+        id="15.8b",
+    )
 lecture.text(r"It remains to average $U$. Write $f_i$ and $Y_i$ for the values of $f$ on the two samples.")
 mean = lecture.claim(
     r"\mathbb{E}\left[\frac1n \sum_{i=1}^n (f_i - Y_i)\right] = \frac1n \sum_{i=1}^n f_i - \mu",
     given=[r"n \in \mathbb{N}", r"Y_1, \dots, Y_n \text{ i.i.d.}", r"\mathbb{E} Y_i = \mu"],
-    id="15.8b",
+    id="15.8c",
 )
 
 one_sample = lecture.theorem(

@@ -42,32 +42,33 @@ lecture.text(r"""
     $\lambda_i$, and to zero with the probability that is left. Their mean is $f$. At one point of the sample, the
     cross terms vanish by independence.
 """)
-one_point = lecture.claim(
-    r"\mathbb{E}\left[\left(\frac1k \sum_{j=1}^k Y_j - f\right)^2\right] = \frac{\mathbb{E}[(Y_1 - f)^2]}{k}",
-    given=[r"Y_1, \dots, Y_k \text{ i.i.d.}", r"\mathbb{E} Y_j = f"],
-    id="17.2a",
-)
-lecture.text("Adding over the points gives the same for vectors.")
-DRAWS = (r"Y_j, f \in \mathbb{R}^n", r"Y_1, \dots, Y_k \text{ i.i.d.}", r"\mathbb{E} Y_j = f")
-with lecture.assuming(*DRAWS):
-    sampling = lecture.claim(
-        r"\mathbb{E}\left[\left\|\frac1k \sum_{j=1}^k Y_j - f\right\|^2\right] = \frac{\mathbb{E}[\|Y_1 - f\|^2]}{k}",
-        by=one_point,
+with lecture.assuming(r"Y_1, \dots, Y_k \text{ independent}", r"\mathbb{E} Y_j = f"):
+    one_point = lecture.derivation(r"\mathbb{E}\left[\left(\frac1k \sum_{j=1}^k Y_j - f\right)^2\right]")
+    one_point.eq(r"\frac{1}{k^2} \sum_{j=1}^k \mathbb{E}[(Y_j - f)^2]", id="17.2a")
+    uncorrelated = one_point.result()
+    bounded = lecture.claim(
+        r"\frac{1}{k^2} \sum_{j=1}^k \mathbb{E}[(Y_j - f)^2] \le \frac{4}{k}",
+        given=[r"|Y_j| \le 1", r"|f| \le 1"],
         id="17.2b",
     )
-    close = lecture.claim(
-        r"\frac{\mathbb{E}[\|Y_1 - f\|^2]}{k} \le \frac{4}{k}", given=[r"\|Y_1\| \le 1", r"\|f\| \le 1"], id="17.2c"
-    )
+lecture.text(
+    "The squared norm of the error is the average of these squared errors $U_i$ over the points of the sample."
+)
+close = lecture.claim(
+    r"\mathbb{E}\left[\frac1n \sum_{i=1}^n U_i^2\right] \le \frac{4}{k}",
+    given=[r"U_1, \dots, U_n \text{ random}", r"\mathbb{E}[U_i^2] \le \frac{4}{k}"],
+    id="17.2c",
+)
 
-lecture.text("A distance $W$ with a small mean square is small for some outcome.")
+lecture.text(
+    r"Were the distance $W$ of the average from $f$ always above $\epsilon$, its mean square would be too large."
+)
 with lecture.assuming(r"k = \left\lceil \frac{4}{\epsilon^2} \right\rceil", lead="Take"):
     enough = lecture.claim(r"\frac{4}{k} \le \epsilon^2", id="17.3a")
     some_outcome = lecture.claim(
-        r"\mathbb{P}(W \le \epsilon) > 0",
-        given=[r"W \text{ random}", r"\mathbb{E}[W^2] \le \frac{4}{k}"],
-        by=enough,
-        id="17.3b",
+        r"\mathbb{E}[W^2] > \frac{4}{k}", given=[r"W \text{ random}", r"W > \epsilon"], by=enough, id="17.3b"
     )
+lecture.text(r"That contradicts @17.2c, so some outcome is within $\epsilon$ of $f$.")
 
 lecture.section("Counting the outcomes")
 outcomes = lecture.assumed(
@@ -76,7 +77,7 @@ outcomes = lecture.assumed(
     zero. So the outcomes form a $2\epsilon$-net of the votes, and its size is
     """,
     fact=r"N \le \binom{D}{d} \binom{k + d}{k}",
-    by=[mixture, sampling, close, some_outcome],
+    by=[mixture, uncorrelated, bounded, close, some_outcome],
     id="17.4",
 )
 

@@ -4,7 +4,7 @@ from math import dist
 from _course import COURSE
 from lecture_08 import binomial_sum
 from lecture_12 import unit_ball
-from lecture_17 import DRAWS, mixture, sampling
+from lecture_17 import mixture, uncorrelated
 
 from derive.notes import Lecture
 
@@ -72,11 +72,21 @@ near = lecture.claim(
     by=mixture.at("u_i = y - g_i", "d = n"),
     id="18.3a",
 )
-lecture.text("Now draw $k$ of the points with these weights, as in the last lecture.")
-with lecture.assuming(*DRAWS, r"\|Y_1 - f\| \le r"):
-    drawn = lecture.derivation(r"\mathbb{E}\left[\left\|\frac1k \sum_{j=1}^k Y_j - f\right\|^2\right]")
-    drawn.eq(r"\frac{\mathbb{E}[\|Y_1 - f\|^2]}{k}", by=sampling, id="18.3b")
-    drawn.le(r"\frac{r^2}{k}", id="18.3c")
+lecture.text(r"""
+    Now draw $k$ of the points with these weights. In the $i$-th coordinate, let $X_{j,i}$ be the error of the $j$-th
+    draw, and $U_i$ that of the average. By @17.2a the cross terms vanish there.
+""")
+with lecture.assuming(
+    r"m \in \mathbb{N}",
+    r"U_i, X_{j,i} \text{ random}",
+    r"\mathbb{E}[U_i^2] = \frac{1}{k^2} \sum_{j=1}^k \mathbb{E}[X_{j,i}^2]",
+    r"\sum_{i=1}^m X_{j,i}^2 \le r^2",
+    lead="So we have",
+):
+    drawn = lecture.derivation(r"\mathbb{E}\left[\sum_{i=1}^m U_i^2\right]")
+    drawn.eq(r"\sum_{i=1}^m \frac{1}{k^2} \sum_{j=1}^k \mathbb{E}[X_{j,i}^2]", id="18.3b")
+    drawn.eq(r"\frac{1}{k^2} \sum_{j=1}^k \mathbb{E}\left[\sum_{i=1}^m X_{j,i}^2\right]", id="18.3c")
+    drawn.le(r"\frac{r^2}{k}", id="18.3d")
     maurey = drawn.result()
 lecture.erratum(
     "E21",
@@ -107,7 +117,7 @@ finite_hull = lecture.lemma(
     A set $G$ of $n$ points has
     $N(\mathrm{conv}\, G, \epsilon \operatorname{diam} G) \le (e + en\epsilon^2)^{2/\epsilon^2}$.
     """,
-    by=[near, maurey, multisets.result(), rounded, size.result()],
+    by=[near, uncorrelated, maurey, multisets.result(), rounded, size.result()],
 )
 
 lecture.section("The induction on $n$")
@@ -157,9 +167,10 @@ lecture.text("So this step adds $k^{-2}$ to $C_k$, which stays bounded.")
 radii = lecture.claim(r"\sum_{j=2}^{k} \frac{1}{j^2} \le 1", id="18.9a")
 lecture.text(r"What it adds to $D_k$ comes from @18.A, for at most $nk^q$ points. Write $s$ for $2q/V$.")
 with lecture.assuming("s > 0"):
-    argument = lecture.claim(r"e + \frac{e k^q (k-1)^s}{4k^4} \le e + e k^{q+s} \le 2e k^{q+s}")
+    argument = lecture.claim(r"\frac{k^q (k-1)^s}{4k^4} \le k^{q+s}")
     added = lecture.derivation(r"\frac{8k^4}{(k-1)^s} \log\left(e + \frac{e k^q (k-1)^s}{4k^4}\right)")
-    added.le(r"\frac{8k^4}{(k-1)^s} \log\left(2e k^{q+s}\right)", by=argument, id="18.9b")
+    added.le(r"\frac{8k^4}{(k-1)^s} \log\left(e + e k^{q+s}\right)", by=argument, id="18.9b")
+    added.le(r"\frac{8k^4}{(k-1)^s} \log\left(2e k^{q+s}\right)")
     added.le(r"\frac{8k^4}{(k-1)^s} (q + s + 3) \log k", id="18.9c")
     added.le(r"8 \cdot 2^s (q + s + 3) k^{4-s} \log k", id="18.9d")
     increment = added.result()

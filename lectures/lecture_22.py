@@ -11,7 +11,7 @@ lecture.text(r"""
     number, cannot explain that. The way out is to poll the voters: draw $k$ of them, $Y_1, \dots, Y_k$, by their
     weights, as in Lecture 17. The average $g$ of the poll has few voters, and its margins are close to those of $f$.
 """)
-lecture.assume(r"n, k \in \mathbb{N}", r"0 < \delta < 1")
+lecture.assume(r"n, k \in \mathbb{N}", r"\delta > 0")
 
 lecture.section("The poll is accurate")
 lecture.text("""
@@ -28,33 +28,39 @@ lecture.text("""
     Fix the example. Let $m$ be the margin of the vote there, and $Z_j$ that of the $j$-th voter drawn. Moved to the unit
     interval, these have the mean
 """)
-POLL = (r"Z_1, \dots, Z_k \text{ i.i.d.}", r"-1 \le Z_j \le 1", r"\mathbb{E} Z_j = m")
-OFF = r"\mathbb{P}\left(\frac1k \sum_{j=1}^k Z_j \ge m + \delta\right)"
+POLL = (r"Z_1, \dots, Z_k \text{ i.i.d.}", r"-1 \le Z_j \le 1", r"\mathbb{E} Z_j = m", r"-1 \le m \le 1")
+FAR = r"\mathbb{P}\left(\frac1k \sum_{j=1}^k Z_j > m + \delta\right)"
 with lecture.assuming():
     lecture.define("q", r"\frac{m + 1}{2}")
-    inner = lecture.derivation(OFF, given=[*POLL, r"-1 < m < 1 - \delta"])
+    inner = lecture.derivation(FAR, given=[*POLL, r"-1 < m < 1 - \delta"])
+    inner.le(r"\mathbb{P}\left(\frac1k \sum_{j=1}^k \frac{Z_j + 1}{2} \ge q + \frac{\delta}{2}\right)", id="22.2a")
     inner.le(
         r"\exp(-k\, \mathrm{KL}(q + \delta/2, q))",
         by=chernoff.at(r"X_i = \frac{Z_i + 1}{2}", r"\mu = q", r"t = \delta/2", "n = k"),
-        id="22.2",
+        id="22.2b",
     )
-    divergence = inner.result()
 lecture.text("The divergence is at least quadratic, wherever the mean is.")
 pinsker = lecture.lemma(
     "Pinsker's inequality", r"\mathrm{KL}(p, q) \ge 2(p - q)^2", given=["0 < p < 1", "0 < q < 1"], id="22.3"
 )
 lecture.show_proof(pinsker)
-with lecture.assuming(*POLL, lead="For the poll, again with"):
-    typical = lecture.claim(
-        OFF + r"\le e^{-k\delta^2/2}",
-        given=r"-1 < m < 1 - \delta",
-        by=[divergence, pinsker.at(r"p = \frac{m + 1 + \delta}{2}", r"q = \frac{m + 1}{2}")],
-    )
+with lecture.assuming(*POLL, lead="Return to the poll, with"):
+    lecture.define("q", r"\frac{m + 1}{2}")
+    inner.bound(r"\mathrm{KL}(q + \delta/2, q)", by=pinsker.at(r"p = q + \delta/2", "q = q"))
+    inner.eq(r"e^{-k\delta^2/2}")
+    typical = inner.result()
     lecture.text("In the remaining cases the poll cannot exceed the vote by more than the margin at all.")
-    FAR = r"\mathbb{P}\left(\frac1k \sum_{j=1}^k Z_j > m + \delta\right)"
-    lowest = lecture.claim(FAR + "= 0", given=r"m \le -1")
-    highest = lecture.claim(FAR + "= 0", given=r"m \ge 1 - \delta")
-    accurate = lecture.lemma("Accuracy of a poll", FAR + r"\le e^{-k\delta^2/2}", by=[typical, lowest, highest])
+
+    lowest = lecture.derivation(FAR, given=r"m \le -1")
+    lowest.le(r"\mathbb{P}\left(\sum_{j=1}^k (Z_j + 1) \ge k\delta\right)")
+    lowest.le(r"\frac{1}{k\delta}\, \mathbb{E}\left[\sum_{j=1}^k (Z_j + 1)\right]", why="Markov")
+    lowest.eq("0")
+    lowest.le(r"e^{-k\delta^2/2}")
+    highest = lecture.derivation(FAR, given=r"m \ge 1 - \delta")
+    highest.le(r"\mathbb{P}\left(\sum_{j=1}^k Z_j > k\right)").eq("0").le(r"e^{-k\delta^2/2}")
+    accurate = lecture.lemma(
+        "Accuracy of a poll", FAR + r"\le e^{-k\delta^2/2}", by=[typical, lowest.result(), highest.result()]
+    )
 lecture.text("So a poll of logarithmic size will do.")
 poll_size = lecture.claim(r"e^{-k\delta^2/2} \le \frac1n", given=r"k \ge \frac{2}{\delta^2} \log n", id="22.4")
 
@@ -113,7 +119,7 @@ with lecture.assuming(r"q \ge 0", r"\epsilon > 0", r"\epsilon^2 \ge \frac1n"):
     larger.le(r"\left(2\epsilon + \sqrt{q + (2\epsilon)^2}\right)^2", id="22.8c")
     swallowed = larger.result()
 lecture.text(r"Last, rename $3\delta$ as $\delta$. The size of the poll and the logarithm change by constant factors.")
-with lecture.assuming(r"n \ge 2"):
+with lecture.assuming(r"n \ge 2", r"\delta < 1"):
     renamed_size = lecture.claim(
         r"\left\lceil \frac{2}{(\delta/3)^2} \log n \right\rceil \le \frac{20}{\delta^2} \log n", id="22.8d"
     )

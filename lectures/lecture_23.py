@@ -30,12 +30,10 @@ lecture.text(r"""
     the error of an ordinary poll.
 """)
 with lecture.assuming(*POLL):
-    tail_poll = lecture.claim(
-        r"\mathbb{P}\left(\frac{\gamma}{k} \sum_{j=1}^k Z_j - \gamma m \ge \delta\right)"
-        r"\le \exp\left(-\frac{k\delta^2}{2\gamma^2}\right)",
-        by=accurate.at(r"\delta = \delta/\gamma"),
-        id="23.2",
-    )
+    far = lecture.derivation(r"\mathbb{P}\left(\frac{\gamma}{k} \sum_{j=1}^k Z_j - \gamma m > \delta\right)")
+    far.eq(r"\mathbb{P}\left(\frac1k \sum_{j=1}^k Z_j > m + \frac{\delta}{\gamma}\right)", id="23.2a")
+    far.le(r"\exp\left(-\frac{k\delta^2}{2\gamma^2}\right)", by=accurate.at(r"\delta = \delta/\gamma"), id="23.2b")
+    tail_poll = far.result()
 lecture.text(r"So the poll may be smaller by the factor $\gamma^2$, and the rest of Lecture 22 goes through unchanged.")
 poll_size = lecture.equivalence(
     r"\exp\left(-\frac{k\delta^2}{2\gamma^2}\right) \le \frac1n", r"k \ge 2\gamma^2 \delta^{-2} \log n", id="23.3"

@@ -72,7 +72,10 @@ with lecture.assuming(r"D, W \text{ random}", "c > 0", r"|D| \le c", r"\mathbb{E
         by=linear.at("s = D/c", r"\lambda = \lambda c"),
         id="25.4a",
     )
-    one_change = lecture.claim(r"\mathbb{E}[e^{\lambda D} \mid W] \le e^{\lambda^2 c^2/2}", by=scaled, id="25.4b")
+    moment = lecture.derivation(r"\mathbb{E}[e^{\lambda D} \mid W]")
+    moment.le(r"e^{\lambda^2 c^2/2} + \frac{\sinh(\lambda c)}{c}\, \mathbb{E}[D \mid W]", by=scaled, id="25.4b")
+    moment.eq(r"e^{\lambda^2 c^2/2}", id="25.4c")
+    one_change = moment.result()
 
 lecture.section("All the inputs")
 lecture.text("Such a bound lets us peel the last change off the exponential moment of a sum.")
@@ -104,15 +107,20 @@ with lecture.assuming(*MARTINGALE, r"|S_i - S_{i-1}| \le c_i, \; i = 1, \dots, n
         ],
         id="25.5c",
     )
-    lecture.text("Now Markov's inequality bounds the tail, as it did for sums. Write")
+    lecture.text("Write")
     lecture.define("v", r"\sum_{i=1}^n c_i^2")
-    tail = lecture.derivation(r"\mathbb{P}(S_n > t)", given=r"\lambda \ge 0")
-    tail.le(r"e^{-\lambda t}\, \mathbb{E}[e^{\lambda S_n}]", why="Markov", id="25.5d")
-    tail.le(
-        r"\exp\left(-\lambda t + \frac{\lambda^2 v}{2}\right)",
-        by=[each, repeat.at(r"m_i = \mathbb{E}[e^{\lambda S_i}]", r"b_i = \lambda^2 c_i^2/2")],
-        id="25.5e",
+    lecture.text("and the exponential moment is that of a normal variable with this variance, at most.")
+    whole = lecture.derivation(r"\mathbb{E}[e^{\lambda S_n}]")
+    whole.le(
+        r"\mathbb{E}[e^{\lambda S_0}] \exp\left(\sum_{i=1}^n \frac{\lambda^2 c_i^2}{2}\right)",
+        by=[each, repeat.at(r"m_i = \mathbb{E}[e^{\lambda S_i}]", r"b_i = \frac{\lambda^2 c_i^2}{2}")],
+        id="25.5d",
     )
+    whole.eq(r"e^{\lambda^2 v/2}", id="25.5e")
+    lecture.text("Now Markov's inequality bounds the tail, as it did for sums.")
+    tail = lecture.derivation(r"\mathbb{P}(S_n > t)", given=r"\lambda \ge 0")
+    tail.le(r"e^{-\lambda t}\, \mathbb{E}[e^{\lambda S_n}]", why="Markov", id="25.5f")
+    tail.le(r"\exp\left(-\lambda t + \frac{\lambda^2 v}{2}\right)", by=whole.result(), id="25.5g")
     tail.minimize(r"\lambda", at=r"\frac{t}{v}", to=r"e^{-t^2/(2v)}", id="25.6")
     azuma = tail.lemma("Azuma's inequality")
 mcdiarmid = lecture.theorem(

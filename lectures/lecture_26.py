@@ -166,8 +166,8 @@ lecture.text(r"""
     $\sum \varepsilon_i f_i$. Let $X$ and $Y$ be the suprema of the absolute values of the two sums. Apply @26.A with the
     positive part for $G$, once to the $\varphi_i$ and once to their negatives.
 """)
-doubled = lecture.claim(
-    r"\mathbb{E} X \le 2\, \mathbb{E} Y",
+doubled = lecture.derivation(
+    r"\mathbb{E} X",
     given=[
         r"U, V, W, X, Y \text{ random}",
         r"X \le (U)_+ + (V)_+",
@@ -176,8 +176,10 @@ doubled = lecture.claim(
         r"\mathbb{E}[(U)_+] \le \mathbb{E}[(W)_+]",
         r"\mathbb{E}[(V)_+] \le \mathbb{E}[(W)_+]",
     ],
-    id="26.9c",
 )
+doubled.le(r"\mathbb{E}[(U)_+] + \mathbb{E}[(V)_+]", id="26.9c")
+doubled.le(r"2\, \mathbb{E}[(W)_+]", why="contraction", id="26.9d")
+doubled.le(r"2\, \mathbb{E} Y", id="26.9e")
 absolute_contraction = lecture.theorem(
     "Contraction with absolute values",
     words=r"""
@@ -187,5 +189,5 @@ absolute_contraction = lecture.theorem(
       \le 2\, \mathbb{E} \sup_f \Bigl|\sum_{i=1}^n \varepsilon_i f_i\Bigr|.
     \]
     """,
-    by=[contraction, parts, split, joined, doubled],
+    by=[contraction, parts, split, joined, doubled.result()],
 )

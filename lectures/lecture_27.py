@@ -95,9 +95,10 @@ lecture.text(r"That is a Gaussian tail for the supremum $W$ beyond $a = K\sqrt{\
 with lecture.assuming(r"W \text{ random}", "K > 0", r"\forall x > 0: \mathbb{P}(W > a + x) \le e^{-nx^2/K^2}"):
     mean = lecture.derivation(r"\mathbb{E} W")
     mean.le(r"a + \mathbb{E}[(W - a)_+]", id="27.5a")
-    mean.eq(r"a + \int_0^{\infty} \mathbb{P}(W > a + x)\, dx", id="27.5b")
-    mean.le(r"a + \int_0^{\infty} e^{-nx^2/K^2}\, dx", id="27.5c")
-    mean.eq(r"a + \frac{K}{2} \sqrt{\frac{\pi}{n}}", id="27.5d")
+    mean.eq(r"a + \int_0^{\infty} \mathbb{P}((W - a)_+ > x)\, dx", id="27.5b")
+    mean.eq(r"a + \int_0^{\infty} \mathbb{P}(W > a + x)\, dx", id="27.5c")
+    mean.le(r"a + \int_0^{\infty} e^{-nx^2/K^2}\, dx", id="27.5d")
+    mean.eq(r"a + \frac{K}{2} \sqrt{\frac{\pi}{n}}", id="27.5e")
     voters = mean.result()
 rademacher_margin = lecture.theorem(
     "The Rademacher margin bound",
@@ -135,12 +136,11 @@ with lecture.assuming(r"\lambda > 0", r"\lambda C < 1"):
 lecture.text("So from now on we take")
 lecture.define(r"\lambda", r"\frac{2\epsilon}{1 + 2\epsilon C}")
 lecture.text("and then a difference, less its compensator, has an exponential moment of at most one.")
-compensated = lecture.claim(
-    r"\mathbb{E}[e^{\lambda X - \lambda\epsilon\sigma^2}] \le 1",
-    given=NEXT,
-    by=moment_bound.at(r"\lambda = \lambda"),
-    id="27.8a",
-)
+step = lecture.derivation(r"\mathbb{E}[e^{\lambda X - \lambda\epsilon\sigma^2}]", given=NEXT)
+step.eq(r"e^{-\lambda\epsilon\sigma^2}\, \mathbb{E}[e^{\lambda X}]", id="27.8a")
+step.bound(r"\mathbb{E}[e^{\lambda X}]", by=moment_bound.at(r"\lambda = \lambda"), id="27.8b")
+step.eq("1", id="27.8c")
+compensated = step.result()
 lecture.erratum(
     "E23",
     "In our copy of the 2007 notes the compensator is added, and not subtracted. That fails for a fair sign.",
@@ -156,11 +156,11 @@ with lecture.assuming(
         r"\mathbb{E}[e^{\lambda S_j}] \le \mathbb{E}[e^{\lambda S_{j-1}}]",
         given=[r"j \in \mathbb{N}", r"j \le n"],
         by=peel.at("D = S_j - S_{j-1}", "W = S_{j-1}", "b = 0", r"\lambda = \lambda"),
-        id="27.8b",
+        id="27.8d",
     )
     tail = lecture.derivation(r"\mathbb{P}\left(S_n > \frac{u}{2\epsilon} (1 + 2\epsilon C)\right)")
-    tail.le(r"e^{-u}\, \mathbb{E}[e^{\lambda S_n}]", why="Markov", id="27.8c")
-    tail.le("e^{-u}", by=[each, repeat.at(r"m_i = \mathbb{E}[e^{\lambda S_i}]", "b_i = 0")], id="27.8d")
+    tail.le(r"e^{-u}\, \mathbb{E}[e^{\lambda S_n}]", why="Markov", id="27.8e")
+    tail.le("e^{-u}", by=[each, repeat.at(r"m_i = \mathbb{E}[e^{\lambda S_i}]", "b_i = 0")], id="27.8f")
     compensated_tail = tail.result()
 with_variances = lecture.theorem(
     "A martingale inequality with variances",
