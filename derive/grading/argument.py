@@ -153,9 +153,8 @@ class Argument:
             identities = (part for part in conjuncts(goal) if part.op == "eq" and spans(formula, part))
             leaps = not all(map(self._is_worked_out, identities))
         else:
-            leaps = (is_goal or self._carries_goal(statement)) and self._stride(
-                statement, conditions=not is_goal
-            ) is Stride.LONG
+            carries = is_goal or self._carries_goal(statement)
+            leaps = carries and self._stride(statement, conditions=not is_goal) is Stride.LONG
         return leaps and not self._is_prepared(unaided)
 
     def _is_worked_out(self, identity: Term) -> bool:
