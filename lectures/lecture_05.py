@@ -26,32 +26,31 @@ tail.eq(r"e^{-\lambda t} \left(\mathbb{E}\left[e^{\lambda Z_1}\right]\right)^n",
 
 lecture.section("The exponential moment")
 lecture.text("Every higher moment is controlled by the variance, since all but two factors are at most $M$.")
-lecture.claim(r"\mathbb{E}[Z_1^k] \le \sigma^2 M^{k-2}", given=[r"k \in \mathbb{N}", r"k \ge 2"], id="05.3a")
-lecture.text("The same holds for each term of the exponential series.")
-termwise = lecture.derivation(r"e^{\lambda z}", given=[r"\lambda \ge 0", r"|z| \le M"])
-termwise.eq(r"1 + \lambda z + \sum_{k=2}^{\infty} \frac{\lambda^k z^k}{k!}", id="05.3b")
-termwise.le(r"1 + \lambda z + z^2 \sum_{k=2}^{\infty} \frac{\lambda^k M^{k-2}}{k!}", id="05.3c")
+with lecture.assuming(r"k \in \mathbb{N}", r"k \ge 2"):
+    power = lecture.claim(r"z^k \le z^2 M^{k-2}", given=r"|z| \le M", id="05.3a")
+    lecture.claim(r"\mathbb{E}[Z_1^k] \le \sigma^2 M^{k-2}", by=power.at("z = Z_1"), id="05.3b")
 
-lecture.text("The series that remains has a closed form, and the exponential lies above its tangent at zero.")
+lecture.text("These bounds add up to a series with a closed form.")
 series = lecture.claim(
     r"\sum_{k=2}^{\infty} \frac{\lambda^k M^{k-2}}{k!} = \frac{e^{\lambda M} - 1 - \lambda M}{M^2}",
     given=r"\lambda \ge 0",
     id="05.4",
 )
-tangent = lecture.claim(r"1 + x \le e^x", id="05.5")
+lecture.text("So expand the exponential, and bound it term by term.")
+termwise = lecture.derivation(r"e^{\lambda z}", given=[r"\lambda \ge 0", r"|z| \le M"])
+termwise.eq(r"1 + \lambda z + \sum_{k=2}^{\infty} \frac{\lambda^k z^k}{k!}", id="05.3c")
+termwise.le(r"1 + \lambda z + \sum_{k=2}^{\infty} \frac{\lambda^k z^2 M^{k-2}}{k!}", why="as in @05.3a", id="05.3d")
+termwise.eq(r"1 + \lambda z + \frac{z^2}{M^2} (e^{\lambda M} - 1 - \lambda M)", by=series, id="05.3e")
 
-lecture.text("Take expectations. The linear term drops out, because the mean is zero.")
+lecture.text("The exponential lies above its tangent at zero.")
+tangent = lecture.claim(r"1 + x \le e^x", id="05.5")
+lecture.text("Now take expectations. The linear term drops out, because the mean is zero.")
 moment = lecture.derivation(r"\mathbb{E}\left[e^{\lambda Z_1}\right]", given=r"\lambda \ge 0")
-moment.le(
-    r"1 + \sigma^2 \sum_{k=2}^{\infty} \frac{\lambda^k M^{k-2}}{k!}",
-    by=termwise.result().at("z = Z_1"),
-    id="05.3d",
-)
-moment.eq(r"1 + \frac{\sigma^2}{M^2} (e^{\lambda M} - 1 - \lambda M)", by=series)
+moment.le(r"1 + \frac{\sigma^2}{M^2} (e^{\lambda M} - 1 - \lambda M)", by=termwise.result().at("z = Z_1"), id="05.3f")
 moment.bound(moment.line, by=tangent)
 moment_bound = moment.lemma("The exponential moment")
 
-lecture.text("Put this into the tail bound, and call the exponent")
+lecture.text("We return to @05.2b with this bound, and call the exponent that results")
 h = lecture.define(r"h(\lambda)", r"-\lambda t + \frac{n\sigma^2}{M^2} (e^{\lambda M} - 1 - \lambda M)")
 tail.bound(r"\mathbb{E}\left[e^{\lambda Z_1}\right]", by=moment_bound, id="05.6a")
 tail.eq(r"e^{h(\lambda)}", id="05.6b")
@@ -60,8 +59,11 @@ lecture.section("The best exponent")
 lecture.text("The function $h$ is convex, so it is least where its derivative vanishes.")
 lecture.claim(r"h'(\lambda) = -t + \frac{n\sigma^2}{M} (e^{\lambda M} - 1)", id="05.7a")
 lecture.claim(r"h''(\lambda) = n\sigma^2 e^{\lambda M} > 0", id="05.7b")
-stationary = lecture.equivalence(
-    r"h'(\lambda) = 0", r"\lambda = \frac{1}{M} \log\left(1 + \frac{tM}{n\sigma^2}\right)", id="05.8"
+lecture.equivalence(r"h'(\lambda) = 0", r"e^{\lambda M} = 1 + \frac{tM}{n\sigma^2}", id="05.8a")
+lecture.equivalence(
+    r"e^{\lambda M} = 1 + \frac{tM}{n\sigma^2}",
+    r"\lambda = \frac{1}{M} \log\left(1 + \frac{tM}{n\sigma^2}\right)",
+    id="05.8b",
 )
 lecture.text("Its value there is best written with the function")
 phi = lecture.define(r"\phi(x)", r"(1+x)\log(1+x) - x")

@@ -43,7 +43,8 @@ lecture.text("""
 """)
 copies = lecture.derivation(r"\mathbb{E}|U - \mathbb{E} U|", given=r"U, W \text{ i.i.d.}")
 copies.le(r"\mathbb{E}|U - W|", why="Jensen", id="07.5a")
-copies.le(r"2\, \mathbb{E}|U - \mathbb{E} U|", why="triangle inequality", id="07.5b")
+copies.le(r"\mathbb{E}|U - \mathbb{E} U| + \mathbb{E}|W - \mathbb{E} U|", why="triangle inequality", id="07.5b")
+copies.eq(r"2\, \mathbb{E}|U - \mathbb{E} U|", id="07.5c")
 
 lecture.section("Averages in the unit interval")
 lecture.text("A convex function lies below its chord.")
@@ -54,6 +55,10 @@ lecture.erratum(
     printed=r"\mathbb{E}\left[e^{\lambda X}\right] = 1 - \mu + \mu e^{\lambda}",
     given=[r"X \text{ random}", r"0 \le X \le 1", r"\mathbb{E} X = \mu"],
     correction=chord,
+)
+lecture.text("To choose the exponent we shall compare a weighted mean with the geometric one.")
+weighted_means = lecture.claim(
+    r"a + b \ge \left(\frac{a}{1-p}\right)^{1-p} \left(\frac{b}{p}\right)^p", given=["a, b > 0", "0 < p < 1"]
 )
 lecture.text("The bound will be in terms of the sample mean and the divergence between two coins,")
 mean = lecture.define(r"\bar{X}", r"\frac1n \sum_{i=1}^n X_i")
@@ -70,14 +75,21 @@ with lecture.assuming(*UNIT_SAMPLE, r"0 < \mu < 1"):
     )
     upper.eq(r"\left(e^{-\lambda (\mu + t)}\, \mathbb{E}\left[e^{\lambda X_1}\right]\right)^n", id="07.7c")
     upper.bound(r"\mathbb{E}\left[e^{\lambda X_1}\right]", by=moment, id="07.7d")
-    upper.minimize(
+    lecture.text("Only the bracket depends on the exponent.")
+    bracket = lecture.derivation(
+        r"e^{-\lambda (\mu + t)} (1 - \mu + \mu e^{\lambda})", given=[r"\lambda > 0", "t > 0", r"\mu + t < 1"]
+    )
+    bracket.minimize(
         r"\lambda",
         at=r"\log\frac{(1-\mu)(\mu+t)}{\mu(1-\mu-t)}",
-        to=r"\left(e^{-\lambda_* (\mu + t)} \frac{1-\mu}{1-\mu-t}\right)^n",
+        to=r"e^{-\lambda_* (\mu + t)} \frac{1-\mu}{1-\mu-t}",
+        by=weighted_means.at(r"a = 1 - \mu", r"b = \mu e^{\lambda}", r"p = \mu + t"),
         id="07.8",
     )
-    upper.rewrite(r"e^{-\lambda_* (\mu + t)} \frac{1-\mu}{1-\mu-t}", to=r"e^{-\mathrm{KL}(\mu + t, \mu)}", id="07.9")
-    upper.eq(r"e^{-n\, \mathrm{KL}(\mu + t, \mu)}")
+    bracket.eq(r"e^{-\mathrm{KL}(\mu + t, \mu)}", id="07.9")
+    lecture.text("Put that exponent into the bound.")
+    upper.substitute(r"\lambda", r"\lambda_*", why="at the best exponent")
+    upper.eq(r"e^{-n\, \mathrm{KL}(\mu + t, \mu)}", why="as in @07.9")
     chernoff = upper.theorem("The Hoeffding--Chernoff bound")
 
 lecture.text("Below a small mean, the divergence is at least the Gaussian exponent with the variance of a coin.")
@@ -90,22 +102,25 @@ gaussian = lecture.lemma(
 lecture.show_spot_checks(gaussian)
 with lecture.assuming(*UNIT_SAMPLE, r"0 < \mu \le \frac12", "t > 0"):
     lecture.text("Apply the theorem to one minus each term.")
-    near = lecture.derivation(r"\mathbb{P}(\mu - \bar{X} > t)", given=r"t < \mu")
-    near.le(
-        r"\exp(-n\, \mathrm{KL}(1 - \mu + t, 1 - \mu))", by=chernoff.at("X_i = 1 - X_i", r"\mu = 1 - \mu"), id="07.11a"
+    GAUSSIAN = r"\exp\left(-\frac{n t^2}{2\mu(1-\mu)}\right)"
+    flipped = lecture.derivation(r"\mathbb{P}(\mu - \bar{X} > t)", given=r"t < \mu")
+    flipped.le(r"\mathbb{P}\left(\frac1n \sum_{i=1}^n (1 - X_i) \ge 1 - \mu + t\right)", id="07.11a")
+    flipped.le(
+        r"\exp(-n\, \mathrm{KL}(1 - \mu + t, 1 - \mu))", by=chernoff.at("X_i = 1 - X_i", r"\mu = 1 - \mu"), id="07.11b"
     )
-    near.bound(r"\mathrm{KL}(1 - \mu + t, 1 - \mu)", by=gaussian, id="07.11b")
+    flipped.le(GAUSSIAN, by=gaussian, id="07.11c")
     lecture.text("A larger deviation is impossible, so the bound holds for every $t$.")
-    far = lecture.claim(r"\mathbb{P}(\mu - \bar{X} > t) = 0", given=r"t \ge \mu", id="07.11c")
-    lower = lecture.derivation(r"\mathbb{P}(\mu - \bar{X} > t)")
-    lower.le(r"\exp\left(-\frac{n t^2}{2\mu(1-\mu)}\right)", by=[near.result(), far], id="07.11d")
+    near = lecture.implication(r"t < \mu", r"\mathbb{P}(\mu - \bar{X} > t) \le" + GAUSSIAN, by=flipped.result())
+    far = lecture.implication(r"t \ge \mu", r"\mathbb{P}(\mu - \bar{X} > t) = 0", id="07.11d")
+    lower = lecture.derivation(r"\mathbb{P}(\mu - \bar{X} > t)").le(GAUSSIAN, by=[near, far], id="07.11e")
     lower.with_probability("t", given="u > 0", at=r"\sqrt{\frac{2\mu(1-\mu)u}{n}}")
-    small_mean = lower.theorem("Deviations below a small mean", id="07.11e")
+    small_mean = lower.theorem("Deviations below a small mean", id="07.11f")
 
 lecture.section("Khinchine's inequality")
 lecture.text("Return to the sum of signs, scaled to have variance one. Its moments will be bounded by")
 lecture.define("B(p)", r"p\, 2^{p/2}\, \Gamma(p/2)")
-with lecture.assuming(SIGNS, r"\sum_{i=1}^n a_i^2 = 1", "p > 0"):
+UNIT_SIGNS = (SIGNS, r"\sum_{i=1}^n a_i^2 = 1")
+with lecture.assuming(*UNIT_SIGNS, "p > 0"):
     lecture.text("A moment is an integral of the tail.")
     above = lecture.derivation(r"\mathbb{E}\left[|S|^p\right]")
     above.eq(r"p \int_0^{\infty} t^{p-1}\, \mathbb{P}(|S| \ge t)\, dt", id="07.12a")
@@ -113,19 +128,26 @@ with lecture.assuming(SIGNS, r"\sum_{i=1}^n a_i^2 = 1", "p > 0"):
     above.eq("B(p)", id="07.12c")
     upper_moment = above.theorem("Khinchine's inequality, from above")
 
-    lecture.text(r"From below, the second moment settles every higher one, and H\"older's inequality the lower ones.")
-    second = lecture.claim(r"\mathbb{E}\left[S^2\right] = 1", id="07.13a")
-    lecture.claim(r"\mathbb{E}\left[|S|^p\right] \ge 1", given=r"p \ge 2", why="Jensen", by=second, id="07.13b")
+lecture.text("From below, the second moment controls all others. This holds for any variable that is not negative.")
+with lecture.assuming(r"Y \text{ random}", r"Y \ge 0"):
+    tangent = lecture.claim(r"y^q \ge 1 + q(y - 1)", given=[r"y \ge 0", r"q \ge 1"], why="convexity")
+    jensen = lecture.claim(
+        r"\mathbb{E}[Y^p] \ge 1", given=[r"\mathbb{E}[Y^2] = 1", r"p \ge 2"], by=tangent.at("y = Y^2", "q = p/2")
+    )
     hoelder = lecture.claim(
-        r"\mathbb{E}\left[S^2\right] \le"
-        r"\left(\mathbb{E}\left[|S|^p\right]\right)^{2/3} \left(\mathbb{E}\left[|S|^{6-2p}\right]\right)^{1/3}",
-        given="p < 2",
+        r"\mathbb{E}[Y^2] \le (\mathbb{E}[Y^p])^{2/3} (\mathbb{E}[Y^{6-2p}])^{1/3}", given="0 < p < 2", why=r"H\"older"
+    )
+with lecture.assuming(*UNIT_SIGNS, lead="For the sum of signs, assume again"):
+    second = lecture.claim(r"\mathbb{E}[S^2] = 1", id="07.13a")
+    lecture.claim(r"\mathbb{E}[|S|^p] \ge 1", given=r"p \ge 2", by=[second, jensen.at("Y = |S|")], id="07.13b")
+    interpolated = lecture.claim(
+        r"1 \le (\mathbb{E}[|S|^p])^{2/3} (\mathbb{E}[|S|^{6-2p}])^{1/3}",
+        given="0 < p < 2",
+        by=[second, hoelder.at("Y = |S|")],
         id="07.13c",
     )
 
-lecture.text(
-    "Write $m$ for the $p$-th moment, and $b$ for the bound that the theorem gives on the norm of order $6-2p$."
-)
+lecture.text("Write $m$ for the $p$-th moment, and $b$ for the theorem's bound on the norm of order $6-2p$.")
 with lecture.assuming("0 < p < 2", "m > 0", r"b \ge 1"):
     solved = lecture.implication(r"1 \le m^{2/3} b^{2 - 2p/3}", r"m \ge b^{p-3}", id="07.14")
     lecture.gap(
@@ -138,10 +160,15 @@ with lecture.assuming("0 < p < 2", "m > 0", r"b \ge 1"):
         correction=solved,
     )
 
+lecture.text("In terms of the moment $c$ of order $6-2p$ and any bound $C$ on it, the same step reads as follows.")
+in_moments = lecture.claim(r"m \ge \frac{1}{\sqrt{C}}", given=[r"m, c \ge 0", r"c \le C", r"1 \le m^{2/3} c^{1/3}"])
 lower_moment = lecture.theorem(
     "Khinchine's inequality, from below",
-    r"\mathbb{E}\left[|S|^p\right] \ge \frac{1}{\sqrt{B(6 - 2p)}}",
-    words="Since $b^{6-2p}$ is $B(6-2p)$, the last step says the following.",
-    given=[SIGNS, r"\sum_{i=1}^n a_i^2 = 1", "0 < p < 2"],
-    by=[second, hoelder, upper_moment.at("p = 6 - 2p")],
+    r"\mathbb{E}[|S|^p] \ge \frac{1}{\sqrt{B(6 - 2p)}}",
+    given=[*UNIT_SIGNS, "0 < p < 2"],
+    by=[
+        interpolated,
+        upper_moment.at("p = 6 - 2p"),
+        in_moments.at(r"m = \mathbb{E}[|S|^p]", r"c = \mathbb{E}[|S|^{6-2p}]", "C = B(6 - 2p)"),
+    ],
 )

@@ -95,22 +95,24 @@ lecture.text("The denominator is there to pay for the variance, through this ine
 variance = lecture.claim(r"(x - y)^2 \le x + y", given=[r"0 \le x \le 1", r"0 \le y \le 1"], id="11.7")
 lecture.text("""
     Swapping points between the samples leaves the denominator alone, so signs come in as in @10.5. Fix both samples
-    and one set, let $x_i$ and $y_i$ indicate whether the $i$-th point of each lies in it, and put
+    and one set, and let $x_i$ and $y_i$ indicate whether the $i$-th point of each lies in it.
 """)
-lecture.define("v", r"\sum_{i=1}^n (y_i - x_i)^2")
-lecture.define("s", r"\sum_{i=1}^n (x_i + y_i)")
-with lecture.assuming(SIGNS, r"0 \le x_i \le 1", r"0 \le y_i \le 1", "v > 0"):
-    paid = lecture.claim(r"v \le s", by=variance, id="11.8a")
-    cost = lecture.derivation(
-        r"\mathbb{P}\left(\frac1n \sum_{i=1}^n \varepsilon_i (y_i - x_i)"
-        r"\ge \frac{t}{\sqrt{2}} \sqrt{\frac{s}{n}}\right)"
-    )
-    cost.le(
-        r"\exp\left(-\frac{nt^2}{4} \cdot \frac{s}{v}\right)",
-        by=hoeffding.at("a_i = y_i - x_i", "v = v", r"t = t\sqrt{ns/2}"),
-        id="11.8b",
-    )
-    cost.le(r"e^{-nt^2/4}", by=paid, id="11.8c")
+paid = lecture.claim(
+    r"\sum_{i=1}^n (y_i - x_i)^2 \le \sum_{i=1}^n (x_i + y_i)",
+    given=[r"0 \le x_i \le 1", r"0 \le y_i \le 1"],
+    by=variance,
+    id="11.8a",
+)
+lecture.text("""
+    Call the differences $a_i$, and the two sums $v$ and $s$, so that the denominator is the root of $s/n$. A set with
+    no difference at all costs nothing, and any other has this price.
+""")
+cost = lecture.derivation(
+    r"\mathbb{P}\left(\frac1n \sum_{i=1}^n \varepsilon_i a_i \ge \frac{t}{\sqrt{2}} \sqrt{\frac{s}{n}}\right)",
+    given=[SIGNS, r"\sum_{i=1}^n a_i^2 = v", r"0 < v \le s"],
+)
+cost.le(r"\exp\left(-\frac{nt^2}{4} \cdot \frac{s}{v}\right)", by=hoeffding.at(r"t = t\sqrt{ns/2}"), id="11.8b")
+cost.le(r"e^{-nt^2/4}", id="11.8c")
 
 optimistic = lecture.theorem(
     "The optimistic VC inequality",
@@ -120,5 +122,5 @@ optimistic = lecture.theorem(
       \mathbb{P}\left(\sup_C \frac{PC - P_nC}{\sqrt{PC}} \ge t\right) \le 4\left(\frac{2en}{V}\right)^V e^{-nt^2/4}.
     \]
     """,
-    by=[trivial, ghost, signs, finitely_many, cost.result()],
+    by=[trivial, ghost, signs, finitely_many, paid, cost.result()],
 )

@@ -21,26 +21,30 @@ lecture.text("""
     height falls between the values $f_i$ and $g_i$ of the two functions there.
 """)
 with lecture.assuming(r"U \sim \mathrm{Unif}(-1, 1)"):
-    height = lecture.claim(
-        r"\mathbb{P}(\min(a, b) < U \le \max(a, b)) = \frac{|a - b|}{2}",
-        given=[r"|a| \le 1", r"|b| \le 1"],
-        id="13.1a",
-    )
+    below = lecture.claim(r"\mathbb{P}(U \le c) = \frac{c + 1}{2}", given=r"|c| \le 1")
+    height = lecture.derivation(r"\mathbb{P}(\min(a, b) < U \le \max(a, b))", given=[r"|a| \le 1", r"|b| \le 1"])
+    height.eq(r"\mathbb{P}(U \le \max(a, b)) - \mathbb{P}(U \le \min(a, b))", id="13.1a")
+    height.eq(r"\frac{|a - b|}{2}", by=[below.at(r"c = \max(a, b)"), below.at(r"c = \min(a, b)")], id="13.1b")
+    lecture.text("Now average over the points, for two functions of the packing.")
     separates = lecture.derivation(
         r"\frac1n \sum_{i=1}^n \mathbb{P}(\min(f_i, g_i) < U \le \max(f_i, g_i))",
         given=[r"n \in \mathbb{N}", r"|f_i| \le 1", r"|g_i| \le 1", r"\frac1n \sum_{i=1}^n |f_i - g_i| > \epsilon"],
     )
-    separates.eq(r"\frac{1}{2n} \sum_{i=1}^n |f_i - g_i|", by=height, id="13.1b")
-    separates.gt(r"\frac{\epsilon}{2}", id="13.1c")
+    separates.eq(r"\frac{1}{2n} \sum_{i=1}^n |f_i - g_i|", by=height.result(), id="13.1c")
+    separates.gt(r"\frac{\epsilon}{2}", id="13.1d")
 
 with lecture.assuming(r"k \in \mathbb{N}", lead="Draw $k$ such pairs independently, where"):
     decay = lecture.claim(r"\left(1 - \frac{\epsilon}{2}\right)^k \le e^{-k\epsilon/2}", id="13.2")
-    lecture.text("Let $A_j$ be the event that the $j$-th pair fails to separate two given functions of the packing.")
+    lecture.text("""
+        Let $X_j$ indicate that the $j$-th pair fails to separate two given functions, so that the product indicates
+        that all pairs fail.
+    """)
     all_fail = lecture.derivation(
-        r"\mathbb{P}\left(\bigcap_{j=1}^k A_j\right)",
-        given=[r"A_1, \dots, A_k \text{ independent events}", r"\mathbb{P}(A_j) \le 1 - \epsilon/2"],
+        r"\mathbb{E}\left[\prod_{j=1}^k X_j\right]",
+        given=[r"X_1, \dots, X_k \text{ independent}", r"X_j \in \{0, 1\}", r"\mathbb{E} X_j \le 1 - \epsilon/2"],
     )
-    all_fail.le(r"\left(1 - \frac{\epsilon}{2}\right)^k", why="independence", id="13.3a")
+    all_fail.eq(r"\prod_{j=1}^k \mathbb{E}[X_j]", why="independence")
+    all_fail.le(r"\left(1 - \frac{\epsilon}{2}\right)^k", id="13.3a")
     all_fail.le(r"e^{-k\epsilon/2}", by=decay, id="13.3b")
     lecture.text(r"There are $N = \binom{m}{2}$ such failures $B_l$ to avoid, one for each two functions.")
     union_bound = lecture.claim(
@@ -73,8 +77,13 @@ def thresholds_cut_out_few_subsets(size):
 
 lecture.section("Solving for the size of the packing")
 lecture.text("The size now stands on both sides. Take $V$-th roots.")
+root = lecture.equivalence(r"m \le x^V", r"m^{1/V} \le x", given=r"x \ge 0", id="13.6a")
+base = lecture.claim(r"0 \le \frac{ek}{V} \le \frac{4e}{\epsilon} \log\left(m^{1/V}\right)", id="13.6b")
 rooted = lecture.implication(
-    r"m \le \left(\frac{ek}{V}\right)^V", r"m^{1/V} \le \frac{4e}{\epsilon} \log\left(m^{1/V}\right)", id="13.6"
+    r"m \le \left(\frac{ek}{V}\right)^V",
+    r"m^{1/V} \le \frac{4e}{\epsilon} \log\left(m^{1/V}\right)",
+    by=[base, root.at("x = ek/V")],
+    id="13.6c",
 )
 lecture.text(r"Write $s$ for that root. The ratio $s/\log s$ increases, so it is enough to find one point beyond $s$.")
 increasing = lecture.claim(r"\frac{s}{\log s} \le \frac{t}{\log t}", given=r"e \le s \le t", id="13.7")
@@ -103,9 +112,10 @@ solved = lecture.implication(
     by=[increasing.at("s = T", "t = s"), large, beyond],
     id="13.9c",
 )
-root_bound = lecture.claim(r"m^{1/V} \le T", by=[counted, rooted, solved.at("s = m^{1/V}"), large])
+lecture.text("In the other case of @13.5 the root is at most 2, which is smaller still.")
+root_bound = lecture.claim(r"m^{1/V} \le T", by=[counted, rooted, solved.at("s = m^{1/V}"), large, root.at("x = 2")])
 packing = lecture.theorem(
     "Packing a VC-subgraph class",
     r"m \le \left(\frac{8e}{\epsilon} \log\frac{7}{\epsilon}\right)^V",
-    by=root_bound,
+    by=[root_bound, large, root.at("x = T")],
 )

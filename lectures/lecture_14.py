@@ -109,15 +109,22 @@ lecture.erratum(
 lecture.text(r"""
     The parts for the sizes add up to an integral. The net $F_j$ has at most $D(2^{-j})$ points, and the function
     $g(\epsilon) = \sqrt{\log D(\epsilon)}$ never increases, so each term is the area of a rectangle under its graph.
-    We bound every partial sum, up to a level $l$.
+    We bound every partial sum, up to a level $l$, by
 """)
 lecture.functions("g")
-with lecture.assuming(r"g \text{ nonincreasing}", r"g(x) \ge 0", r"l \in \mathbb{N}", "l > k", r"r > 2^{-k-1}"):
-    entropy = lecture.derivation(r"\sum_{j=k+1}^{l} 2^{-j-1} g(2^{-j})")
-    entropy.le(r"\sum_{j=k+1}^{l} \int_{2^{-j-1}}^{2^{-j}} g(\epsilon)\, d\epsilon", id="14.9a")
-    entropy.eq(r"\int_{2^{-l-1}}^{2^{-k-1}} g(\epsilon)\, d\epsilon", id="14.9b")
-    entropy.le(r"\int_0^{2^{-k-1}} g(\epsilon)\, d\epsilon", id="14.9c")
-    entropy.le(r"\int_0^{r} g(\epsilon)\, d\epsilon", id="14.9d")
+lecture.define("J(r)", r"\int_0^r g(\epsilon)\, d\epsilon")
+with lecture.assuming(r"g \text{ nonincreasing}", r"g(x) \ge 0"):
+    rectangle = lecture.claim(r"(b - a) g(b) \le J(b) - J(a)", given="0 < a < b")
+    one_term = lecture.claim(
+        r"2^{-j-1} g(2^{-j}) \le J(2^{-j}) - J(2^{-j-1})", by=rectangle.at("a = 2^{-j-1}", "b = 2^{-j}"), id="14.9a"
+    )
+    entropy = lecture.derivation(
+        r"\sum_{j=k+1}^{l} 2^{-j-1} g(2^{-j})", given=[r"l \in \mathbb{N}", "l > k", "r > 2^{-k-1}"]
+    )
+    entropy.le(r"\sum_{j=k+1}^{l} (J(2^{-j}) - J(2^{-j-1}))", by=one_term, id="14.9b")
+    entropy.eq("J(2^{-k-1}) - J(2^{-l-1})", why="telescoping", id="14.9c")
+    entropy.le("J(2^{-k-1})", id="14.9d")
+    entropy.le("J(r)", by=rectangle.at("a = 2^{-k-1}", "b = r"), id="14.9e")
 
 dudley = lecture.theorem(
     "Dudley's entropy integral",

@@ -109,12 +109,16 @@ class Derivation:
         first = derivative(self._showing(variable, self.first), variable)
         return self._restart(first, "eq", line, self._so_far({}), why, id)
 
-    def minimize(self, letter: Member, *, at: Member = None, to: Member = None, id: str | None = None) -> Self:
+    def minimize(
+        self, letter: Member, *, at: Member = None, to: Member = None, by: Sources = (), id: str | None = None
+    ) -> Self:
         """Takes the value of the letter that makes the line least. `at` names it and `to` writes the outcome."""
-        return self._optimise("ge", self._sheet.letter(letter), at, to, id)
+        return self._optimise("ge", self._sheet.letter(letter), at, to, by, id)
 
-    def maximize(self, letter: Member, *, at: Member = None, to: Member = None, id: str | None = None) -> Self:
-        return self._optimise("le", self._sheet.letter(letter), at, to, id)
+    def maximize(
+        self, letter: Member, *, at: Member = None, to: Member = None, by: Sources = (), id: str | None = None
+    ) -> Self:
+        return self._optimise("le", self._sheet.letter(letter), at, to, by, id)
 
     def with_probability(
         self,
@@ -174,7 +178,7 @@ class Derivation:
 
         return chain_markdown(self.steps, self.check()) if self.steps else f"$${latex(self.line)}$$"
 
-    def _optimise(self, sign: str, letter: Term, at: Member, to: Member, id: str | None) -> Self:
+    def _optimise(self, sign: str, letter: Term, at: Member, to: Member, by: Sources, id: str | None) -> Self:
         objective, admissible = self.line, self._conditions_on(letter)
         if letter.data not in self._sheet.unfolded(objective).free:
             raise LectureError(f"{latex(letter)} does not occur in {latex(objective)}")
@@ -195,9 +199,9 @@ class Derivation:
         if admissible is not TRUE:
             allowed.append(Use(self._show(self._at(admissible, letter, best), (), "admissible", next(ids))))
         if letter.data in self._sheet.unfolded(self.first).free:
-            self._link(sign, self._at(objective, letter, best), (), "optimal", next(ids))
+            self._link(sign, self._at(objective, letter, best), self._sheet.uses(by), "optimal", next(ids))
         else:
-            self._show(optimal(best), (), "optimal", next(ids))
+            self._show(optimal(best), self._sheet.uses(by), "optimal", next(ids))
             uses = (*self._so_far({letter: self._sheet.unfolded(value)}), *allowed)
             self._local = _without(letter, self._local)
             self._restart(self.first, self.sign, self._at(objective, letter, best), uses, "", next(ids))
