@@ -1,5 +1,7 @@
 """Multiplies out the body of a binder, and takes out whatever does not depend on its letter."""
 
+from flint import fmpq
+
 from derive.kernel.binders import LINEAR, is_finite_range, of_constant, with_body
 from derive.kernel.domain import domain, is_judgement
 from derive.kernel.errors import RuleError
@@ -81,7 +83,7 @@ class Expansion:
         parts = []
         for monomial, coefficient in self.region.inside(binder, letter).algebra.expand(body).items():
             moving = frozenset(factor for factor in monomial if letter.data in factor[0].free)
-            piece = self._piece(binder, letter, to_term({moving: coefficient / coefficient}))
+            piece = self._piece(binder, letter, to_term({moving: fmpq(1)}))
             parts.append(mul(to_term({monomial - moving: coefficient}), piece))
         return add(*sorted(parts, key=lambda part: part.key))
 

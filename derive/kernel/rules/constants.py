@@ -6,9 +6,10 @@ That is a statement about the whole region, so no other rule sees it, and these 
 from derive.kernel.errors import require
 from derive.kernel.goal import Goal
 from derive.kernel.rule import rule, uniform
+from derive.kernel.rules.lemmas import instantiated
 from derive.terms import Term
-from derive.terms.build import INFINITY, TRUE, all_of, conjuncts, div, eq, integer, le, lt, mul
-from derive.terms.substitution import fresh, names_in, substitute
+from derive.terms.build import INFINITY, TRUE, all_of, apply, conjuncts, eq, integer, le, lt, mul
+from derive.terms.substitution import fresh, names_in
 
 
 def parameters_of(formula: Term) -> frozenset[str]:
@@ -59,24 +60,27 @@ def name_constants(goal: Goal, *constants: Term) -> tuple[Goal, ...]:
 
 @rule
 @uniform
-def unbounded_ratio(goal: Goal, t: Term, *pairs: Term) -> tuple[Goal, ...]:
-    """Along a path on which G holds and a > 0, for t = 1, 2, ..., b / a tends to 0    gives    G |- not a ≲ b
+def unbounded_ratio(goal: Goal, t: Term, ratio: Term, *pairs: Term) -> tuple[Goal, ...]:
+    """On a path, for t = 1, 2, ...: G holds, a > 0, and |b| <= r a, where r tends to 0    gives    G |- not a ≲ b
 
-    The pairs give letters their values on the path. Those that the constant may depend on stay fixed.
+    The pairs give letters their values on the path, and sequences one value for all their entries. The letters that
+    the constant may depend on stay fixed.
     """
-    *conditions, denial = conjuncts(goal.claim)
+    *conditions, denial = conjuncts(goal.claim) or (TRUE,)
     require(denial.op == "not" and denial.args[0].op == "lesssim", "the denial of an unnamed constant")
-    formula, letters = denial.args[0], pairs[::2]
     require(t.op == "sym" and t.data not in names_in(goal.claim, *goal.hypotheses), "a fresh letter")
-    require(len(pairs) % 2 == 0 and all(letter.op == "sym" for letter in letters), "letters and their values")
-    path = dict(zip(letters, pairs[1::2], strict=True))
-    fixed = parameters_of(formula)
-    require(all(t.data not in value.free for letter, value in path.items() if letter.data in fixed), "fixed parameters")
-    small, large = (substitute(side, path) for side in formula.args[:2])
-    along = Goal((integer(t), le(1, t)), TRUE, goal.lemmas)
+    require(len(pairs) % 2 == 0, "a value for each unknown")
+    formula, path = denial.args[0], dict(zip(pairs[::2], pairs[1::2], strict=True))
+    for unknown, value in path.items():
+        is_pattern = unknown.op in ("sym", "at") and all(index.op == "sym" for index in unknown.args)
+        require(is_pattern and not value.free & names_in(*unknown.args), "a letter, or a constant sequence")
+        require(t.data not in value.free or not unknown.free & parameters_of(formula), "fixed parameters")
+    small, large = formula.args[:2]
+    steep = all_of(*goal.hypotheses, lt(0, small))
     on_path = all_of(
-        along.needs_defined(*path.values()).claim, substitute(all_of(*goal.hypotheses), path), lt(0, small)
+        instantiated(steep, path), le(apply("abs", instantiated(large, path)), mul(ratio, instantiated(small, path)))
     )
-    vanishes = eq(Term("limit", (t, div(large, small), INFINITY), "n"), 0)
+    along = Goal((integer(t), le(1, t)), TRUE, goal.lemmas)
+    vanishes = Goal((), TRUE, goal.lemmas).needs(eq(Term("limit", (t, ratio, INFINITY), "n"), 0))
     rest = Goal(goal.hypotheses, all_of(*conditions), goal.lemmas)
-    return _pointwise((rest, along.needs(on_path), Goal((), TRUE, goal.lemmas).needs(vanishes)))
+    return _pointwise((rest, along.needs_defined(*path.values()), along.needs(on_path), vanishes))

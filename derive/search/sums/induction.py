@@ -66,7 +66,7 @@ def inductions(goal: Goal, search: Search, n: Term, first: Term) -> Iterator[Pla
             step = Plan("induction", (m, statement, start, n), (None, None, plan, Plan("known")))
             yield one_at_a_time(n, first, delay, step) or step, remainder
 
-    delays = set()
+    delays: set[int] = set()
     for plan, remainder in ways_from(0):
         if search.plausible(remainder):
             yield plan

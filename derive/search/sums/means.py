@@ -1,7 +1,6 @@
 """Instances of the inequalities of Cauchy-Schwarz, Hölder, Minkowski and Jensen that bear on a goal."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import combinations, permutations
 
 from derive.kernel.binders import LINEAR, of_constant, with_body
@@ -13,7 +12,7 @@ from derive.kernel.signs import NONNEGATIVE
 from derive.search.bounding import wants_upper_bound
 from derive.search.sums.views import alike, binders_of, by_range, normal_or_none, opened
 from derive.terms import Term
-from derive.terms.build import ONE, TWO, ZERO, add, apply, div, is_infinite, mul, num, power, sub
+from derive.terms.build import HALF, ONE, TWO, ZERO, add, apply, between, div, is_infinite, mul, num, power, sub
 from derive.terms.substitution import substitute
 
 _MOST_BINDERS = 7
@@ -90,9 +89,10 @@ def triangles(family: Family) -> Iterator[Plan]:
     in_claim = [body for body in family.bodies if family.binders[body] in family.goal.claim.walk()]
     for (u, p, f), (v, q, g), (w, r, h) in permutations(powers[:5], 3):
         is_wanted = h not in in_claim or wants_upper_bound(family.goal, family.binders[h])
-        if p is q is r and f.key < g.key and family.letter.data not in p.free and is_wanted:
-            if any(alike(family.inside, w, add(mul(a, u), mul(b, v))) for a in (1, -1) for b in (1, -1)):
-                yield family.step("minkowski", f, g, h, p)
+        is_norm = p is q is r and family.letter.data not in p.free
+        sums = (add(mul(a, u), mul(b, v)) for a in (1, -1) for b in (1, -1))
+        if is_norm and f.key < g.key and is_wanted and any(alike(family.inside, w, each) for each in sums):
+            yield family.step("minkowski", f, g, h, p)
 
 
 def _unsigned(term: Term) -> Term:
@@ -123,9 +123,10 @@ def holder_instances(family: Family) -> Iterator[Plan]:
             base = next((base for base in (*a, *b) if a.get(base) is not b.get(base)), None)
             own, other, mixed = (each.get(base or ONE, ZERO) for each in (a, b, c))
             share = normal_or_none(region, div(sub(mixed, other), sub(own, other)))
-            if share and family.letter.data not in share.free and share is not num(Fraction(1, 2)):
-                if region.knows(apply("and", apply("lt", 0, share), apply("lt", share, 1))):
-                    yield family.step("holder", f, g, h, share)
+            if share is None or share is HALF or family.letter.data in share.free:
+                continue
+            if region.knows(between(share, ZERO, ONE, strict=True)):
+                yield family.step("holder", f, g, h, share)
 
 
 class Curve:

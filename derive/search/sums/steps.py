@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, islice, product
 
 from derive.kernel.binders import LINEAR, is_finite_range, same_range
+from derive.kernel.counting import COUNTING_FACTS
 from derive.kernel.domain import domain
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
@@ -17,6 +18,7 @@ from derive.search.script import Script
 from derive.search.shapes import solve_for
 from derive.search.sums.functions import declarations
 from derive.search.sums.views import (
+    BINDERS,
     COUNTED,
     alike,
     binders_of,
@@ -57,13 +59,17 @@ def expand(script: Script) -> bool:
     """Linearity, for as many kinds of binder as are known to have pieces that exist."""
     goal = script.goal
     present = frozenset().union(*(term.ops for term in (goal.claim, *stated(goal))))
-    for kinds in dict.fromkeys((present & (COUNTED | {"expect", "integral"}), present & COUNTED)):
-        names = tuple(map(sym, sorted(kinds)))
-        after = script.search.subgoals(goal, "linearity", *names) if kinds else None
-        if after and (after[-1].claim, stated(after[-1])) != (goal.claim, stated(goal)):
-            if script.apply(Plan("linearity", names)):
-                return True
+    for kinds in dict.fromkeys((present & BINDERS, present & COUNTED)):
+        step = Plan("linearity", tuple(map(sym, sorted(kinds))))
+        after = script.search.subgoals(goal, step.rule, *step.args) if kinds else None
+        if after and _normal_binders(after[-1]) != _normal_binders(goal) and script.apply(step):
+            return True
     return False
+
+
+def _normal_binders(goal: Goal) -> set[Term | None]:
+    """Equal for two goals whose binders differ at most in their letters and in how their bodies are written."""
+    return {normal_or_none(goal.region, binder) for binder in binders_of(goal)}
 
 
 def length_of(region: Region, binder: Term) -> int | None:
@@ -307,3 +313,11 @@ def weaken(script: Script, gap: Term, part: Term, bound: Term, source: Plan) -> 
 def restated(goal: Goal, claim: Term) -> Plan:
     """Go on with another way to write the same comparison."""
     return then(goal, Plan("transitive", (eq(0, 0), claim)), Plan("algebra"), None)
+
+
+def counting_fact(name: str, *values: Term) -> tuple[Plan, Term]:
+    """The step that adds a row of the table, and the fact that it adds."""
+    row = COUNTING_FACTS[name]
+    return Plan("counting_fact", (sym(name), *values)), substitute(
+        row.fact, dict(zip(row.letters, values, strict=True))
+    )

@@ -142,9 +142,9 @@ def gather_after_all(goal: Goal, search: Search) -> Iterator[Plan]:
 @tactic(cost=1, order=10, routine=True)
 def binders_as_letters(goal: Goal, search: Search) -> Iterator[Plan]:
     """Expand, and keep of each binder only its sign and what the hypotheses say."""
-    if goal.claim.op not in SCOPE and "defined" not in goal.claim.ops and binders_of(goal):
-        if plan := steps.to_numbers(Script(goal, search, 1)):
-            yield plan
+    is_about_numbers = goal.claim.op not in SCOPE and "defined" not in goal.claim.ops
+    if is_about_numbers and binders_of(goal) and (plan := steps.to_numbers(Script(goal, search, 1))):
+        yield plan
 
 
 @tactic(cost=1, order=19, routine=True)
@@ -202,7 +202,6 @@ def compare_two_binders(goal: Goal, search: Search) -> Iterator[Plan]:
 
 def _order(script: Script, first: Term, second: Term) -> None:
     fact = le(first, second)
-    if is_inequality(script.goal) or script.goal.claim.op == "eq":
-        if script.search.plausible(script.goal.becomes(fact)):
-            for step in under_one_binder(script.goal.region, sub(second, first), first):
-                steps.have(script, fact, step)
+    if script.search.plausible(script.goal.becomes(fact)):
+        for step in under_one_binder(script.goal.region, sub(second, first), first):
+            steps.have(script, fact, step)

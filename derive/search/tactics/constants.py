@@ -1,25 +1,20 @@
 """Unnamed constants: a value that will do, or a path along which none does."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import islice, product
 from math import ceil, inf, log2
 
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
-from derive.kernel.region import Region
 from derive.kernel.rules.constants import given_constants, parameters_of
-from derive.numeric import approximate, truth
 from derive.search.engine import Search
-from derive.search.shapes import bounds, letters
+from derive.search.sums.paths import diverging_paths
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, add, all_of, apply, conjuncts, div, exp, mul, neg, num, power, sub
-from derive.terms.substitution import fresh, names_in, substitute
+from derive.terms.build import ONE, add, apply, conjuncts, div, exp, mul, power, sub
+from derive.terms.substitution import fresh, names_in
 
 _SMALL, _LARGEST = 4, 2**40
-_MOST_PATHS = 1500
-_FAR = (10**2, 10**4, 10**8)
 
 
 def _shapes(parameters: list[Term]) -> Iterator[Term]:
@@ -77,49 +72,5 @@ def choose_constants(goal: Goal, search: Search) -> Iterator[Plan]:
             yield Plan("name_constants", constants)
     elif (denial := conjuncts(goal.claim)[-1]).op == "not" and denial.args[0].op == "lesssim":
         t = fresh(names_in(goal.claim, *goal.hypotheses), "t")
-        for path in islice(_paths(goal, search, denial.args[0], t), 3):
-            yield Plan("unbounded_ratio", (t, *(part for pair in path.items() for part in pair)))
-
-
-def _moves(region: Region, x: Term, t: Term, *, fixed: bool) -> list[Term]:
-    """Values for one letter: constants, and terms in t that run off or close in on its bounds."""
-    lower, upper = ([end for end, _ in ends] for ends in bounds(region, x))
-    is_whole = x in region.integers
-    still = [ONE, num(2), *lower, *upper, ZERO] + ([] if is_whole else [num(Fraction(1, 2)), num(-1)]) + [num(3)]
-    if fixed:
-        return list(dict.fromkeys(value for value in still if not value.free))
-    growing = [add(t, 2), power(add(t, 2), 2)]
-    moving = [*growing, *(add(end, t) for end in lower), *([] if lower else [neg(growing[0])])]
-    for size in () if is_whole else growing:
-        moving += [add(end, div(1, size)) for end in lower or [ZERO]] + [sub(end, div(1, size)) for end in upper]
-    defined = [fact.args[1] for fact in region.facts if fact.op == "eq" and fact.args[0] is x]
-    return defined[:1] or list(dict.fromkeys((*still[:2], *moving, *still[2:])))
-
-
-def _paths(goal: Goal, search: Search, formula: Term, t: Term) -> Iterator[dict[Term, Term]]:
-    region, (small, large) = Region(goal.hypotheses), formula.args[:2]
-    names = letters(all_of(formula, *goal.hypotheses))
-    options = [_moves(region, x, t, fixed=x in formula.args[2:]) for x in names]
-    ranks = sorted(islice(product(*(range(len(each)) for each in options)), 50_000), key=sum)
-    for count, rank in enumerate(ranks[:_MOST_PATHS]):
-        search.spend(count % 4 == 0)
-        path = {x: each[place] for x, each, place in zip(names, options, rank, strict=True)}
-        for _ in names:
-            path = {x: substitute(value, path) for x, value in path.items()}
-        if names_in(*path.values()) <= t.free:
-            holds = substitute(all_of(*goal.hypotheses, apply("lt", 0, small)), path)
-            if _vanishes(substitute(div(large, small), path), t) and all(
-                truth(holds, {t: Fraction(value)}, 256) for value in (1, 2, 30)
-            ):
-                yield path
-
-
-def _vanishes(ratio: Term, t: Term) -> bool:
-    """Whether the ratio seems to tend to 0, be it as slowly as a root of 1 / log t."""
-    previous = None
-    for value in _FAR if "sum" not in ratio.ops else (4, 16, 256):
-        current = approximate(ratio, {t: Fraction(value)}, 8)
-        if current is None or (previous is not None and abs(current) > 0.87 * previous):
-            return False
-        previous = abs(current)
-    return True
+        for path, ratio in islice(diverging_paths(goal, search, denial.args[0], t), 3):
+            yield Plan("unbounded_ratio", (t, ratio, *(part for pair in path.items() for part in pair)))

@@ -102,23 +102,17 @@ def _integral_bounds(goal: Goal, search: Search, binder: Term, above: bool) -> I
 
 
 def _frames(goal: Goal, outer: Term, i: Term, inner: Term) -> Iterator[Term]:
-    """Limits for the two indices in the other order."""
+    """Limits for the two indices in the other order, as the inner ones rise or fall with the outer index."""
     j = goal.region.fresh(inner.args[0].data, goal.claim, outer, i)
     (a, b), (c, d) = outer.args[2:], inner.args[2:]
-    start = solve_for(goal.region, d, j, i) if i.data in d.free else a
-    stop = solve_for(goal.region, c, j, i) if i.data in c.free else b
-    for ends in ((c, d),) if start and stop else ():
-        for low, high in dict.fromkeys(((a, b), (b, a)) if i.data in c.free | d.free else ((a, b),)):
-            lows_and_highs = substitute(ends[0], {i: low}), substitute(ends[1], {i: high})
-            limits = (start, stop) if low is a else (stop if i.data in c.free else a, start if i.data in d.free else b)
-            yield apply("sum", j, apply("sum", i, ZERO, *limits), *lows_and_highs)  # type: ignore[arg-type]
+    at_c, at_d = (solve_for(goal.region, end, j, i) if i.data in end.free else None for end in (c, d))
+    for first, last, start, stop in dict.fromkeys(((a, b, at_d or a, at_c or b), (b, a, at_c or a, at_d or b))):
+        yield apply("sum", j, apply("sum", i, ZERO, start, stop), substitute(c, {i: first}), substitute(d, {i: last}))
 
 
 def exchange(script: Script, outer: Term) -> bool:
     i, _, (body,) = opened(script.goal, outer)
     found = inner_sum(body, i) if outer.op == "sum" else None
-    if found is None and body.op == "sum" and is_finite_range(body):
-        return False
     frames = _frames(script.goal, outer, i, found[0]) if found else ()
     return any(script.apply(Plan("exchange", (outer, frame))) for frame in frames)
 

@@ -51,9 +51,10 @@ def _is_recursive(goal: Goal) -> bool:
 
 @tactic(cost=1, order=16, routine=True)
 def induct_on_known_terms(goal: Goal, search: Search) -> Iterator[Plan]:
-    if _is_recursive(goal) and goal.claim.ops.isdisjoint(("at", "call", "binomial")):
-        if goal.claim.ops & COUNTED or len(goal.claim.free) == 1:
-            yield from _induct(goal, search, 1)
+    claim = goal.claim
+    is_explicit = claim.ops.isdisjoint(("at", "call", "binomial")) and (claim.ops & COUNTED or len(claim.free) == 1)
+    if is_explicit and _is_recursive(goal):
+        yield from _induct(goal, search, 1)
 
 
 @tactic(cost=2, order=16)
