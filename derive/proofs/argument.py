@@ -8,14 +8,16 @@ from contextlib import contextmanager
 from itertools import count
 
 from derive.proofs.prose import Line, Part, Phrase, capitalised, listed, phrase
-from derive.proofs.pruning import essence, is_bookkeeping, is_plain, natural, new_facts
+from derive.proofs.pruning import essence, is_bookkeeping, is_plain, is_tautology, natural, new_facts
 from derive.proofs.reasons import BOOKKEEPING, NAMED_MOVES, reason_for
 from derive.proofs.tree import Step
 from derive.terms import Term
+from derive.terms.build import all_of
 from derive.terms.operators import SCOPE
 
 Wording = Callable[["Writer", Step], None]
 
+_MOST_FACTS_LISTED = 4
 _WORDINGS: dict[str, Wording] = {}
 _KERNEL_LOCK = threading.Lock()
 """Simplifying a formula for display uses Z3, which one thread at a time may call."""
@@ -45,7 +47,7 @@ def clause(step: Step) -> Phrase | None:
     step = essence(step)
     if step.rule == "split" and is_plain(step):
         return phrase("by the hypotheses")
-    if step.rule in ("transitive", "normalise") and is_plain(step):
+    if step.rule in ("transitive", "normalise", "generalise") and is_plain(step):
         return phrase("by algebra")
     shown = [child for child in step.children[:-1] if not is_plain(child)]
     if step.children and (shown or not (is_bookkeeping(step.children[-1]) or _finishes(step))):
@@ -58,9 +60,11 @@ def _finishes(step: Step) -> bool:
     rest = essence(step.children[-1])
     if step.rule not in NAMED_MOVES or not is_plain(rest):
         return False
+    if step.rule in ("linearity", "extreme_term"):
+        return rest.rule == "algebra" or step.rule == "extreme_term"
     sides = set(step.claim.args)
     restated = any(set(fact.args) == sides for fact in new_facts(step, rest))
-    return restated or (rest.claim.op in ("eq", "le") and rest.claim.args[0] is rest.claim.args[1])
+    return restated or is_tautology(rest.claim)
 
 
 class Writer:
@@ -125,6 +129,8 @@ class Writer:
 
 def scope_of(parent: Step, child: Step) -> Phrase:
     facts = [fact for fact in new_facts(parent, child) if fact.op not in SCOPE and fact.free & child.claim.free]
+    if len(facts) == 2 and facts[0].args[-1:] == facts[1].args[:1]:
+        return phrase(" for {}", all_of(*facts))
     return phrase(" when {}", listed(list(map(natural, facts)))) if facts else ()
 
 
@@ -132,7 +138,9 @@ def _in_general(writer: Writer, step: Step) -> None:
     *sides, last = step.children
     reason, facts = reason_for(step), new_facts(step, last)
     if last.claim is step.claim:
-        if facts and step.rule not in BOOKKEEPING:
+        if len(facts) > _MOST_FACTS_LISTED and step.rule not in BOOKKEEPING:
+            writer.say("{}, {}, among other bounds.", reason, natural(facts[0]))
+        elif facts and step.rule not in BOOKKEEPING:
             writer.say("{}, {}.", reason, listed(list(map(natural, facts))))
         writer.support(sides, step)
         writer.argue(last)

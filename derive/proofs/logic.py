@@ -52,7 +52,7 @@ def _have(writer: Writer, step: Step) -> None:
     if reason := clause(fact):
         writer.say("We have {}, {}.", natural(step.args[0]), reason)
     else:
-        writer.say("First, {}.", natural(step.args[0]))
+        writer.say("We claim that {}.", natural(step.args[0]))
         with writer.item():
             writer.argue(fact)
     writer.argue(rest)
@@ -142,6 +142,12 @@ def _increasing(writer: Writer, step: Step) -> None:
     writer.reduce(phrase("{}, it suffices to show that", move), rest)
 
 
+@words_for("name_constants")
+def _constants(writer: Writer, step: Step) -> None:
+    constants = phrase("With the constant{} {}", "s" * (len(step.args) > 1), listed(step.args))
+    writer.reduce(phrase("{}, we must show that", constants), step.children[-1])
+
+
 @words_for("generic_outcome")
 def _at_an_outcome(writer: Writer, step: Step) -> None:
     writer.say("Fix an outcome.")
@@ -152,9 +158,6 @@ def _at_an_outcome(writer: Writer, step: Step) -> None:
 def _generalise(writer: Writer, step: Step) -> None:
     *sides, rest = step.children
     writer.support(sides, step)
-    if is_plain(rest):
-        writer.say("The claim follows by algebra.")
-        return
     names = [eq(letter, value) for value, letter in zip(step.args[::2], step.args[1::2], strict=True)]
     writer.reduce(phrase("With {}, we must show that", listed(names)), rest)
 

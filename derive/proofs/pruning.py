@@ -10,7 +10,7 @@ from derive.notation import width
 from derive.proofs.reasons import BOOKKEEPING
 from derive.proofs.tree import Step
 from derive.terms import Term
-from derive.terms.build import TRUE, all_of, conjuncts
+from derive.terms.build import MINUS_ONE, TRUE, ZERO, all_of, conjuncts, neg
 
 _PLAIN = frozenset(
     {"known", "algebra", "arithmetic", "normalise", "simplify", "scale", "transitive", "factors", "generalise"}
@@ -38,6 +38,12 @@ def essence(step: Step) -> Step:
     """The step without the proof that its claim is defined, and without tidying."""
     if step.rule in ("keep", "instantiate") and all(map(is_plain, step.children[:-1])):
         return essence(step.children[-1])
+    if step.rule == "have" and _goes_without_saying(step.children[0]):
+        return essence(step.children[-1])
+    if step.rule == "factors" and len(parts := [part for part in step.children if part.claim.free]) == 1:
+        return essence(parts[0])
+    if step.rule == "rewrite" and is_tautology(essence(step.children[-1]).claim):
+        return essence(step.children[0])
     if step.rule != "split":
         return step
     *earlier, last = step.children
@@ -48,18 +54,30 @@ def essence(step: Step) -> Step:
     return Step("split", (), step.hypotheses, all_of(*(part.claim for part in (*parts, last))), (*parts, last))
 
 
+def _goes_without_saying(step: Step) -> bool:
+    step = essence(step)
+    return is_bookkeeping(step) or step.rule == "algebra" or (step.claim in step.hypotheses and not step.children)
+
+
 def new_facts(parent: Step, child: Step) -> list[Term]:
     """What the child may assume beyond its parent, leaving out that terms are defined."""
     old = (*parent.hypotheses, parent.claim)
     silent = {TRUE, *parent.hypotheses}
     silent.update(part for formula in old for part in conjuncts(domain(formula, necessary=True)))
-    return [fact for fact in child.hypotheses if fact not in silent and not _is_technical(fact)]
+    facts = (fact for fact in child.hypotheses if fact not in silent)
+    return [fact for fact in facts if not _is_technical(fact) and not is_tautology(fact)]
+
+
+def is_tautology(formula: Term) -> bool:
+    return formula.op in ("eq", "le") and formula.args[0] is formula.args[1]
 
 
 def natural(formula: Term) -> Term:
     """x > 0 rather than 0 < x."""
     if formula.op in ("and", "or", "implies", "iff"):
         return formula.with_args(tuple(map(natural, formula.args)))
+    if formula.op in ("le", "lt") and formula.args[0] is ZERO and formula.args[1].args[:1] == (MINUS_ONE,):
+        return formula.with_args((neg(formula.args[1]), ZERO)) if formula.args[1].op == "mul" else formula
     if formula.op in _REVERSED and formula.args[0].op == "num" and formula.args[1].op != "num":
         return Term(_REVERSED[formula.op], formula.args[::-1])
     return formula

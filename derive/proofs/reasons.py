@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
-from derive.kernel.region import Region
+from derive.kernel.region import Region, atoms
 from derive.library import results
 from derive.proofs.prose import Phrase, listed, phrase
 from derive.proofs.tree import Step
@@ -23,7 +23,7 @@ BOOKKEEPING = frozenset(
 REASONS = {
     "known": "by inspection",
     "algebra": "by algebra",
-    "arithmetic": "by elementary algebra",
+    "arithmetic": "by algebra",
     "boxes": "by interval arithmetic",
     "obtain": "by the hypotheses",
     "sine_of_gap": "since a small angle has the sign of its sine",
@@ -67,7 +67,7 @@ REASONS = {
     "telescope": "by telescoping",
     "integral_comparison": "by comparison with an integral",
     "nonnegative_terms": "since the terms are non-negative",
-    "extreme_term": "since the extreme value is one of the terms",
+    "extreme_term": "by comparing each term with the extreme one",
     "factorwise": "factor by factor",
     "product_as_sum": "by taking logarithms",
     "counting_fact": "by a standard fact on factorials and binomial coefficients",
@@ -127,18 +127,22 @@ def _inequality(step: Step) -> Phrase:
     left, right = step.claim.args
     region, gap = Goal(step.hypotheses, step.claim).region, sub(right, left)
     try:
-        product, terms = region.algebra.factor(gap), region.algebra.expand(gap)
+        product = region.algebra.factor(gap)
     except RuleError:
         return phrase(REASONS[step.rule])
     hard = [base for base, exponent in product.powers.items() if exponent.numerator % 2 and _degree(region, base) > 1]
-    factors = product.term.op in ("mul", "pow") and any(base.op == "add" for base in product.powers)
+    factors = sum(map(abs, map(Fraction, product.powers.values()))) > 1 and any(
+        base.op == "add" for base in product.powers
+    )
     if factors and not hard and product.term is not gap and not gap.ops & {*_BOUNDED_FUNCTIONS, *SCOPE}:
         return phrase("since the difference is {}", product.term)
     mentioned = frozenset().union(*(fact.ops for fact in step.hypotheses))
-    functions = [op for op in _BOUNDED_FUNCTIONS if op in gap.ops - mentioned]
-    if functions and len(terms) > 1 and any(base.op == "add" for base in product.powers):
+    mixed = frozenset().union(
+        *(atom.ops for base in product.powers if base.op == "add" for atom in atoms(base) if atom.free)
+    )
+    if functions := [op for op in _BOUNDED_FUNCTIONS if op in mixed - mentioned]:
         return phrase("by algebra and the standard bounds on {}", listed(functions))
-    if any(_degree(region, base) > 2 for base in hard) and not gap.ops & SCOPE.keys():
+    if any(_degree(region, base) > 3 for base in hard) and not gap.ops & SCOPE.keys():
         return phrase("by the decision procedure for polynomial inequalities")
     return phrase(REASONS[step.rule])
 
