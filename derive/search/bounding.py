@@ -52,6 +52,8 @@ def with_bound(goal: Goal, part: Term, bound: Term, source: Plan | None) -> Plan
 def congruence(smaller: Term, larger: Term) -> Plan | None:
     """For two terms that differ in one place, compare what stands there."""
     pairs = [pair for pair in zip(smaller.args, larger.args, strict=False) if pair[0] is not pair[1]]
+    if smaller is larger:
+        return None
     if smaller.op == larger.op == "pow" and smaller.args[1] is larger.args[1]:
         roots = (power(side, power(smaller.args[1], -1)) for side in (smaller, larger))
         return Plan("have", (le(*pairs[0]),), (None, Plan("increasing", tuple(roots))))
