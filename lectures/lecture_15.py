@@ -14,24 +14,25 @@ lecture.text(r"""
 
 lecture.section("Comparing two tails")
 lecture.text(r"Let $\nu$ have an exponential tail, and let $\xi$ be smaller than $\nu$ in the mean of every hinge.")
+HINGES = r"\forall s > 0: \mathbb{E}[(\xi - s)_+] \le \mathbb{E}[(\nu - s)_+]"
 with lecture.assuming(
     r"\xi, \nu \text{ random}",
     r"G \ge 1",
     r"\gamma > 0",
     r"\forall s \ge 0: \mathbb{P}(\nu \ge s) \le G e^{-\gamma s}",
-    r"\forall s > 0: \mathbb{E}[(\xi - s)_+] \le \mathbb{E}[(\nu - s)_+]",
+    HINGES,
 ):
     lecture.text("Markov's inequality applies to the hinge at any level $a$ below $t$.")
     tail = lecture.derivation(r"\mathbb{P}(\xi \ge t)", given=["0 < a < t", r"\gamma t > 1"])
     tail.le(r"\frac{\mathbb{E}[(\xi - a)_+]}{t - a}", by=markov.at(r"Y = (\xi - a)_+", "t = t - a"), id="15.1a")
     tail.le(r"\frac{\mathbb{E}[(\nu - a)_+]}{t - a}", id="15.1b")
 
-    lecture.text("The mean of a hinge is an integral of the tail.")
+    lecture.text("The mean of a hinge is an integral of the tail beyond its level.")
+    shifted = lecture.claim(r"\mathbb{P}(\nu - a \ge x) \le G e^{-\gamma(a + x)}", given="a, x > 0")
     hinge = lecture.derivation(r"\mathbb{E}[(\nu - a)_+]", given="a > 0")
-    hinge.eq(r"\int_0^{\infty} \mathbb{P}((\nu - a)_+ \ge x)\, dx", id="15.2a")
-    hinge.eq(r"\int_0^{\infty} \mathbb{P}(\nu \ge a + x)\, dx", id="15.2b")
-    hinge.le(r"G \int_0^{\infty} e^{-\gamma(a + x)}\, dx", id="15.2c")
-    hinge.eq(r"\frac{G e^{-\gamma a}}{\gamma}", id="15.2d")
+    hinge.eq(r"\int_0^{\infty} \mathbb{P}(\nu - a \ge x)\, dx", id="15.2a")
+    hinge.le(r"\int_0^{\infty} G e^{-\gamma(a + x)}\, dx", by=shifted, id="15.2b")
+    hinge.eq(r"\frac{G e^{-\gamma a}}{\gamma}", id="15.2c")
 
     lecture.text("Put this in, and choose the level.")
     tail.le(r"\frac{G e^{-\gamma a}}{\gamma (t - a)}", by=hinge.result())
@@ -71,20 +72,18 @@ with lecture.assuming("w > 0"):
 
 lecture.text(r"""
     Now let the three quantities be random, and call them $U$, $V$ and $W$. Hold the first sample fixed, so that every
-    mean is over the second. If $\nu$ is at least their supremum, then its mean is at least the supremum $\xi$ that is
-    built from their means.
+    mean is over the second. Let $\nu$ be at least their supremum, and $\xi$ the supremum that is built from their
+    means. Then $\xi$ is at most the mean of $\nu$, because the following holds for every $\delta$.
 """)
-with lecture.assuming(r"U, V, W, \nu \text{ random}", r"\forall \delta > 0: 4\delta(U - V - \delta W) \le \nu"):
-    one_slope = lecture.claim(
-        r"4s(\mathbb{E} U - \mathbb{E} V - s\, \mathbb{E} W) \le \mathbb{E} \nu", given="s > 0", id="15.6a"
-    )
-    inside = lecture.claim(
-        r"\sup_{s > 0} 4s(\mathbb{E} U - \mathbb{E} V - s\, \mathbb{E} W) \le \mathbb{E} \nu", by=one_slope, id="15.6b"
-    )
+inside = lecture.claim(
+    r"4\delta(\mathbb{E} U - \mathbb{E} V - \delta\, \mathbb{E} W) \le \mathbb{E} \nu",
+    given=[r"U, V, W, \nu \text{ random}", r"4\delta(U - V - \delta W) \le \nu"],
+    id="15.6a",
+)
 lecture.text("Let the first sample $X$ vary again. A hinge is convex, so the premise of the comparison follows.")
 with lecture.assuming(r"\xi, \nu, X \text{ random}", r"\xi \le \mathbb{E}[\nu \mid X]"):
-    pointwise = lecture.claim(r"(\xi - a)_+ \le \mathbb{E}[(\nu - a)_+ \mid X]", why="Jensen", id="15.6c")
-    hinges = lecture.claim(r"\mathbb{E}[(\xi - a)_+] \le \mathbb{E}[(\nu - a)_+]", by=pointwise, id="15.6d")
+    pointwise = lecture.claim(r"(\xi - a)_+ \le \mathbb{E}[(\nu - a)_+ \mid X]", why="Jensen", id="15.6b")
+    hinges = lecture.claim(r"\mathbb{E}[(\xi - a)_+] \le \mathbb{E}[(\nu - a)_+]", by=pointwise, id="15.6c")
 
 lecture.section("Chaining with one sample")
 two_samples = lecture.assumed(
@@ -101,23 +100,20 @@ two_samples = lecture.assumed(
     id="15.7",
 )
 lecture.text(r"""
-    This $\nu$ serves in @15.6b for every $f$ at once, so the supremum $\xi$ over $\delta$ and $f$ is at most its mean
-    over the second sample, and the comparison applies.
+    This $\nu$ serves in @15.6a for every $f$ at once, so the supremum $\xi$ over $\delta$ and $f$ is at most its mean
+    over the second sample. By @15.6c the comparison applies.
 """)
-with lecture.assuming(r"\xi, \nu, X \text{ random}", r"\xi \le \mathbb{E}[\nu \mid X]", lead="So from"):
-    every_hinge = lecture.claim(
-        r"\forall s > 0: \mathbb{E}[(\xi - s)_+] \le \mathbb{E}[(\nu - s)_+]", by=hinges, id="15.8a"
-    )
-    averaged = lecture.claim(
-        r"\mathbb{P}(\xi \ge t) \le e^{1 - t}",
-        by=[two_samples, every_hinge, comparison.at("G = 1", r"\gamma = 1")],
-        id="15.8b",
-    )
+averaged = lecture.claim(
+    r"\mathbb{P}(\xi \ge t) \le e^{1 - t}",
+    given=[r"\xi, \nu \text{ random}", HINGES],
+    by=[two_samples, comparison.at("G = 1", r"\gamma = 1")],
+    id="15.8a",
+)
 lecture.text(r"It remains to average $U$. Write $f_i$ and $Y_i$ for the values of $f$ on the two samples.")
 mean = lecture.claim(
     r"\mathbb{E}\left[\frac1n \sum_{i=1}^n (f_i - Y_i)\right] = \frac1n \sum_{i=1}^n f_i - \mu",
     given=[r"n \in \mathbb{N}", r"Y_1, \dots, Y_n \text{ i.i.d.}", r"\mathbb{E} Y_i = \mu"],
-    id="15.8c",
+    id="15.8b",
 )
 
 one_sample = lecture.theorem(
@@ -130,5 +126,5 @@ one_sample = lecture.theorem(
     \]
     The same holds for $\mathbb{E}f - P_nf$.
     """,
-    by=[inside, averaged, mean, linear],
+    by=[inside, hinges, averaged, mean, linear],
 )

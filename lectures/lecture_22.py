@@ -52,7 +52,7 @@ with lecture.assuming(*POLL, lead="Return to the poll, with"):
     lecture.text("In the remaining cases the poll cannot exceed the vote by more than the margin at all.")
 
     lowest = lecture.derivation(FAR, given=r"m \le -1")
-    lowest.le(r"\mathbb{P}\left(\sum_{j=1}^k (Z_j + 1) \ge k\delta\right)")
+    lowest.eq(r"\mathbb{P}\left(\sum_{j=1}^k (Z_j + 1) > k\delta\right)")
     lowest.le(r"\frac{1}{k\delta}\, \mathbb{E}\left[\sum_{j=1}^k (Z_j + 1)\right]", why="Markov")
     lowest.eq("0")
     lowest.le(r"e^{-k\delta^2/2}")

@@ -92,13 +92,12 @@ with lecture.assuming(
         id="27.4e",
     )
 lecture.text(r"That is a Gaussian tail for the supremum $W$ beyond $a = K\sqrt{\alpha/n}$. Integrate it.")
-with lecture.assuming(r"W \text{ random}", "K > 0", r"\forall x > 0: \mathbb{P}(W > a + x) \le e^{-nx^2/K^2}"):
+with lecture.assuming(r"W \text{ random}", "K > 0", r"\forall x > 0: \mathbb{P}(W - a > x) \le e^{-nx^2/K^2}"):
     mean = lecture.derivation(r"\mathbb{E} W")
     mean.le(r"a + \mathbb{E}[(W - a)_+]", id="27.5a")
-    mean.eq(r"a + \int_0^{\infty} \mathbb{P}((W - a)_+ > x)\, dx", id="27.5b")
-    mean.eq(r"a + \int_0^{\infty} \mathbb{P}(W > a + x)\, dx", id="27.5c")
-    mean.le(r"a + \int_0^{\infty} e^{-nx^2/K^2}\, dx", id="27.5d")
-    mean.eq(r"a + \frac{K}{2} \sqrt{\frac{\pi}{n}}", id="27.5e")
+    mean.eq(r"a + \int_0^{\infty} \mathbb{P}(W - a > x)\, dx", id="27.5b")
+    mean.le(r"a + \int_0^{\infty} e^{-nx^2/K^2}\, dx", id="27.5c")
+    mean.eq(r"a + \frac{K}{2} \sqrt{\frac{\pi}{n}}", id="27.5d")
     voters = mean.result()
 rademacher_margin = lecture.theorem(
     "The Rademacher margin bound",
