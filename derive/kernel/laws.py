@@ -1,5 +1,5 @@
-"""The named distributions. Source: Johnson, Kemp and Kotz, Univariate Discrete Distributions (2005), chapters 3
-to 5, and Johnson, Kotz and Balakrishnan, Continuous Univariate Distributions (1994-95), chapters 13, 19 and 26.
+"""The named distributions. Source: Johnson, Kemp and Kotz, Univariate Discrete Distributions (2005), and Johnson,
+Kotz and Balakrishnan, Continuous Univariate Distributions (1994-95). The tests check every row numerically.
 
 Each function takes the parameters last. A row holds whenever the parameters meet `admissible`.
 """

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache, cached_property
 from pathlib import Path
@@ -49,6 +49,8 @@ class Result:
     uses: tuple[Result, ...] = ()
     steps: tuple[str, ...] = ()
     """Formulas to prove on the way, when the plan is searched for."""
+    at: dict[str, str] = field(default_factory=dict)
+    """Values for the letters of the first result used, when the plan is searched for."""
 
     @cached_property
     def lemma(self) -> LibraryLemma:

@@ -2,25 +2,35 @@
 
 import json
 import sys
+from dataclasses import replace
 
+from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
-from derive.library import Basis, Result, results
+from derive.library import Basis, Result, cited_lemma, results
 from derive.library.results import PLANS
 from derive.notation import read
 from derive.search.engine import MAX_ALLOWANCE, OutOfWorkError, Search
-from derive.search.script import complete
+from derive.search.script import Script, complete
 from derive.search.tactics.citing import prepared
 from derive.terms.elaboration import elaborate
 
-_WORK = 6000
+_WORK = 2500
+
+
+def _with_instance(result: Result) -> Goal:
+    goal = result.goal
+    if not result.at:
+        return goal
+    cited, own = ((read(each.statement), list(map(read, each.given))) for each in (result.uses[0], result))
+    values = {read(letter): read(value) for letter, value in result.at.items()}
+    return replace(goal, lemmas=(cited_lemma(result.uses[0].name, cited, values, own), *goal.lemmas[1:]))
 
 
 def plan_for(result: Result) -> Plan:
     """Raises LookupError, with the step that has no proof."""
-    search = Search(_WORK)
-    script, given, step = prepared(result.goal, search), list(map(read, result.given)), ""
-    script.allowance = MAX_ALLOWANCE
+    search, given, step = Search(_WORK), list(map(read, result.given)), "the hypotheses of the result used"
     try:
+        script = prepared(Script(_with_instance(result), search, MAX_ALLOWANCE))
         for step in result.steps:
             if not script.apply(Plan("have", (elaborate(read(step), given)[1],))):
                 raise LookupError(step)

@@ -73,10 +73,10 @@ def _cite(script: Script, lemma: Lemma) -> None:
         script.apply(Plan("have", (evaluated,), (Plan("have", (averaged,), (compare,)),)))
 
 
-def prepared(goal: Goal, search: Search) -> Script:
+def prepared(script: Script) -> Script:
     """The first steps of a search: what its declarations imply, and each result that the author cites."""
-    _started.add(search)
-    script = Script(goal, search)
+    _started.add(script.search)
+    goal = script.goal
     if "expect" in goal.claim.ops:
         spell_out_declarations(script)
     for lemma in goal.lemmas:
@@ -87,7 +87,7 @@ def prepared(goal: Goal, search: Search) -> Script:
 
 @tactic(cost=0, order=-1, routine=True, decisive=True)
 def prepare(goal: Goal, search: Search) -> Iterator[Plan]:
-    if search not in _started and (script := prepared(goal, search)).steps:
+    if search not in _started and (script := prepared(Script(goal, search))).steps:
         yield script.plan(defined_then(script.goal, None))
 
 
