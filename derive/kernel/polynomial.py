@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import lcm
+from math import gcd, lcm
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -95,13 +95,20 @@ def common_powers(polynomial: Polynomial) -> dict[Term, Exponent]:
     return {base: exponent for base, exponent in least.items() if exponent}
 
 
+def _root(base: Term, exponents: list[Exponent]) -> Exponent:
+    whole = lcm(*(exponent.denominator for exponent in exponents))
+    common = gcd(*(int(exponent * whole) for exponent in exponents))
+    # exp(14x) + 1 would fall into cyclotomic factors, whose signs are harder to see than its own.
+    return exponent_of(Fraction(whole, common)) if base.op == "exp" and common > 4 else whole
+
+
 class _Ring:
     """FLINT's polynomials in the bases, or in the roots of them that make every exponent whole."""
 
     def __init__(self, *polynomials: Polynomial) -> None:
         monomials = {monomial: fmpq(1) for polynomial in polynomials for monomial in polynomial}
         rows = [dict(monomial) for monomial in monomials]
-        self._roots = {base: lcm(*(row.get(base, 0).denominator for row in rows)) for base in bases_of(monomials)}
+        self._roots = {base: _root(base, [row.get(base, 0) for row in rows]) for base in bases_of(monomials)}
         self._context = fmpq_mpoly_ctx.get(("x", max(1, len(self._roots))), "lex")
         self.is_small = all(0 < e * self._roots[b] <= _MAX_FACTORED_DEGREE for row in rows for b, e in row.items())
 
@@ -111,7 +118,7 @@ class _Ring:
 
     def _monomial(self, degrees: tuple[int, ...]) -> Monomial:
         powers = zip(self._roots.items(), map(int, degrees), strict=False)
-        return frozenset((base, d if root == 1 else exponent_of(Fraction(d, root))) for (base, root), d in powers if d)
+        return frozenset((base, d if root == 1 else exponent_of(d / Fraction(root))) for (base, root), d in powers if d)
 
     def send(self, polynomial: Polynomial) -> Any:
         return self._context.from_dict({self._degrees(monomial): value for monomial, value in polynomial.items()})

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from threading import RLock
 from typing import Any
 from weakref import WeakValueDictionary
 
 from derive.terms.operators import SCOPE
 
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_interning = RLock()
 _NO_NAMES: frozenset[str] = frozenset()
 
 
@@ -47,7 +49,8 @@ class Term:
             fill(term, "ops", frozenset((op,)).union(*(arg.ops for arg in args)))
             fill(term, "size", size)
             fill(term, "key", (size, op, "" if data is None else data, tuple(arg.key for arg in args)))
-            _interned[identity] = term
+            with _interning:
+                term = _interned.setdefault(identity, term)
         return term
 
     def __setattr__(self, name: str, value: object) -> None:
