@@ -104,10 +104,23 @@ lecture.section("A classifier with no training error")
 lecture.text(r"Let $X_i$ indicate an error on the $i$-th example: the risk is $p$, and the training error $\bar{X}$.")
 with lecture.assuming(r"X_1, \dots, X_n \text{ i.i.d.}", r"X_i \sim \mathrm{Bernoulli}(p)", "0 < p < 1"):
     variance = lecture.claim(r"\operatorname{Var}(X_1) = p(1-p) \le p", id="06.11a")
-    risk = lecture.claim(
-        r"\mathbb{P}\left(p \le \bar{X} + \sqrt{\frac{2pu}{n}} + \frac{2u}{3n}\right) \ge 1 - e^{-u}",
+    lecture.text("The centred terms are at most one in size, and the variance can be replaced by the risk.")
+    centred = lecture.claim(
+        r"\mathbb{P}\left(\sum_{i=1}^n (p - X_i) \le \sqrt{2np(1-p)u} + \frac{2u}{3}\right) \ge 1 - e^{-u}",
         by=bernstein.at("Z_i = p - X_i", "M = 1", r"\sigma = \sqrt{p(1-p)}"),
         id="06.11b",
+    )
+    averaged = lecture.claim(
+        r"\mathbb{P}\left(p - \bar{X} \le \frac{\sqrt{2np(1-p)u}}{n} + \frac{2u}{3n}\right) \ge 1 - e^{-u}",
+        by=centred,
+        id="06.11c",
+    )
+    smaller = lecture.claim(r"\frac{\sqrt{2np(1-p)u}}{n} \le \sqrt{\frac{2pu}{n}}", id="06.11d")
+    risk = lecture.theorem(
+        "The risk of one classifier",
+        r"\mathbb{P}\left(p \le \bar{X} + \sqrt{\frac{2pu}{n}} + \frac{2u}{3n}\right) \ge 1 - e^{-u}",
+        by=[averaged, smaller],
+        id="06.11e",
     )
 
 lecture.text(r"""

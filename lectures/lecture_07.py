@@ -104,17 +104,16 @@ with lecture.assuming(*UNIT_SAMPLE, r"0 < \mu \le \frac12", "t > 0"):
     lecture.text("Apply the theorem to one minus each term.")
     GAUSSIAN = r"\exp\left(-\frac{n t^2}{2\mu(1-\mu)}\right)"
     flipped = lecture.derivation(r"\mathbb{P}(\mu - \bar{X} > t)", given=r"t < \mu")
-    flipped.le(r"\mathbb{P}\left(\frac1n \sum_{i=1}^n (1 - X_i) \ge 1 - \mu + t\right)", id="07.11a")
     flipped.le(
-        r"\exp(-n\, \mathrm{KL}(1 - \mu + t, 1 - \mu))", by=chernoff.at("X_i = 1 - X_i", r"\mu = 1 - \mu"), id="07.11b"
+        r"\exp(-n\, \mathrm{KL}(1 - \mu + t, 1 - \mu))", by=chernoff.at("X_i = 1 - X_i", r"\mu = 1 - \mu"), id="07.11a"
     )
-    flipped.le(GAUSSIAN, by=gaussian, id="07.11c")
+    flipped.le(GAUSSIAN, by=gaussian, id="07.11b")
     lecture.text("A larger deviation is impossible, so the bound holds for every $t$.")
     near = lecture.implication(r"t < \mu", r"\mathbb{P}(\mu - \bar{X} > t) \le" + GAUSSIAN, by=flipped.result())
-    far = lecture.implication(r"t \ge \mu", r"\mathbb{P}(\mu - \bar{X} > t) = 0", id="07.11d")
-    lower = lecture.derivation(r"\mathbb{P}(\mu - \bar{X} > t)").le(GAUSSIAN, by=[near, far], id="07.11e")
+    far = lecture.implication(r"t \ge \mu", r"\mathbb{P}(\mu - \bar{X} > t) = 0", id="07.11c")
+    lower = lecture.derivation(r"\mathbb{P}(\mu - \bar{X} > t)").le(GAUSSIAN, by=[near, far], id="07.11d")
     lower.with_probability("t", given="u > 0", at=r"\sqrt{\frac{2\mu(1-\mu)u}{n}}")
-    small_mean = lower.theorem("Deviations below a small mean", id="07.11f")
+    small_mean = lower.theorem("Deviations below a small mean", id="07.11e")
 
 lecture.section("Khinchine's inequality")
 lecture.text("Return to the sum of signs, scaled to have variance one. Its moments will be bounded by")

@@ -22,6 +22,8 @@ class Findings(dict[Step, Verdict]):
         super().__init__()
         self.claims = claims
         self.assumptions: dict[Step, tuple[Step, ...]] = {}
+        self.borrowed: dict[Step, tuple[str, ...]] = {}
+        """The library's unproved results that each step rests on."""
 
     def hypotheses(self, step: Step) -> tuple[Hypothesis, ...]:
         """Those that the step was judged with."""
@@ -38,8 +40,8 @@ def shared_judge() -> Judge:
 def check(steps: Iterable[Step], judge: Judge, progress: Progress | None = None) -> Findings:
     """Judges the steps and all that they cite. No verdict relies on a step that is neither proved nor assumed.
 
-    Most steps are true, so the first try is for a proof from the likeliest givens. A step that this leaves open is
-    `widened`: it gets all its givens, and a search for a counterexample.
+    Most steps are true, so the first try is for a proof from the likeliest givens and the author's citations.
+    A step that this leaves open is `widened`: it gets all its givens, the library and a search for a counterexample.
     """
     ordered = with_sources(steps)
     failed = {step for step in ordered if step.role is Role.PRINTED or _discredited(step)}
@@ -81,8 +83,10 @@ def _claims(ordered: list[Step], failed: set[Step], widened: set[Step]) -> dict[
             for use in uses
             if use.step.role is not Role.FACT
         )
-        tasks = Task.BOTH if step in widened else Task.PROVE
-        claims[step] = Claim(step.statement, given, cites, tasks=tasks, repair=step.role is Role.CLAIM)
+        if step in widened:
+            claims[step] = Claim(step.statement, given, cites, repair=step.role is Role.CLAIM)
+        else:
+            claims[step] = Claim(step.statement, given, cites, may_use=() if cites else None, tasks=Task.PROVE)
     return claims
 
 
@@ -106,12 +110,14 @@ def _findings(
         assumptions = tuple(dict.fromkeys(each for each in reached if findings[each].status is not Status.PROVED))
         written = latex(step.shown) if step.shown else step.words
         findings.assumptions[step] = assumptions
+        borrowed = (*(name for source in sources for name in findings.borrowed[source]), *verdict.rests_on)
+        findings.borrowed[step] = tuple(dict.fromkeys(borrowed))
         findings[step] = replace(
             verdict,
             claim=written,
             read_as=verdict.read_as or written,
             given=(*(each.latex for each in findings.hypotheses(step)), *(each.latex for each in step.definitions)),
-            rests_on=tuple(each.label for each in assumptions),
+            rests_on=(*(each.label for each in assumptions), *findings.borrowed[step]),
         )
     return findings
 

@@ -29,7 +29,7 @@ def step_markdown(step: Step, findings: Findings) -> str:
     references = _references(findings)
     name = f" ({step.name})" if step.name else ""
     head = f"**{title(step)}**{name}." if step.kind else "" if step.role is Role.CLAIM else f"**Assumed** {title(step)}"
-    assumptions = references.listed(findings.assumptions[step])
+    assumptions = references.assumptions(step, findings)
     return _paragraphs(
         f"{head} {references.resolve(step.words)}".strip(),
         chain_markdown([step], findings) if step.shown else findings[step].reason or "",

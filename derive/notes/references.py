@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 
+from derive.notes.checking import Findings
 from derive.notes.sheet import ID
 from derive.notes.steps import Step
 
@@ -34,6 +35,12 @@ class References:
 
     def listed(self, steps: Iterable[Step]) -> str:
         return listed([text for step in dict.fromkeys(steps) if (text := self.to(step))])
+
+    def assumptions(self, step: Step, findings: Findings) -> str:
+        """All that the step rests on, whether or not it has a number."""
+        steps = [self.to(each) or "an unnumbered step" for each in findings.assumptions[step]]
+        names = [f"the library's {name.replace('_', ' ')}" for name in findings.borrowed[step]]
+        return listed(list(dict.fromkeys((*steps, *names))))
 
     def resolve(self, prose: str) -> str:
         """A step of a lecture that is not at hand keeps its number and gets no link."""

@@ -112,7 +112,7 @@ class Body:
             yield f"Assume {_listed(hypotheses)}. Then" if hypotheses else ""
             yield from self._display([step], ())
         sources = self._references.listed(use.step for use in step.uses)
-        assumptions = self._references.listed(self._findings.assumptions[step])
+        assumptions = self._references.assumptions(step, self._findings)
         origin = f"{'From' if step.shown else 'Not stated as a formula, and so not checked. From'} {sources}."
         notes = " ".join(filter(None, (sources and origin, assumptions and f"Still assumes {assumptions}.")))
         yield notes and rf"\derivenote{{{notes}}}"

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.search.engine import Search
+from derive.search.probability.variables import is_probability
+from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
+from derive.terms.build import le
 
 
 def _links(goal: Goal) -> dict[Term, Term]:
@@ -35,3 +38,22 @@ def follow_a_chain(goal: Goal, search: Search) -> Iterator[Plan]:
         paths |= {link.args[1]: (*paths[link.args[0]], link) for link in onward}
     if len(path := paths.get(end, ())) > 1:
         yield Plan("keep", tuple(links[link] for link in path), (None, _joined(path)[1]))
+
+
+@tactic(cost=0, order=4, routine=True)
+def from_a_known_probability(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A bound on one event carries over to an event that is the same or smaller, however it is written."""
+    if goal.claim.op != "le" or not goal.is_comparison:
+        return
+    for side in (0, 1):
+        if not is_probability(goal.claim.args[side]):
+            continue
+        for fact in goal.hypotheses:
+            if fact.op == "le" and is_probability(fact.args[side]) and "expect" not in fact.args[1 - side].ops:
+                (low, high), (known_low, known_high) = goal.claim.args, fact.args
+                below, above = le(low, known_low), le(known_high, high)
+                events, numbers = (above, below) if side else (below, above)
+                script = Script(goal, search)
+                steps = [Plan("have", (numbers,)), Plan("inclusion", events.args)]
+                if events not in goal.hypotheses and all(map(script.apply, steps)):
+                    yield script.plan()
