@@ -18,6 +18,7 @@ from derive.judge import Cause, Citation, Stride, Verdict
 from derive.proofs.reasons import NAMED_MOVES
 from derive.terms import Term
 from derive.terms.build import conjuncts, negate, sym
+from derive.terms.lowering import lower
 from derive.terms.substitution import names_in, substitute
 
 _TURNS = 3
@@ -209,7 +210,7 @@ class Argument:
         in_play = names_in(statement.formula, *statement.supposing) | self.reasoner.letters
         bound = {part.args[0].data for part in statement.formula.walk() if part.op in ("integral", "sum", "inf", "sup")}
         usable = []
-        for fact in self.facts:
+        for fact in (*self._permitted(statement.formula), *self.facts):
             stands = fact.formula.free <= in_play | bound | INDICES
             for each in (fact,) if stands else self._instances(fact):
                 fits = each.formula.free and each.formula.free <= in_play | bound | INDICES
@@ -222,13 +223,17 @@ class Argument:
     def _holds(self, hypotheses: Formulas, supposing: Formulas) -> bool:
         return all(each in supposing or self.reasoner.routinely(each, supposing) for each in hypotheses)
 
-    def _own_letters(self, fact: Statement) -> list[Term]:
-        names = fact.formula.free - self.reasoner.letters - INDICES
-        return [sym(name) for name in sorted(names) if not name.endswith(("_", "()"))]
+    def _permitted(self, formula: Term) -> Iterator[Statement]:
+        """The formulas that the problem permits, at the student's letters, where they may be spelt another way."""
+        for cited in self.reasoner.problem.formulas:
+            for letter in self.reasoner.own_letters(formula) if len(cited.statement.free) == 1 else ():
+                value = {sym(name): letter for name in cited.statement.free}
+                statement, *given = (lower(substitute(each, value)) for each in (cited.statement, *cited.given))
+                yield Statement(statement, tuple(given))
 
     def _instances(self, fact: Statement) -> Iterator[Statement]:
         """The fact at the values that the student chooses for a letter of their own."""
-        for letter in self._own_letters(fact):
+        for letter in self.reasoner.own_letters(fact.formula):
             values = sorted(self._values, key=lambda choice: choice[0] is not letter)
             for value in [value for _, value in values if letter.data not in value.free and is_scalar(value)][
                 :_MOST_VALUES
@@ -239,7 +244,9 @@ class Argument:
     def _lemmas(self) -> list[Citation]:
         """Facts about plain letters of the student's own hold for all their values."""
         general = [
-            fact for fact in self.facts if self._own_letters(fact) and not fact.formula.free & self.reasoner.letters
+            fact
+            for fact in self.facts
+            if self.reasoner.own_letters(fact.formula) and not fact.formula.free & self.reasoner.letters
         ]
         return [Citation(str(fact.step and fact.step.place), fact.formula, fact.supposing) for fact in general][-4:]
 

@@ -51,6 +51,10 @@ class Reasoner:
         definitions = [part.args for part in self.given if part.op in ("eq", "defines") and is_name(part.args[0])]
         return lower(unfold(term, [pattern for sides in definitions if (pattern := pattern_of(*sides))])[0])
 
+    def own_letters(self, formula: Term) -> list[Term]:
+        """The letters that the student brought in."""
+        return [sym(name) for name in sorted(formula.free - self.letters - INDICES) if not name.endswith(("_", "()"))]
+
     def is_given(self, statement: Term) -> bool:
         return any(restates(statement, self.unfolded(part)) for part in self.given)
 

@@ -13,8 +13,9 @@ from derive.grading.formulas import composed, restates
 from derive.grading.reasoner import Reasoner
 from derive.judge import Cause
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, conjuncts, eq, negate
+from derive.terms.build import ONE, ZERO, conjuncts, eq, lt, negate
 from derive.terms.lowering import lower
+from derive.terms.substitution import names_in
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Reading:
 
     def _take(self, step: Step, formula: Term) -> None:
         hypotheses = (*self._supposing(step, formula), *self._special_cases(step))
+        hypotheses += tuple(self._ranges_of_own_letters(step, formula, hypotheses))
         # An equation is often supposed only in passing, as in "setting f'(x) = 0". It counts where it is needed.
         supposing = tuple(each for each in hypotheses if each.op != "eq" or self.assumes_goal(each))
         if supposing != hypotheses and self._reasoner.attempt(formula, supposing).cause is Cause.SUSPECT:
@@ -111,6 +113,19 @@ class Reading:
                 continue
             if self.assumes_goal(hypothesis) or not self._reasoner.routinely(hypothesis):
                 yield hypothesis
+
+    def _ranges_of_own_letters(self, step: Step, formula: Term, supposing: tuple[Term, ...]) -> Iterator[Term]:
+        """A letter keeps the range that the student last gave it. Any value put in for it must then lie there."""
+        for letter in self._reasoner.own_letters(formula):
+            if letter.data in names_in(*supposing) or step.role is not Role.CLAIM:
+                continue
+            earlier = (each for each in self.steps if each.role is Role.HYPOTHESIS and each.place < step.place)
+            bounds = [each for each in earlier if each.statement and bounded_letter(each.statement) is letter]
+            if bounds:
+                yield from (lower(each.statement) for each in bounds[-1].chain if each in bounds and each.statement)
+            elif "P" in formula.ops and self._reasoner.attempt(formula, supposing).cause is Cause.SUSPECT:
+                # The rate in a tail bound is positive without saying.
+                yield lt(ZERO, letter)
 
     def assumes_goal(self, hypothesis: Term) -> bool:
         return restates(hypothesis, self._reasoner.goal)

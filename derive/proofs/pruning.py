@@ -56,6 +56,8 @@ def essence(step: Step) -> Step:
 
 def _goes_without_saying(step: Step) -> bool:
     step = essence(step)
+    if step.claim.op in ("forall", "almost") and all(each.rule in _PLAIN | {"support"} for each in step.walk()):
+        return True
     return is_bookkeeping(step) or step.rule == "algebra" or (step.claim in step.hypotheses and not step.children)
 
 

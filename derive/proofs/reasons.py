@@ -131,15 +131,12 @@ def _inequality(step: Step) -> Phrase:
     except RuleError:
         return phrase(REASONS[step.rule])
     hard = [base for base, exponent in product.powers.items() if exponent.numerator % 2 and _degree(region, base) > 1]
-    factors = sum(map(abs, map(Fraction, product.powers.values()))) > 1 and any(
-        base.op == "add" for base in product.powers
-    )
+    sums = [base for base in product.powers if base.op == "add"]
+    factors = sums and sum(abs(Fraction(exponent)) for exponent in product.powers.values()) > 1
     if factors and not hard and product.term is not gap and not gap.ops & {*_BOUNDED_FUNCTIONS, *SCOPE}:
         return phrase("since the difference is {}", product.term)
     mentioned = frozenset().union(*(fact.ops for fact in step.hypotheses))
-    mixed = frozenset().union(
-        *(atom.ops for base in product.powers if base.op == "add" for atom in atoms(base) if atom.free)
-    )
+    mixed = {atom.op for base in sums for atom in atoms(base) if atom.free}
     if functions := [op for op in _BOUNDED_FUNCTIONS if op in mixed - mentioned]:
         return phrase("by algebra and the standard bounds on {}", listed(functions))
     if any(_degree(region, base) > 3 for base in hard) and not gap.ops & SCOPE.keys():

@@ -43,7 +43,7 @@ class _Function:
 
     def sign_at(self, end: Term, step: Step) -> Term:
         """Such as g(0) = 0, for the step about the value or the limit at an end."""
-        step = essence(step)
+        step = _main_part(essence(step))[1]
         limit = step.claim.args[1]
         if limit.op == "limit" and limit.args[0] is self.letter:
             return self.compared(limit.with_args((self.letter, self.at(self.letter), end)), step.claim.op)
@@ -63,7 +63,7 @@ def _function(writer: Writer, step: Step) -> _Function:
 
 
 def _main_part(step: Step) -> tuple[list[Step], Step]:
-    """The conditions for differentiating, and the sign of the derivative."""
+    """The conditions for a comparison to be defined, and the comparison."""
     *conditions, sign = step.children if step.rule == "split" else (step,)
     return conditions, sign
 
