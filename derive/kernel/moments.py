@@ -45,6 +45,7 @@ def certified(certificate: Term, w: Term) -> dict[Term, Growth]:
         require(bounds.op == "and" and [part.op for part in bounds.args] == ["le", "le"], "two bounds")
         (low, u), (same, high) = (part.args for part in bounds.args)
         require(u is same and w.data not in low.free | high.free, "constant bounds on one variable")
+        require(not is_infinite(low) and not is_infinite(high), "finite bounds")
         return {u: BOUNDED}
     require(certificate.op == "defined", "a distribution, two bounds or a finite mean")
     return dict(_no_larger(opened(certificate.args[0], "expect", w), Fraction(1), w))

@@ -13,12 +13,13 @@ from derive.kernel.linearity import Expansion
 from derive.kernel.region import atoms
 from derive.kernel.rules.events import event_of
 from derive.kernel.rules.lemmas import instantiated
+from derive.library import LibraryLemma
 from derive.search.matching import Matcher, Values, filled, heads, is_open, is_unknown, marked, unmarked
 from derive.search.probability.events import threshold, unscaled
 from derive.search.probability.means import value_of
-from derive.search.probability.variables import cases_at, is_probability, limits
+from derive.search.probability.variables import cases_at, is_probability, is_random, limits
 from derive.terms import Term
-from derive.terms.build import conjuncts
+from derive.terms.build import conjuncts, lt
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance
 
@@ -31,6 +32,8 @@ class Pattern:
 
     hypotheses: tuple[Term, ...]
     claim: Term
+    may_keep_names: bool = True
+    """An unknown that nothing settles may stand for the goal's letter of the same name."""
 
     def comparisons(self) -> Iterator[Term]:
         conclusion = self.claim.args[1] if self.claim.op == "implies" else self.claim
@@ -40,7 +43,8 @@ class Pattern:
 @lru_cache(maxsize=512)
 def pattern_of(lemma: Lemma) -> Pattern:
     marks = {head: marked(head) for head in heads((*lemma.hypotheses, lemma.claim))}
-    return Pattern(tuple(instantiated(each, marks) for each in lemma.hypotheses), instantiated(lemma.claim, marks))
+    *hypotheses, claim = (instantiated(formula, marks) for formula in (*lemma.hypotheses, lemma.claim))
+    return Pattern(tuple(hypotheses), claim, may_keep_names=not isinstance(lemma, LibraryLemma))
 
 
 def anchors(formula: Term) -> list[Term]:
@@ -65,16 +69,18 @@ class Instances:
                 )
             else:
                 found = self.matcher.match(part, claim, {})
-            yield from map(self.settled, islice(found, _MOST_MATCHES))
+            yield from self._completed(found)
 
     def at(self, anchor: Term, target: Term) -> Iterator[Values]:
         """Those in which the anchor becomes the target, or for a probability an equivalent event."""
         if anchor.op == target.op:
             events = is_probability(anchor) and is_probability(target)
             found = self._events(anchor, target) if events else self.matcher.match(anchor, target, {})
-            yield from map(self.settled, islice(found, _MOST_MATCHES))
+            yield from self._completed(found)
 
     def _events(self, anchor: Term, target: Term) -> Iterator[Values]:
+        if any(side.op == "abs" for side in target.args[1].args[0].args) and not self.pattern.may_keep_names:
+            return
         yield from self.matcher.match(anchor, target, {})
         region, w = self.goal.region, outcome_for(self.goal)
         general, particular = (threshold(event_of(each, w), w) for each in (anchor, target))
@@ -90,8 +96,33 @@ class Instances:
             return term
         return Expansion(self.goal.region, frozenset({"sum"})).of(value_of(self.goal, term))
 
-    def settled(self, values: Values) -> Values:
-        """Values for the other unknowns, from the hypotheses, from other parts of the claim, or their own names."""
+    def _completed(self, found: Iterator[Values]) -> Iterator[Values]:
+        for values in map(self._settled, islice(found, _MOST_MATCHES)):
+            formulas = [filled(formula, values) for formula in (*self.pattern.hypotheses, self.pattern.claim)]
+            if self.pattern.may_keep_names or not any(map(is_open, formulas)):
+                if not any(self._is_hopeless(hypothesis, self.goal) for hypothesis in formulas[:-1]):
+                    yield {unmarked(unknown): value for unknown, value in values.items()}
+
+    def _is_hopeless(self, hypothesis: Term, goal: Goal) -> bool:
+        """It bounds a variable that has no such bound, or needs a kind of fact of which there is none."""
+        if hypothesis.op == "forall":
+            return self._is_hopeless(instance(hypothesis, goal.region.fresh("i", goal.claim, hypothesis)), goal)
+        if hypothesis.op == "implies":
+            return self._is_hopeless(hypothesis.args[1], goal.assuming(hypothesis.args[0]))
+        if hypothesis.op == "independent" or "conditional" in hypothesis.ops:
+            return not any(fact.ops & {"independent", "conditional"} for fact in goal.hypotheses)
+        w = outcome_for(goal, hypothesis)
+        bound = instance(hypothesis, w) if hypothesis.op == "almost" else hypothesis
+        if hypothesis.op != "almost" or bound.op != "le" or self.pattern.may_keep_names:
+            return False
+        for side, constant in enumerate(bound.args):
+            if not is_random(constant, w):
+                end = limits(goal.region, bound.args[1 - side], w)[side]
+                return end is None or goal.region.knows(lt(*(end, constant)[:: 1 - 2 * side]))
+        return False
+
+    def _settled(self, values: Values) -> Values:
+        """Values for the other unknowns, from the hypotheses or else from other parts of the claim."""
         values = self._from_hypotheses(values, only_bounds=False)
         targets = anchors(self.goal.claim)
         for anchor in anchors(self.pattern.claim):
@@ -107,7 +138,7 @@ class Instances:
             for side, target in zip(comparison.args, self.goal.claim.args, strict=True):
                 if is_open(filled(side, values)):
                     values = next(self.matcher.match(side, target, values), values)
-        return {unmarked(unknown): value for unknown, value in values.items()}
+        return values
 
     def _from_hypotheses(self, values: Values, *, only_bounds: bool) -> Values:
         for hypothesis in self.pattern.hypotheses:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 
-from derive.terms.build import rebuild
+from derive.terms.dependents import Dependents, refuse_implicit_functions
 from derive.terms.letters import Sequent, rewrite
-from derive.terms.operators import SCOPE
 from derive.terms.substitution import fresh, substitute, substitute_function
 from derive.terms.term import Term, head_name
 
 _EQUATIONS = ("eq", "defines")
-_CALCULUS = ("derivative", "integral", "limit")
+_FIXED_LETTERS = frozenset("abcdpq") | {"\\alpha", "\\beta", "\\xi"}
 
 
 def defined_by(given: Term) -> Term | None:
@@ -54,12 +53,33 @@ def unfold(sequent: Sequent, wanted: Callable[[Term, Term], bool]) -> Sequent:
 def unfold_functions(sequent: Sequent) -> Sequent:
     """Read f' as the derivative of f, and replace each defined function by its formula."""
     sequent = _primes_as_derivatives(sequent)
+    sequent = _unfold_dependents(sequent)
     while definition := next((given for given in sequent.givens if _defines_function(given, sequent)), None):
         sequent = _replace(sequent, definition)
-    for given in sequent.givens:
-        if (left := defined_by(given)) and left.op == "sym":
-            sequent = sequent.map(lambda formula: _unfold_dependent(formula, given))  # noqa: B023
+    refuse_implicit_functions(sequent)
     return sequent.map(lambda formula: Term("eq", formula.args) if _is_stipulated(formula, sequent) else formula)
+
+
+def _unfold_dependents(sequent: Sequent) -> Sequent:
+    scalars = [given for given in sequent.givens if defined_by(given) and _is_formula_for(*given.args)]
+    letters = Dependents(scalars)
+    sequent = sequent.map(
+        lambda formula: letters.in_definition(formula) if _names_function(formula, sequent) else formula
+    )
+    functions = [given for given in sequent.givens if _defines_function(given, sequent)]
+    return sequent.map(Dependents(scalars + functions).unfold)
+
+
+def _is_formula_for(left: Term, right: Term) -> bool:
+    """A letter, one entry such as a_1, or every entry at once."""
+    if all(index.op == "num" for index in left.args):
+        return True
+    return _is_pattern(left, right) and all(index.data in right.free for index in left.args)
+
+
+def _names_function(formula: Term, sequent: Sequent) -> bool:
+    is_equation = formula.op in _EQUATIONS and formula is not sequent.claim
+    return is_equation and formula.args[0].op == "call" and _is_pattern(*formula.args)
 
 
 def _is_stipulated(formula: Term, sequent: Sequent) -> bool:
@@ -74,7 +94,14 @@ def _defines_function(given: Term, sequent: Sequent) -> bool:
         return True
     # f(a) = 0, or f(x) = x for an f that is known only as convex, speaks of one point.
     described = any(other.op in ("shape", "lipschitz") and head_name(left) in other.free for other in sequent.givens)
-    return not described and any(parameter.data in right.free for parameter in left.args)
+    return not (described or _is_at_a_point(left, right)) and any(letter.data in right.free for letter in left.args)
+
+
+def _is_at_a_point(left: Term, right: Term) -> bool:
+    """f(x^*) = 2x^*, the fixed point f(a) = a and the crossing f(c) = g(c) define nothing."""
+    letters = {letter.data for letter in left.args}
+    is_meeting = right in left.args or (right.op == "call" and right.args == left.args)
+    return any(name.endswith("^*") for name in letters) or (is_meeting and letters <= _FIXED_LETTERS)
 
 
 def _primes_as_derivatives(sequent: Sequent) -> Sequent:
@@ -89,20 +116,3 @@ def _primes_as_derivatives(sequent: Sequent) -> Sequent:
         return Term("derivative", (letter, derivative(Term("call", (letter,), node.data[:-1])), node.args[0]))
 
     return sequent.map(lambda formula: rewrite(formula, derivative))
-
-
-def _unfold_dependent(term: Term, definition: Term, *, varies: bool = False) -> Term:
-    """After y = x^2, the y in dy/dx or in an integral over x varies with x."""
-    letter, value = definition.args
-    if letter.data not in term.free:
-        return term
-    if term is letter:
-        return value if varies else term
-    scope = SCOPE.get(term.op, 0)
-    inside = varies or (term.op in _CALCULUS and term.args[0].data in value.free)
-    if scope and term.args[0] is letter:
-        return term
-    args = (
-        _unfold_dependent(arg, definition, varies=inside if at < scope else varies) for at, arg in enumerate(term.args)
-    )
-    return rebuild(term, tuple(args))

@@ -17,7 +17,7 @@ from derive.terms.randomness import (
     labels_as_letters,
 )
 from derive.terms.term import Term, head_name
-from derive.terms.vectors import Vectors
+from derive.terms.vectors import Vectors, bold_factors
 
 __all__ = ["MeaningError", "elaborate", "elaborate_terms"]
 
@@ -31,7 +31,7 @@ def elaborate(statement: Term, given: Sequence[Term]) -> tuple[tuple[Term, ...],
     """The hypotheses and the claim, in core operators only."""
     parts = (part for formula in given for part in conjuncts(formula))
     sequent = Sequent(conjuncts(all_of(*(lower(_about_each_member(part)) for part in parts))), lower(statement))
-    if not any(formula.ops & _NEEDS_CONTEXT for formula in sequent.formulas):
+    if not any(formula.ops & _NEEDS_CONTEXT or bold_factors(formula) for formula in sequent.formulas):
         return sequent.givens, sequent.claim
     sequent = events_as_formulas(labels_as_letters(unfold_functions(sequent)))
     declared, vectors = declared_random(sequent), Vectors(sequent)

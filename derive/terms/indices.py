@@ -21,7 +21,7 @@ from derive.terms.build import (
 )
 from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, Sequent, items_of
 from derive.terms.operators import RANGED, SCOPE
-from derive.terms.substitution import substitute
+from derive.terms.substitution import fresh, names_in, substitute
 from derive.terms.term import Term
 
 Range = tuple[Term, Term]
@@ -177,8 +177,16 @@ class _Indices:
         if names & self.limits:
             guards = all_of(*(guard for guard in conjuncts(guards) if guard.free <= names))
         general = implies(guards, given)
-        for letter, places in reversed(letters.items()):
-            general = all_of(*(self._over(letter, *extent, general) for extent in self.ranges(places)))
+        extents = {letter: self.ranges(places) for letter, places in letters.items()}
+        # One index's range may end at a letter of the claim that another index is named after.
+        for letter in list(extents):
+            ends = (end for other, found in extents.items() if other is not letter for pair in found for end in pair)
+            if letter.data in names_in(*ends):
+                renamed = fresh(self.sequent.names() | general.free, letter.data)
+                general = substitute(general, {letter: renamed})
+                extents = {renamed if other is letter else other: found for other, found in extents.items()}
+        for letter, found in reversed(extents.items()):
+            general = all_of(*(self._over(letter, *extent, general) for extent in found))
         return all_of(general, given) if names <= self.sequent.claim.free else general
 
     def _over(self, letter: Term, low: Term, high: Term, formula: Term) -> Term:
@@ -219,6 +227,8 @@ class _Indices:
         running = {slot for letters in self.free.values() for places in letters.values() for slot, _ in places}
         for slot, index, (low, high) in _uses(self.sequent.claim, {}):
             letter, offset = _split(index)
+            if index.op == "num" and index.data >= 2 and slot in self.families and self.families[slot][1].free:
+                yield le(index, self.families[slot][1])
             if letter.op != "sym" or letter.data not in _INDEX_LETTERS or low is not index or high is not index:
                 continue
             if slot in self.families and not offset and letter.data not in self.limits:

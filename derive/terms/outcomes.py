@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from derive.terms.build import (
+    INFINITY,
+    MINUS_INFINITY,
     TRUE,
     all_of,
     any_of,
@@ -14,6 +16,7 @@ from derive.terms.build import (
     implies,
     in_range,
     integer,
+    is_infinite,
     le,
     lt,
     mul,
@@ -24,7 +27,7 @@ from derive.terms.build import (
 )
 from derive.terms.indices import for_each, over_family
 from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, MeaningError, Sequent, member_of
-from derive.terms.operators import RANGED, SCOPE
+from derive.terms.operators import COMPARISONS, CONNECTIVES, RANGED, SCOPE
 from derive.terms.randomness import AVERAGES, conditions, is_formula
 from derive.terms.substitution import fresh
 from derive.terms.term import Term, head_name
@@ -101,6 +104,8 @@ class _Outcomes:
         return mean(mul(*(sub(variable, mean(variable)) for variable in node.args[:2])))
 
     def _almost(self, formula: Term) -> Term:
+        if formula.op in ("implies", "iff") and _speaks_of_means(formula, self.outcome):
+            return formula.with_args(tuple(map(self._almost, formula.args)))
         return Term("almost", (self.outcome, formula)) if self._is_random(formula) else formula
 
     def claim(self, claim: Term) -> Term:
@@ -162,17 +167,38 @@ class _Outcomes:
 
         return _wherever_used(term, wanted)
 
-    def finite(self, term: Term, named: set[str]) -> Iterator[Term]:
+    def finite(self, term: Term, named: set[str], in_question: set[Term]) -> Iterator[Term]:
         """The author's own expectations are finite, unless a named distribution decides the matter."""
 
         def wanted(node: Term) -> Term:
             if node.op not in ("expect", "conditional") or node.args[1].op == "indicator":
                 return TRUE
-            if all(name in named for name in node.args[1].free if name.endswith("()")):
+            if node in in_question or all(name in named for name in node.args[1].free if name.endswith("()")):
                 return TRUE
             return apply("defined", Term("expect", node.args[:2]))
 
         return _wherever_used(term, wanted)
+
+
+def _speaks_of_means(formula: Term, outcome: Term) -> bool:
+    """In "X >= 0 implies E[X] >= 0" each side is about all outcomes at once, not about one and the same outcome."""
+    if formula.op in CONNECTIVES:
+        return any(_speaks_of_means(part, outcome) for part in formula.args)
+    return "conditional" in formula.ops or ("expect" in formula.ops and outcome.data not in formula.free)
+
+
+def _in_question(core: Sequent) -> set[Term]:
+    """The means that are compared with infinity, other than by a given that says they are finite."""
+    formulas = (core.claim, *(given for given in core.givens if not _says_finite(given)))
+    comparisons = (node for formula in formulas for node in formula.walk() if node.op in COMPARISONS)
+    sides = (side for node in comparisons if any(map(is_infinite, node.args)) for side in node.args)
+    return {part for side in sides for part in side.walk(into_binders=False) if part.op == "expect"}
+
+
+def _says_finite(given: Term) -> bool:
+    if given.op in ("forall", "implies"):
+        return _says_finite(given.args[1])
+    return given.op == "lt" and (given.args[1] is INFINITY or given.args[0] is MINUS_INFINITY)
 
 
 def _wherever_used(term: Term, fact: Callable[[Term], Term]) -> Iterator[Term]:
@@ -204,7 +230,15 @@ def with_outcomes(sequent: Sequent, random: set[str]) -> Sequent:
     core = Sequent(conjuncts(all_of(*map(outcomes.given, sequent.givens))), outcomes.claim(sequent.claim))
     laws = (node.args[1] for given in core.givens for node in given.walk() if node.op == "law")
     named = {head_name(variable) for variable in laws if variable.op == "call"}
+    in_question = _in_question(core)
     granted = (
-        fact for formula in core.formulas for fact in (*outcomes.two_valued(formula), *outcomes.finite(formula, named))
+        fact
+        for formula in core.formulas
+        for fact in (
+            *outcomes.two_valued(formula),
+            *outcomes.finite(
+                formula, named, set() if formula is not core.claim and _says_finite(formula) else in_question
+            ),
+        )
     )
     return Sequent(conjuncts(all_of(*core.givens, *granted)), core.claim)

@@ -1,6 +1,23 @@
 """Vectors become sequences of coordinates, and their norms and inner products become sums."""
 
-from derive.terms.build import ONE, ZERO, add, all_of, apply, eq, in_range, integer, le, lt, mul, power, rebuild, sqrt
+from derive.terms.build import (
+    ONE,
+    ZERO,
+    add,
+    all_of,
+    apply,
+    eq,
+    in_range,
+    integer,
+    le,
+    lt,
+    mul,
+    power,
+    rebuild,
+    split_coefficient,
+    sqrt,
+    summands,
+)
 from derive.terms.build import sub as subtract
 from derive.terms.indices import for_each
 from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, MeaningError, Sequent, member_of, shown
@@ -29,6 +46,20 @@ def _declared(given: Term) -> list[tuple[Term, Term | None]]:
     return []
 
 
+def _is_bold(term: Term) -> bool:
+    return term.op in ("sym", "at") and term.data.startswith(("\\mathbf{", "\\vec{"))
+
+
+def bold_factors(term: Term) -> list[Term]:
+    """Letters in bold or under an arrow that are multiplied together. Numbers would obey laws that they do not."""
+    found: list[Term] = []
+    for product in (node for node in term.walk() if node.op == "mul"):
+        bold = [[part for part in summands(factor) if _is_bold(split_coefficient(part)[1])] for factor in product.args]
+        if sum(map(bool, bold)) > 1:
+            found += (split_coefficient(part)[1] for parts in bold for part in parts)
+    return found
+
+
 class Vectors:
     """Which letters of a sequent are vectors, as declared or as evident from their place in a norm or a product."""
 
@@ -36,6 +67,12 @@ class Vectors:
         names = sequent.names()
         self.index = fresh(names, "j")
         declared = [pair for given in sequent.givens for pair in _declared(given)]
+        known_keys = {_key(item) for item, _ in declared if item.op in _LETTERS}
+        for letter in (letter for formula in sequent.formulas for letter in bold_factors(formula)):
+            if _key(letter) not in known_keys:
+                if letter.data.partition("{")[2].lstrip("\\")[0].isupper():
+                    raise MeaningError(f"{letter.data} may be a matrix, and matrices are not supported")
+                declared.append((letter, None))
         named = list(dict.fromkeys(dimension for _, dimension in declared if dimension))
         self.default = named[0] if len(named) == 1 else fresh(names, "d")
         self.dimensions = {_key(item): size or self.default for item, size in declared if item.op in _LETTERS}

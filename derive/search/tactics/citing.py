@@ -20,7 +20,7 @@ from derive.search.probability.variables import conclusion_of, is_probability, i
 from derive.search.script import Script, defined_then
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import MINUS_ONE, ONE, ZERO, in_range, integer, le, sym
+from derive.terms.build import MINUS_ONE, ONE, ZERO, between, in_range, integer, le, sym
 from derive.terms.substitution import instance, substitute
 
 _TELLTALE = frozenset({"expect", "indicator", "sum", "cosh"})
@@ -107,9 +107,12 @@ def _bounds(goal: Goal, search: Search, source: _Source, target: Term, above: bo
                 if is_probability(target) and own is not target:
                     step = Plan("inclusion", (target, own) if above else (own, target), (None, None, step))
                 yield bound, step
-    if target.op in ("sum", "product"):
+    if target.op in ("sum", "product", "integral"):
         index = goal.region.fresh(target.args[0].data, goal.claim)
-        inside, body = goal.assuming(in_range(index, *target.args[2:])), instance(target, index)
+        ends, body = target.args[2:], instance(target, index)
+        inside = goal.assuming(
+            between(index, *ends, strict=True) if target.op == "integral" else in_range(index, *ends)
+        )
         for part in anchors(body):
             for bound, _ in _bounds(inside, search, source, part, above):
                 whole = with_body(target, index, substitute(body, {part: bound}))

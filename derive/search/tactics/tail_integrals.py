@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from derive.kernel.binders import is_finite_range, with_body
-from derive.kernel.dependence import mean, outcome_for
+from derive.kernel.dependence import defined, mean, outcome_for
+from derive.kernel.derivative import differentiate
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rules.events import event_of
@@ -15,7 +16,7 @@ from derive.search.probability.variables import is_probability, letters_of, limi
 from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import INFINITY, MINUS_ONE, ONE, ZERO, apply, eq, le, mul, power, sub
+from derive.terms.build import INFINITY, MINUS_ONE, ONE, ZERO, add, apply, div, eq, le, mul, power, sub
 from derive.terms.substitution import instance, substitute
 
 
@@ -29,11 +30,6 @@ def _over_means(goal: Goal) -> Iterator[tuple[Term, Term]]:
                     yield binder, averages[0]
 
 
-def _exponents(goal: Goal) -> list[Term]:
-    bodies = (average.args[1] for average in means_in(goal.claim))
-    return list(dict.fromkeys(body.args[1] if body.op == "pow" else ONE for body in bodies)) or [ONE]
-
-
 def _is_new(goal: Goal, search: Search, step: Plan) -> bool:
     remaining = search.subgoals(goal, step.rule, *step.args)
     return bool(remaining and remaining[-1].hypotheses != goal.region.facts)
@@ -42,16 +38,32 @@ def _is_new(goal: Goal, search: Search, step: Plan) -> bool:
 @tactic(cost=1, order=7, routine=True)
 def integrate_tails(goal: Goal, search: Search) -> Iterator[Plan]:
     for binder, average in _over_means(goal):
-        if is_probability(average) and binder.args[3] is INFINITY:
-            tail = with_body(binder, binder.args[0], average)
-            exponents = _exponents(goal)
-            if goal.claim.op == "defined":
-                weight = goal.region.algebra.normal(substitute(binder.args[1], {average: ONE}))
-                exponents = [substitute(weight, {binder.args[0]: ONE})]
-            for exponent in exponents:
-                step = Plan("tail_sum", (tail,)) if binder.op == "sum" else Plan("tail_integral", (tail, exponent))
-                if _is_new(goal, search, step):
-                    yield step
+        if not is_probability(average) or binder.args[3] is not INFINITY:
+            continue
+        t, normal = binder.args[0], goal.region.inside(binder, binder.args[0]).algebra.normal
+        tail, weight = with_body(binder, t, average), substitute(binder.args[1], {average: ONE})
+        if binder.op == "sum":
+            yield from (step for step in [Plan("tail_sum", (tail,))] if _is_new(goal, search, step))
+            continue
+        exponent = normal(add(div(mul(sub(t, binder.args[2]), differentiate(weight, t).value), weight), 1))
+        step = Plan("tail_integral", (tail, exponent))
+        if t.data in exponent.free:
+            continue
+        exact = ONE if exponent is ONE else mul(exponent, power(sub(t, binder.args[2]), sub(exponent, 1)))
+        whole, ratio = with_body(binder, t, mul(exact, average)), normal(div(weight, exact))
+        script = Script(goal, search)
+        if goal.claim is defined(binder) and script.apply(step):
+            yield script.plan(None if ratio is ONE else Plan("dominated", (eq(0, 0), ratio, whole)))
+        elif goal.is_comparison and eq(binder, mul(ratio, whole)) not in goal.hypotheses:
+            multiple = Plan("termwise", (ZERO, ratio, whole, MINUS_ONE, binder))
+            exists = Plan("dominated", (eq(0, 0), div(1, ratio), binder))
+            steps = (
+                Plan("have", (defined(whole),), (exists,)),
+                step,
+                Plan("have", (eq(binder, mul(ratio, whole)),), (multiple,)),
+            )
+            if all(map(script.apply, steps)):
+                yield script.plan()
 
 
 @tactic(cost=2, order=12, routine=True)
