@@ -243,11 +243,8 @@ class Argument:
 
     def _lemmas(self) -> list[Citation]:
         """Facts about plain letters of the student's own hold for all their values."""
-        general = [
-            fact
-            for fact in self.facts
-            if self.reasoner.own_letters(fact.formula) and not fact.formula.free & self.reasoner.letters
-        ]
+        apart = (fact for fact in self.facts if not fact.formula.free & self.reasoner.letters)
+        general = [fact for fact in apart if self.reasoner.own_letters(fact.formula)]
         return [Citation(str(fact.step and fact.step.place), fact.formula, fact.supposing) for fact in general][-4:]
 
     def _derivatives(self) -> list[Term]:

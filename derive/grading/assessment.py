@@ -9,7 +9,7 @@ from derive.document import Checker, Result, Role, Step
 from derive.grading.answers import Answer, Outcome
 from derive.grading.argument import Argument
 from derive.grading.assignment import Problem
-from derive.grading.checks import Checks
+from derive.grading.checks import Checks, picks_a_value
 from derive.grading.reasoner import Reasoner
 from derive.grading.routes import follow
 from derive.grading.rulings import SoundAnswer
@@ -45,7 +45,7 @@ def assess(judge: Judge, problem: Problem, steps: Sequence[Step], wording: Wordi
 
 def _is_suspect_claim(result: Result) -> bool:
     refuted = result.verdict is not None and result.verdict.status is Status.REFUTED
-    return refuted and result.suspect and result.step.role is Role.CLAIM
+    return refuted and result.suspect and result.step.role is Role.CLAIM and not picks_a_value(result.step)
 
 
 def _with_repair(judge: Judge, error: Result) -> Result:

@@ -79,3 +79,11 @@ class Checks:
                 results.append(self.of(step))
             failed = failed or results[-1].status is Status.REFUTED
         return tuple(results)
+
+
+def picks_a_value(step: Step) -> bool:
+    """A lone `n = 1` names a case or a point far more often than it claims anything."""
+    left, right = step.left.term, step.right.term
+    return (
+        step.relation == "eq" and len(step.chain) == 1 and bool(left and right and left.op == "sym" and not right.free)
+    )

@@ -11,6 +11,7 @@ from derive.document.results import HOLDING
 from derive.document.steps import ARROWS
 from derive.grading.answers import Outcome
 from derive.grading.argument import Argument
+from derive.grading.checks import picks_a_value
 from derive.grading.formulas import ORDERS, are_joined, is_scalar, restates
 from derive.grading.routes import cases_reached
 from derive.grading.statements import Statement
@@ -34,7 +35,7 @@ class SoundAnswer:
     @cached_property
     def unfollowed(self) -> list[Result]:
         """Claims that were not followed. An arrow that is proved needs no more."""
-        claims = (result for result in self.results if result.step.role is Role.CLAIM)
+        claims = (each for each in self.results if each.step.role is Role.CLAIM and not picks_a_value(each.step))
         return [
             result
             for result in claims
@@ -58,14 +59,7 @@ class SoundAnswer:
     def outcome(self, reached: bool) -> Ruling:
         if not reached:
             return self._circular() or self._asserted() or self._narrowed() or self._unreached()
-        doubtful = [
-            result
-            for result in self.results
-            if result.step.role is Role.CLAIM
-            and result.status not in (*HOLDING, Status.PREMISE)
-            and result.step not in self.argument.accepted
-        ]
-        if doubtful:
+        if doubtful := [result for result in self.unfollowed if result.status not in HOLDING]:
             return Outcome.REVIEW, "the goal is reached, but some steps could not be checked", doubtful
         if self._starts_from_goal() and not self.wording.says_reversible:
             return Outcome.REVIEW, "the answer starts from the goal and does not say that its steps reverse", []

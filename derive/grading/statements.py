@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derive.document import Assumption, Role, Step
 from derive.document.definitions import unfold
@@ -55,7 +55,9 @@ class Reading:
     def formula(self, step: Step, term: Term) -> Term:
         """A value for a letter of the problem is a special case, and no definition."""
         patterns = [each.pattern for each in step.definitions if each.pattern and not self._is_special_case(each)]
-        return self._reasoner.unfolded(unfold(term, [pattern for pattern in patterns if pattern.is_name])[0])
+        # The range on which a function was introduced would only hide its formula from differentiation.
+        names = [replace(pattern, condition=None) for pattern in patterns if pattern.is_name]
+        return self._reasoner.unfolded(unfold(term, names)[0])
 
     def _is_special_case(self, definition: Assumption) -> bool:
         left = definition.formula.args[0]

@@ -21,7 +21,7 @@ from derive.grading.names import Student, owner_of
 from derive.grading.tables import GradingError
 
 MOST_BYTES = 50_000_000
-"""Of text and zip files in one submission, once unpacked."""
+"""In one submission, once unpacked."""
 MOST_FILES = 500
 """In one submission."""
 MOST_ENTRIES = 200_000
@@ -110,7 +110,8 @@ class _Copier:
         self.bytes_left, self.files_left = MOST_BYTES, MOST_FILES
 
     def copy_all(self, entries: Iterable[_Entry], *, nested: bool = False) -> None:
-        for entry in entries:
+        # Sources come first, so that a large scan beside them does not use up the allowance.
+        for entry in sorted(entries, key=lambda each: each.suffix not in _COPIED):
             self.files_left -= 1
             if self.files_left < 0:
                 self.submission.unread.append(f"only the first {MOST_FILES} files were looked at")
@@ -130,10 +131,10 @@ class _Copier:
             return f"the submission is past the limit of {MOST_BYTES // 10**6} MB"
         with entry.open() as stream:
             content = stream.read(entry.size)
+        self.bytes_left -= len(content)
         self.digest.update(content)
         if entry.suffix not in _COPIED or (nested and entry.suffix == ".zip"):
             return "derive reads only .tex, .md, .txt and .ipynb files"
-        self.bytes_left -= len(content)
         if entry.suffix == ".zip":
             with zipfile.ZipFile(BytesIO(content)) as archive:
                 self.copy_all(_in_zip(archive), nested=True)

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from derive.judge.claim import Claim, Task
+from derive.judge.doubts import doubt, index_ranges
 from derive.judge.finding import Finding
 from derive.judge.sequent import Sequent, plan_of
 from derive.judge.strides import stride
@@ -61,6 +62,8 @@ def investigate(claim: Claim, budget: float, stored: Finding | None, report: Rep
     if stored is not None and stored.has_evidence and (confirmed := trial.confirm(stored)):
         return confirmed
     finding = trial.run()
+    if finding.status is Status.REFUTED:
+        finding = trial.beyond_doubt(finding)
     if finding.status is Status.REFUTED and claim.repair:
         report(finding)
         finding = trial.with_repair(finding)
@@ -144,6 +147,20 @@ class _Trial:
     @cached_property
     def spot_check(self) -> SpotCheck:
         return spot_check(self.sequent.hypotheses, self.sequent.claim)
+
+    def beyond_doubt(self, refutation: Finding) -> Finding:
+        """The refutation, unless it may come from a reading that the author did not intend."""
+        if reason := doubt(self.claim.statement, self.claim.given):
+            return Finding(Status.UNKNOWN, Cause.MEANING, reason)
+        ranges = index_ranges(self.sequent.hypotheses, self.sequent.claim)
+        if refutation.counterexample is None or set(ranges) <= set(self.sequent.hypotheses):
+            return refutation
+        inside = self.sequent.assuming(*ranges)
+        if found := inside.counterexample(Effort.QUICK) or inside.counterexample(Effort.THOROUGH):
+            return Finding(Status.REFUTED, counterexample=found.to_json())
+        if inside.witness() is None:
+            return refutation
+        return Finding(Status.UNKNOWN, Cause.MEANING, f"say whether {plain(all_of(*ranges))}")
 
     def confirm(self, stored: Finding) -> Finding | None:
         """The stored finding, if its evidence holds now. Only the evidence decides the status."""
