@@ -72,7 +72,7 @@ def evaluate(goal: Goal, search: Search) -> Iterator[Plan]:
     yield from (plan for plan, is_awkward in _evaluations(goal, search) if not is_awkward)
 
 
-@tactic(cost=1, order=31, routine=True)
+@tactic(cost=0, order=37, routine=True)
 def evaluate_after_comparing(goal: Goal, search: Search) -> Iterator[Plan]:
     if goal.claim.op in ("le", "lt"):
         yield from (plan for plan, is_awkward in _evaluations(goal, search) if is_awkward)
