@@ -10,7 +10,7 @@ from derive.kernel.errors import require
 from derive.terms import Term
 from derive.terms.build import TRUE, all_of, apply, implies, in_range
 from derive.terms.operators import RANGED, SCOPE
-from derive.terms.substitution import fresh, instance, substitute
+from derive.terms.substitution import fresh, instance, names_in, substitute
 
 if TYPE_CHECKING:
     from derive.kernel.goal import Goal
@@ -88,6 +88,8 @@ class Source:
     key: tuple[Term, ...]
     exists: Term
     place: Place
+    position: Term | None
+    """Which part of that member, if all members have the same layout."""
 
 
 def _align(pattern: Term, term: Term) -> Iterator[tuple[Term, Term]]:
@@ -119,7 +121,10 @@ def source_of(term: Term, items: tuple[Term, ...], place: Place, *, whole: bool 
             exists = substitute(all_of(*(condition for _, condition in inner.bound)), values)
             fits = len(values) == len(letters) and substitute(pattern, values, tidy=False) is term
             if fits and not any(place.outcome.data in value.free for value in values.values()):
-                return Source(term, slot, tuple(values[letter] for letter, _ in family.bound), exists, place)
+                key = {letter: values.pop(letter) for letter, _ in family.bound}
+                layout = all_of(*(condition for _, condition in inner.bound[len(key) :]))
+                position = None if layout.free & names_in(*key) else substitute(pattern, values)
+                return Source(term, slot, tuple(key.values()), exists, place, position)
     return None
 
 

@@ -128,7 +128,10 @@ def declared_alike(goal: Goal, declaration: Term) -> tuple[Goal, ...]:
         return tuple(goal.needs(declaration.with_args((w, item, *declaration.args[2:]))) for item in _pair(goal, w))
     declared, top = items_of(declaration, "identical", w), Place.top(goal, w, declaration)
     found = [source for item in _pair(goal, w) if (source := source_of(item, declared, top, whole=True))]
-    require(len(found) == 2, "two members of the declaration")
+    if len(found) < 2:
+        found = [source for item in _pair(goal, w) if (source := source_of(item, declared, top))]
+        places = {(source.slot, source.position) for source in found}
+        require(len(found) == 2 and len(places) == 1 and found[0].position, "two members, or one coordinate of both")
     return goal.needs(declaration), goal.needs(all_exist(found))
 
 

@@ -21,12 +21,11 @@ from derive.search.matching import factors_of
 from derive.search.probability.events import for_every_index, with_connectives
 from derive.search.probability.variables import (
     affine,
-    alike_lists,
     cases_at,
     declarations,
-    first_member,
     is_random,
     law_for,
+    twins,
     variables,
 )
 from derive.search.shapes import monomial_term
@@ -335,9 +334,9 @@ class Mean:
         """One variable of an identically distributed list gives way to the first."""
         found = variables(self.body, self.w)
         if len(found) == 1 and found[0].free <= self.body.free:
-            for items, _ in alike_lists(self.goal, found[0], self.w):
-                if first_member(items[0]) is not found[0]:
-                    other = mean(self.w, substitute(self.body, {found[0]: first_member(items[0])}))
+            for first, *_ in twins(self.goal, found[0], self.w):
+                if first is not found[0]:
+                    other = mean(self.w, substitute(self.body, {found[0]: first}))
                     yield Step(other, Plan("same_distribution", (other, self.average)))
                 return
 

@@ -114,12 +114,22 @@ def first_member(item: Term) -> Term:
     return first_member(instance(item, item.args[2])) if item.op == "family" else item
 
 
+def twins(goal: Goal, variable: Term, w: Term) -> Iterator[list[Term]]:
+    """For each identically distributed list that has the variable, its counterpart in the first member of each item."""
+    for items, source in alike_lists(goal, variable, w):
+        item = items[source.slot]
+        if first_member(item).op != "vector":
+            yield list(map(first_member, items))
+        elif item.op == "family" and variable.args[:1] == source.key:
+            yield [variable.with_args((item.args[2], *variable.args[1:]))]
+
+
 def alike_lists(goal: Goal, variable: Term, w: Term) -> Iterator[tuple[tuple[Term, ...], Source]]:
     """The identically distributed lists to which the variable belongs."""
     for declaration in declarations(goal.region, "identical"):
         items = items_of(declaration, "identical", w)
-        source = source_of(variable, items, Place.top(goal, w, variable), whole=True)
-        if source and goal.region.knows(source.exists):
+        source = source_of(variable, items, Place.top(goal, w, variable))
+        if source and goal.region.knows(source.exists) and items[source.slot].op != "list":
             yield items, source
 
 
@@ -191,6 +201,13 @@ def _built_limits(region: Region, term: Term, w: Term, depth: int) -> Limits:
         low, high = (apply(term.op, *ends) if len(ends) == len(parts) else None for ends in (lows, highs))
         return low or (ZERO if term.op == "exp" else None), high
     if len(lows) + len(highs) < 2 * len(parts):
+        random = [ends for arg, ends in zip(term.args, parts, strict=True) if is_random(arg, w)]
+        if term.op == "mul" and len(random) == 1:
+            scale = mul(*(arg for arg in term.args if not is_random(arg, w)))
+            low, high = (end and mul(scale, end) for end in random[0])
+            if region.sign(scale) <= NONNEGATIVE:
+                return low, high
+            return (high, low) if region.sign(scale) <= NONPOSITIVE else (None, None)
         is_reciprocal = term.op == "pow" and term.args[1].op == "num" and term.args[1].data < 0 and len(lows) == 2
         return (ZERO, power(lows[0], term.args[1])) if is_reciprocal else (None, None)
     if term.op == "mul":

@@ -114,9 +114,14 @@ def _bounds(goal: Goal, search: Search, source: _Source, target: Term, above: bo
             between(index, *ends, strict=True) if target.op == "integral" else in_range(index, *ends)
         )
         for part in anchors(body):
-            for bound, _ in _bounds(inside, search, source, part, above):
+            for bound, step in _bounds(inside, search, source, part, above):
                 whole = with_body(target, index, substitute(body, {part: bound}))
-                yield whole, Plan("have", (le(target, whole) if above else le(whole, target),))
+                low, high = (target, whole) if above else (whole, target)
+                if target.op == "product":
+                    yield whole, Plan("factorwise", (le(low, high),), (None, step))
+                else:
+                    termwise = Plan("termwise", (ZERO, ONE, high, MINUS_ONE, low), (None, step))
+                    yield whole, Plan("have", (le(low, high),), (termwise,))
 
 
 def _unmarked(term: Term) -> Term:

@@ -12,11 +12,10 @@ from derive.kernel.rule import subgoals
 from derive.search.engine import Search
 from derive.search.probability.means import Mean
 from derive.search.probability.variables import (
-    alike_lists,
     cases_at,
-    first_member,
     law_for,
     limits,
+    twins,
     variables,
 )
 from derive.search.script import defined_then
@@ -35,14 +34,14 @@ def _certificates(goal: Goal, term: Term, w: Term) -> Iterator[Term]:
     region, uses = goal.region, variables(term, w)
     if law := law_for(region, term, w):
         yield law
-    if term.op not in ("add", "mul", "sum", "exp", "abs"):
+    if term.op not in ("add", "mul", "sum", "abs"):
         low, high = limits(region, term, w)
         if low and high:
             yield almost(w, Term("and", (le(low, term), le(term, high))))
     yield from (case.conclusion for case in cases_at(region, uses, ("defined",)) if _is_finiteness(case.conclusion))
     if len(uses) == 1 and uses[0].free <= term.free:
-        for items, _ in alike_lists(goal, uses[0], w):
-            for twin in (first_member(item) for item in items):
+        for alike in twins(goal, uses[0], w):
+            for twin in alike:
                 for case in cases_at(region, [twin], ("defined",)):
                     if _is_finiteness(case.conclusion) and variables(
                         body := instance(case.conclusion.args[0], w), w
@@ -94,8 +93,8 @@ def mean_exists(goal: Goal, search: Search) -> Iterator[Plan]:
             and region.algebra.normal(case.conclusion.args[0]) is normal
         ):
             yield case.step
-    for items, _ in alike_lists(goal, uses[0], w) if len(uses) == 1 and uses[0].free <= average.body.free else ():
-        for twin in map(first_member, items):
+    for alike in twins(goal, uses[0], w) if len(uses) == 1 and uses[0].free <= average.body.free else ():
+        for twin in alike:
             other = mean(w, substitute(average.body, {uses[0]: twin}))
             stated = (case.conclusion for case in cases_at(region, [twin], ("defined",)))
             if twin is not uses[0] and (region.is_defined(other) or defined(other) in stated):

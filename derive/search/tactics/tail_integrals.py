@@ -7,6 +7,7 @@ from derive.kernel.dependence import defined, mean, outcome_for
 from derive.kernel.derivative import differentiate
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
+from derive.kernel.region import Region
 from derive.kernel.rules.events import event_of
 from derive.kernel.rules.lemmas import at_values
 from derive.search.bounding import wants_upper_bound
@@ -16,7 +17,7 @@ from derive.search.probability.variables import is_probability, letters_of, limi
 from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import INFINITY, MINUS_ONE, ONE, ZERO, add, apply, div, eq, le, mul, power, sub
+from derive.terms.build import INFINITY, MINUS_ONE, ONE, ZERO, add, apply, div, eq, le, lt, mul, power, sub
 from derive.terms.substitution import instance, substitute
 
 
@@ -40,7 +41,10 @@ def integrate_tails(goal: Goal, search: Search) -> Iterator[Plan]:
     for binder, average in _over_means(goal):
         if not is_probability(average) or binder.args[3] is not INFINITY:
             continue
-        t, normal = binder.args[0], goal.region.inside(binder, binder.args[0]).algebra.normal
+        t = binder.args[0]
+        normal = Region(
+            (*(fact for fact in goal.region.facts if t.data not in fact.free), lt(binder.args[2], t))
+        ).algebra.normal
         tail, weight = with_body(binder, t, average), substitute(binder.args[1], {average: ONE})
         if binder.op == "sum":
             yield from (step for step in [Plan("tail_sum", (tail,))] if _is_new(goal, search, step))

@@ -40,6 +40,7 @@ from derive.terms.build import (
     sqrt,
     sub,
     summands,
+    sym,
 )
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance, substitute
@@ -194,6 +195,8 @@ def moment_bound(goal: Goal, search: Search) -> Iterator[Plan]:
                 yield tail.chernoff(u, level, rate)
         yield from _by_known_moments(tail, *tail.passing)
         u, level = unscaled(goal.region, *tail.passing, tail.w)
+        if any(part.op == "exp" and part.free & level.free for part in factors_of(tail.target)):
+            continue
         if u.op == "abs":
             yield tail.chebyshev(u.args[0], level)
         else:
@@ -221,7 +224,7 @@ def best_chernoff_bound(goal: Goal, search: Search) -> Iterator[Plan]:
                 yield tail.chernoff(u, level, rate)
 
 
-@tactic(cost=1, order=2, routine=True)
+@tactic(cost=0, order=24, routine=True)
 def two_sided_tail(goal: Goal, search: Search) -> Iterator[Plan]:
     """Each side gets half of the bound."""
     for tail in _tails(goal):
@@ -303,3 +306,11 @@ def almost_surely_zero(goal: Goal, search: Search) -> Iterator[Plan]:
                     script.apply(Plan("vanishing_mean", (average,), (Plan("known"), Plan("arithmetic", (QUICK,)))))
         if script.steps:
             yield script.plan()
+
+
+@tactic(cost=0, order=34, routine=True)
+def events_about_sums(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Two events are about the same sum once its constants are taken out."""
+    claim = goal.claim
+    if claim.op == "almost" and "sum" in claim.ops and (claim.args[1].op == "implies" or "indicator" in claim.ops):
+        yield Plan("generic_outcome", (), (Plan("linearity", (sym("sum"),)),))
