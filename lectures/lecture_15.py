@@ -28,7 +28,7 @@ with lecture.assuming(
     tail.le(r"\frac{\mathbb{E}[(\nu - a)_+]}{t - a}", id="15.1b")
 
     lecture.text("The mean of a hinge is an integral of the tail beyond its level.")
-    shifted = lecture.claim(r"\mathbb{P}(\nu - a \ge x) \le G e^{-\gamma(a + x)}", given="a, x > 0")
+    shifted = lecture.claim(r"\forall x > 0: \mathbb{P}(\nu - a \ge x) \le G e^{-\gamma(a + x)}", given="a > 0")
     hinge = lecture.derivation(r"\mathbb{E}[(\nu - a)_+]", given="a > 0")
     hinge.eq(r"\int_0^{\infty} \mathbb{P}(\nu - a \ge x)\, dx", id="15.2a")
     hinge.le(r"\int_0^{\infty} G e^{-\gamma(a + x)}\, dx", by=shifted, id="15.2b")

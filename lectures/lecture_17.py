@@ -51,18 +51,18 @@ with lecture.assuming(r"Y_1, \dots, Y_k \text{ independent}", r"\mathbb{E} Y_j =
         given=[r"|Y_j| \le 1", r"|f| \le 1"],
         id="17.2b",
     )
-lecture.text(
-    "The squared norm of the error is the average of these squared errors $U_i$ over the points of the sample."
-)
+lecture.text("""
+    The squared norm of the error is the average of these squared errors $U_i$ over the points of the sample.
+""")
 close = lecture.claim(
     r"\mathbb{E}\left[\frac1n \sum_{i=1}^n U_i^2\right] \le \frac{4}{k}",
     given=[r"U_1, \dots, U_n \text{ random}", r"\mathbb{E}[U_i^2] \le \frac{4}{k}"],
     id="17.2c",
 )
 
-lecture.text(
-    r"Were the distance $W$ of the average from $f$ always above $\epsilon$, its mean square would be too large."
-)
+lecture.text(r"""
+    Were the distance $W$ of the average from $f$ always above $\epsilon$, its mean square would be too large.
+""")
 with lecture.assuming(r"k = \left\lceil \frac{4}{\epsilon^2} \right\rceil", lead="Take"):
     enough = lecture.claim(r"\frac{4}{k} \le \epsilon^2", id="17.3a")
     some_outcome = lecture.claim(

@@ -19,8 +19,8 @@ def averages(points, draws):
 lecture.text(r"""
     With no limit on the number of voters, the entropy is no longer logarithmic. It is still a power of $1/\epsilon$
     below 2, which is just what the entropy integral needs. Let the class $F$ have a square-integrable envelope $B$, and
-    covering numbers of at most $C \epsilon^{-V}$ at the radius $\epsilon \|B\|_2$. With $L = C^{1/V} \|B\|_2$, this says
-    that $F$ has a net $F_n$ of $n$ points and radius $L n^{-1/V}$. The hull will do better, with the exponent
+    covering numbers of at most $C \epsilon^{-V}$ at the radius $\epsilon \|B\|_2$. With $L = C^{1/V} \|B\|_2$, this
+    says that $F$ has a net $F_n$ of $n$ points and radius $L n^{-1/V}$. The hull will do better, with the exponent
 """)
 lecture.define("W", r"\frac12 + \frac1V")
 lecture.assume(r"V, L, \epsilon > 0", r"n, k \in \mathbb{N}")
@@ -48,17 +48,17 @@ def averages_cover_the_hull(case):
     return all(min(dist(point, centre) for centre in net) <= radius for point in averages(points, 6))
 
 
-lecture.text(
-    "As $k$ grows the nets fill out $F$, so the whole hull has an entropy of order $n$ at the radius $cn^{-W}$."
-)
+lecture.text("""
+    As $k$ grows the nets fill out $F$, so the whole hull has an entropy of order $n$ at the radius $cn^{-W}$.
+""")
 rate = lecture.equivalence(
     r"\epsilon = c n^{-W}", r"n = \left(\frac{c}{\epsilon}\right)^{2V/(V+2)}", given="c > 0", id="18.2"
 )
 
 lecture.section("The hull of a finite set")
 lecture.text(r"""
-    Let $G$ have $n$ points $g_i$ and diameter $r$, and let $f$ be their mixture with the weights $\lambda_i$. By @17.1d,
-    any point $y$ of $G$ is within $r$ of $f$.
+    Let $G$ have $n$ points $g_i$ and diameter $r$, and let $f$ be their mixture with the weights $\lambda_i$. By
+    @17.1d, any point $y$ of $G$ is within $r$ of $f$.
 """)
 near = lecture.claim(
     r"\left\|\sum_{i=1}^n \lambda_i (y - g_i)\right\| \le r",
@@ -122,8 +122,8 @@ finite_hull = lecture.lemma(
 
 lecture.section("The induction on $n$")
 lecture.text(r"""
-    Let $m = n/d$, for a large $d$. Each point $f_i$ of $F_n$ has a nearest point $p_i$ in $F_m$, and the remainders form
-    a set $G_n$. A mixture of the $f_i$ splits into one from $F_m$ and one from $G_n$.
+    Let $m = n/d$, for a large $d$. Each point $f_i$ of $F_n$ has a nearest point $p_i$ in $F_m$, and the remainders
+    form a set $G_n$. A mixture of the $f_i$ splits into one from $F_m$ and one from $G_n$.
 """)
 split = lecture.claim(
     r"\sum_{i=1}^n \lambda_i f_i = \sum_{i=1}^n \lambda_i p_i + \sum_{i=1}^n \lambda_i (f_i - p_i)",

@@ -37,8 +37,8 @@ lecture.plot(
 )
 
 lecture.text(r"""
-    Let $a_i$ and $b_i$ be the margins of two votes on the sample. If their ramps are $\epsilon$-separated, the votes are
-    $\epsilon\delta$-separated. So the ramps have at most the hull's packing number at $\epsilon\delta$.
+    Let $a_i$ and $b_i$ be the margins of two votes on the sample. If their ramps are $\epsilon$-separated, the votes
+    are $\epsilon\delta$-separated. So the ramps have at most the hull's packing number at $\epsilon\delta$.
 """)
 contracts = lecture.claim(
     r"\sum_{i=1}^n (\varphi(a_i) - \varphi(b_i))^2 \le \frac{1}{\delta^2} \sum_{i=1}^n (a_i - b_i)^2",

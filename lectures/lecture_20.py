@@ -16,9 +16,9 @@ lecture.text("""
 lecture.assume(r"n, d \in \mathbb{N}")
 
 lecture.section("Votes shatter everything")
-lecture.text(
-    r"Voters with the values $\pm 1$ are indicators of sets in disguise, and a vote is a mixture of indicators."
-)
+lecture.text(r"""
+    Voters with the values $\pm 1$ are indicators of sets in disguise, and a vote is a mixture of indicators.
+""")
 indicators = lecture.claim(
     r"\sum_{i=1}^d \lambda_i h_i = 2 \sum_{i=1}^d \lambda_i \frac{h_i + 1}{2} - 1",
     given=r"\sum_{i=1}^d \lambda_i = 1",
@@ -82,8 +82,8 @@ lecture.assume(r"0 < \epsilon \le 1", r"K, V \ge 1", lead="Now take votes among 
 lecture.functions("D")
 through_nets = lecture.assumed(
     r"""
-    By @12.A, an $\epsilon$-packing of the ramps has no more points than an $\epsilon/2$-net of them, and so no more than
-    an $\epsilon\delta/2$-packing of the votes. Lecture 17 bounds that. So the packing numbers of the ramps obey
+    By @12.A, an $\epsilon$-packing of the ramps has no more points than an $\epsilon/2$-net of them, and so no more
+    than an $\epsilon\delta/2$-packing of the votes. Lecture 17 bounds that. So the packing numbers of the ramps obey
     """,
     fact=r"\log D(\epsilon) \le KVd \log\frac{4}{\epsilon\delta}",
     by=[nets, packing_and_covering, few_voters],

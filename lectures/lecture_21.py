@@ -26,8 +26,8 @@ lecture.erratum(
 )
 
 lecture.text("""
-    The radius is about the root of the mean $p$ of the ramp. We may take that mean to be at least $1/n$, since a smaller
-    one cannot exceed its empirical mean $q$ by much.
+    The radius is about the root of the mean $p$ of the ramp. We may take that mean to be at least $1/n$, since a
+    smaller one cannot exceed its empirical mean $q$ by much.
 """)
 small = lecture.claim(
     r"\frac{p - q}{\sqrt{p}} \le \frac{1}{\sqrt{n}}", given=[r"0 < p \le \frac1n", r"q \ge 0"], id="21.2a"
@@ -38,8 +38,8 @@ logarithm.le(r"\frac32 \log\frac{n}{\delta}", id="21.2c")
 
 lecture.functions("g")
 lecture.text(r"""
-    As in Lecture 16, let $g(\epsilon)$ be the root of the entropy of the ramps at $\epsilon/2$. We bounded it in @20.5b,
-    with a constant times $Vd$ for $\alpha$.
+    As in Lecture 16, let $g(\epsilon)$ be the root of the entropy of the ramps at $\epsilon/2$. We bounded it in
+    @20.5b, with a constant times $Vd$ for $\alpha$.
 """)
 with lecture.assuming(
     r"\alpha, t > 0",
@@ -78,7 +78,10 @@ weight = lecture.claim(
 )
 total = lecture.claim(r"\sum_{k=1}^{\infty} \sum_{j=1}^{\infty} \frac{6 \cdot 2^{-k}}{j^2\pi^2} = 1", id="21.4b")
 lecture.text("What we have added is no larger than the term for the entropy, so it changes only the constant.")
-absorbed = lecture.claim(r"\log\frac{d^2\pi^2}{6\delta} \le 2d \log\frac{n}{\delta}", id="21.5")
+added = lecture.derivation(r"\log\frac{d^2\pi^2}{6\delta}")
+added.le(r"2d \log 2 + \log\frac{1}{\delta}", id="21.5a")
+added.le(r"2d \log\frac{n}{\delta}", id="21.5b")
+absorbed = added.result()
 all_ramps = lecture.lemma(
     "Relative deviations of ramps",
     words=r"""

@@ -15,8 +15,8 @@ lecture.assume(r"n, k \in \mathbb{N}", r"\delta > 0")
 
 lecture.section("The poll is accurate")
 lecture.text("""
-    Write $M$ and $G$ for the margins of the vote and of the poll on a new example. If the vote errs, then the poll has a
-    small margin too, or it is far off.
+    Write $M$ and $G$ for the margins of the vote and of the poll on a new example. If the vote errs, then the poll has
+    a small margin too, or it is far off.
 """)
 split = lecture.claim(
     r"\mathbb{P}(M \le 0) \le \mathbb{P}(G \le \delta) + \mathbb{P}(M \le 0, G > \delta)",
@@ -25,8 +25,8 @@ split = lecture.claim(
 )
 lecture.recall(KL)
 lecture.text("""
-    Fix the example. Let $m$ be the margin of the vote there, and $Z_j$ that of the $j$-th voter drawn. Moved to the unit
-    interval, these have the mean
+    Fix the example. Let $m$ be the margin of the vote there, and $Z_j$ that of the $j$-th voter drawn. Moved to the
+    unit interval, these have the mean
 """)
 POLL = (r"Z_1, \dots, Z_k \text{ i.i.d.}", r"-1 \le Z_j \le 1", r"\mathbb{E} Z_j = m", r"-1 \le m \le 1")
 FAR = r"\mathbb{P}\left(\frac1k \sum_{j=1}^k Z_j > m + \delta\right)"
@@ -82,9 +82,9 @@ back = lecture.claim(
 )
 
 lecture.section("From the poll to the vote")
-lecture.text(
-    r"Every poll is a vote among $k$ functions. Apply @21.A to it, with the ramp moved to $[\delta, 2\delta]$,"
-)
+lecture.text(r"""
+    Every poll is a vote among $k$ functions. Apply @21.A to it, with the ramp moved to $[\delta, 2\delta]$,
+""")
 lecture.define(r"\psi(s)", r"\min\left(1, \max\left(0, 2 - \frac{s}{\delta}\right)\right)")
 moved_ramp = lecture.claim(r"\mathbf{1}\{s \le \delta\} \le \psi(s) \le \mathbf{1}\{s \le 2\delta\}", id="22.6a")
 lecture.text("""
@@ -103,8 +103,9 @@ monotone = lecture.claim(
 )
 
 lecture.text(r"""
-    Write $p$ for $\mathbb{P}(yf \le 0)$ and $q$ for $P_n(yf \le 3\delta)$. By the last section we may take $a = p - 1/n$
-    and $b = q + 1/n$, unless $p$ is below $1/n$ already. Solve as in @21.6, and let a larger $\epsilon$ swallow $1/n$.
+    Write $p$ for $\mathbb{P}(yf \le 0)$ and $q$ for $P_n(yf \le 3\delta)$. By the last section we may take
+    $a = p - 1/n$ and $b = q + 1/n$, unless $p$ is below $1/n$ already. Solve as in @21.6, and let a larger $\epsilon$
+    swallow $1/n$.
 """)
 with lecture.assuming(r"q \ge 0", r"\epsilon > 0", r"\epsilon^2 \ge \frac1n"):
     SOLUTION = r"\frac1n + \left(\frac{\epsilon}{2} + \sqrt{\frac{\epsilon^2}{4} + q + \frac1n}\right)^2"

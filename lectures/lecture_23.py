@@ -49,8 +49,8 @@ sparse_margin = lecture.theorem(
 )
 
 lecture.text(r"""
-    Write $q$ for the share of training margins up to $\delta$. Below the least training margin it is zero, and the bound
-    is of the order of $\epsilon^2$. In general it is not much more than that and $q$.
+    Write $q$ for the share of training margins up to $\delta$. Below the least training margin it is zero, and the
+    bound is of the order of $\epsilon^2$. In general it is not much more than that and $q$.
 """)
 with lecture.assuming(r"\epsilon, q \ge 0"):
     separated = lecture.claim(
@@ -60,8 +60,8 @@ with lecture.assuming(r"\epsilon, q \ge 0"):
 lecture.erratum(
     "E20",
     r"""
-    The 2007 notes take $\delta$ to be the least training margin itself. One example has that margin, so the share is not
-    zero there. The bound stands, as a limit from below.
+    The 2007 notes take $\delta$ to be the least training margin itself. One example has that margin, so the share is
+    not zero there. The bound stands, as a limit from below.
     """,
     printed=r"\frac1n \sum_{i=1}^n \mathbf{1}\left\{m_i \le \min_{1 \le j \le n} m_j\right\} = 0",
     correction=separated,

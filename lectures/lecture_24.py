@@ -7,10 +7,10 @@ from derive.notes import Lecture
 lecture = Lecture(24, "Clustered voters", **COURSE)
 
 lecture.text(r"""
-    Many voters of equal weight can still be a simple vote, if they fall into a few clusters of like mind. Let the $c$-th
-    of $m$ clusters have the weight $\alpha_c$, and let $Y_c$ be a voter drawn from it. A poll that takes one voter from
-    each cluster has a small variance, and Bernstein's inequality rewards that. Our copy of the 2007 notes shows only
-    parts of this lecture, and its theorem has been rebuilt from them.
+    Many voters of equal weight can still be a simple vote, if they fall into a few clusters of like mind. Let the
+    $c$-th of $m$ clusters have the weight $\alpha_c$, and let $Y_c$ be a voter drawn from it. A poll that takes one
+    voter from each cluster has a small variance, and Bernstein's inequality rewards that. Our copy of the 2007 notes
+    shows only parts of this lecture, and its theorem has been rebuilt from them.
 """)
 lecture.assume(r"n, k, m \in \mathbb{N}", r"0 < \delta \le 1", "r > 0")
 
@@ -39,9 +39,9 @@ split = lecture.claim(
 )
 
 lecture.section("A poll that is far off")
-lecture.text(
-    r"Fix an example on which the vote errs. Let $Z_j$ be the margins of the rounds, and $\mu$ that of the vote."
-)
+lecture.text(r"""
+    Fix an example on which the vote errs. Let $Z_j$ be the margins of the rounds, and $\mu$ that of the vote.
+""")
 with lecture.assuming(r"\sigma > 0"):
     far = lecture.derivation(
         r"\mathbb{P}\left(\frac1k \sum_{j=1}^k Z_j > \delta\right)",
@@ -145,8 +145,8 @@ enough = lecture.claim(
 products = lecture.assumed(
     r"""
     The estimate $U$ is a combination of a few products of two voters. Such products have the entropy
-    $KV \log(2/\epsilon)$, because a product moves by no more than its factors do together. So @21.A applies to a ramp of
-    $U$ on $[2r, 3r]$. A union bound over $m$, and over grids of $\delta$ and $r$, ends the proof.
+    $KV \log(2/\epsilon)$, because a product moves by no more than its factors do together. So @21.A applies to a ramp
+    of $U$ on $[2r, 3r]$. A union bound over $m$, and over grids of $\delta$ and $r$, ends the proof.
     """,
     by=all_ramps,
     id="24.10",

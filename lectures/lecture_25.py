@@ -31,9 +31,10 @@ lecture.section("One input at a time")
 martingale = lecture.assumed(
     r"""
     Average out the inputs one after another. Each time $Z$ changes by at most the $c_i$ of that input, the change has
-    mean zero over that input, and the changes add up to $Z - \mathbb{E}Z$. Number the inputs in the reverse of that order,
-    and let $S_i$ be the mean of $Z - \mathbb{E}Z$ given the first $i$ of them. Then $S_0$ is zero, $S_n$ is
-    $Z - \mathbb{E}Z$, and each step from $S_{i-1}$ to $S_i$ is one such change. The sum $B$ of the $c_i$ bounds them all.
+    mean zero over that input, and the changes add up to $Z - \mathbb{E}Z$. Number the inputs in the reverse of that
+    order, and let $S_i$ be the mean of $Z - \mathbb{E}Z$ given the first $i$ of them. Then $S_0$ is zero, $S_n$ is
+    $Z - \mathbb{E}Z$, and each step from $S_{i-1}$ to $S_i$ is one such change. The sum $B$ of the $c_i$ bounds them
+    all.
     """,
     id="25.1",
 )
@@ -134,8 +135,8 @@ mcdiarmid = lecture.theorem(
 
 lecture.section("Suprema over a class")
 lecture.text(r"""
-    Let $Z$ be the supremum of $|\mathbb{E}f - P_nf|$ over a class with values between $a$ and $b$, whose members we label
-    by $\theta$. Neither a supremum nor an absolute value magnifies a change.
+    Let $Z$ be the supremum of $|\mathbb{E}f - P_nf|$ over a class with values between $a$ and $b$, whose members we
+    label by $\theta$. Neither a supremum nor an absolute value magnifies a change.
 """)
 lecture.functions("g", "h")
 BOUNDED = (r"\tau \in T", r"\forall x: a \le g(x) \le b", r"\forall x: a \le h(x) \le b")
@@ -145,9 +146,9 @@ suprema = lecture.claim(
     id="25.7a",
 )
 absolute = lecture.claim(r"|x| - |y| \le |x - y|", id="25.7b")
-lecture.text(
-    r"So if one point is changed, and the value $g(\theta)$ there becomes $h(\theta)$ while the rest $f(\theta)$ stays,"
-)
+lecture.text(r"""
+    So if one point is changed, and the value $g(\theta)$ there becomes $h(\theta)$ while the rest $f(\theta)$ stays,
+""")
 lecture.functions("f")
 one_point = lecture.claim(
     r"\sup_{\theta \in T} \left|f(\theta) - \frac{g(\theta)}{n}\right|"

@@ -9,8 +9,8 @@ lecture = Lecture(26, "Symmetrisation and contraction", **COURSE)
 
 lecture.text(r"""
     By the last lecture the largest deviation $Z = \sup_f (\mathbb{E}f - P_nf)$ is close to its mean. We bound that mean
-    by the mean of the \emph{Rademacher supremum} $R = \sup_f \frac1n \sum \varepsilon_i f(x_i)$, which measures how well
-    the class can fit pure noise. Then we show that composing with a Lipschitz function cannot help it fit better.
+    by the mean of the \emph{Rademacher supremum} $R = \sup_f \frac1n \sum \varepsilon_i f(x_i)$, which measures how
+    well the class can fit pure noise. Then we show that composing with a Lipschitz function cannot help it fit better.
 """)
 lecture.assume(r"n \in \mathbb{N}", "t > 0")
 
@@ -18,8 +18,8 @@ lecture.section("Symmetrisation")
 symmetrisation = lecture.assumed(
     r"""
     Write $\mathbb{E}f$ as the mean of $P_n'f$ over a second sample. A supremum of means is at most the mean of the
-    supremum, so $\mathbb{E}Z \le \mathbb{E} \sup_f (P_n'f - P_nf)$. Swapping points between the samples brings in signs,
-    as in @10.5, and the supremum then splits into two, each distributed like $R$. So
+    supremum, so $\mathbb{E}Z \le \mathbb{E} \sup_f (P_n'f - P_nf)$. Swapping points between the samples brings in
+    signs, as in @10.5, and the supremum then splits into two, each distributed like $R$. So
     """,
     fact=r"\mathbb{E} Z \le 2\, \mathbb{E} R",
     given=r"Z, R \text{ random}",
@@ -36,23 +36,30 @@ rademacher_bound = lecture.theorem(
     id="26.1b",
 )
 lecture.text("""
-    The supremum $R$ can be computed from the sample, and by @25.9b it is close to its mean as well. For functions bounded
-    by $M$ we have two bounds, and both hold except with the sum of their probabilities of failure.
+    The supremum $R$ can be computed from the sample, and by @25.9b it is close to its mean as well. For functions
+    bounded by $M$ we have two bounds, and both hold except with the sum of their probabilities of failure.
 """)
 with lecture.assuming(
     r"Z, R \text{ random}",
     "M > 0",
-    r"\mathbb{P}\left(Z \le 2\, \mathbb{E} R + 2M \sqrt{2t/n}\right) \ge 1 - e^{-t}",
-    r"\mathbb{P}\left(\mathbb{E} R \le R + M \sqrt{8t/n}\right) \ge 1 - e^{-t}",
-    lead="That is, from",
+    r"\mathbb{P}\left(Z > 2\, \mathbb{E} R + 2M \sqrt{2t/n}\right) \le e^{-t}",
+    r"\mathbb{P}\left(\mathbb{E} R > R + M \sqrt{8t/n}\right) \le e^{-t}",
+    lead="That is, we know",
 ):
-    empirical = lecture.claim(r"\mathbb{P}\left(Z \le 2R + 6M \sqrt{\frac{2t}{n}}\right) \ge 1 - 2e^{-t}", id="26.2")
+    failure = lecture.derivation(r"\mathbb{P}\left(Z > 2R + 6M \sqrt{2t/n}\right)")
+    failure.le(
+        r"\mathbb{P}\left(Z > 2\, \mathbb{E} R + 2M \sqrt{2t/n}\right)"
+        r"+ \mathbb{P}\left(\mathbb{E} R > R + M \sqrt{8t/n}\right)",
+        id="26.2a",
+    )
+    failure.le("2e^{-t}", id="26.2b")
+    empirical = failure.result()
 lecture.gap(
     "E22",
     r"""
     The 2007 notes have $4M$, from half the deviation of @25.9b. There the exponent of Lecture 25 is only $t/4$, and not
-    the $t$ that is needed. Their constant is true all the same, by a sharper form of McDiarmid's inequality that the course
-    does not prove.
+    the $t$ that is needed. Their constant is true all the same, by a sharper form of McDiarmid's inequality that the
+    course does not prove.
     """,
     printed=r"\frac{n}{8M^2} \left(M \sqrt{\frac{2t}{n}}\right)^2 \ge t",
     given="M > 0",
@@ -97,9 +104,9 @@ with lecture.assuming(
         lecture.claim(SWAPPED, given=r"t_2 \le 0 \le s_2", by=both, id="26.4b"),
         lecture.claim(KEPT, given=r"s_2 \le 0 \le t_2", by=both, id="26.4c"),
     ]
-    lecture.text(
-        "Otherwise one term loses, and we need convexity: the same step gains more when it starts further right."
-    )
+    lecture.text("""
+        Otherwise one term loses, and we need convexity: the same step gains more when it starts further right.
+    """)
     increments = lecture.claim(r"G(u + x) - G(u) \le G(v + x) - G(v)", given=[r"u \le v", r"x \ge 0"], id="26.5")
     lecture.text("That the right term does start further right is what the choice of the two points says.")
     with lecture.assuming(
@@ -147,9 +154,9 @@ contraction = lecture.theorem(
 )
 
 lecture.section("Absolute values")
-lecture.text(
-    "The absolute value is not monotone, but it is the sum of two positive parts, and so is a supremum of them."
-)
+lecture.text("""
+    The absolute value is not monotone, but it is the sum of two positive parts, and so is a supremum of them.
+""")
 parts = lecture.claim(r"|x| = \max(x, 0) + \max(-x, 0)", id="26.8")
 lecture.functions("h")
 BOUNDED = (r"\tau \in T", r"\forall x: |h(x)| \le M")
@@ -163,8 +170,8 @@ lecture.text("Conversely, a one-sided supremum is below that of the absolute val
 joined = lecture.claim(r"\sup_{\theta \in T} h(\theta) \le \sup_{\theta \in T} |h(\theta)|", given=BOUNDED, id="26.9b")
 lecture.text(r"""
     Let $U$ and $V$ be the suprema of $\sum \varepsilon_i \varphi_i(f_i)$ and of its negative, and $W$ that of
-    $\sum \varepsilon_i f_i$. Let $X$ and $Y$ be the suprema of the absolute values of the two sums. Apply @26.A with the
-    positive part for $G$, once to the $\varphi_i$ and once to their negatives.
+    $\sum \varepsilon_i f_i$. Let $X$ and $Y$ be the suprema of the absolute values of the two sums. Apply @26.A with
+    the positive part for $G$, once to the $\varphi_i$ and once to their negatives.
 """)
 doubled = lecture.derivation(
     r"\mathbb{E} X",

@@ -12,8 +12,8 @@ from derive.notes import Lecture
 lecture = Lecture(27, "A Rademacher margin bound, and martingales with variances", **COURSE)
 
 lecture.text("""
-    The tools of the last two lectures give a margin bound in a few lines, with no entropy of the convex hull. Then we go
-    back to martingales, and let their variances count, as Bernstein's inequality did for sums.
+    The tools of the last two lectures give a margin bound in a few lines, with no entropy of the convex hull. Then we
+    go back to martingales, and let their variances count, as Bernstein's inequality did for sums.
 """)
 lecture.assume(r"n \in \mathbb{N}", "u > 0")
 
@@ -21,8 +21,8 @@ lecture.section("A margin bound in four steps")
 lecture.assume(r"0 < \delta \le 1", lead="Fix a margin")
 lecture.recall(ramp)
 lecture.text("""
-    First, a ramp takes values in the unit interval. So @26.1b applies to the ramps of the margins of all votes. Let $Z$ be
-    their largest deviation, and $R$ their Rademacher supremum.
+    First, a ramp takes values in the unit interval. So @26.1b applies to the ramps of the margins of all votes. Let $Z$
+    be their largest deviation, and $R$ their Rademacher supremum.
 """)
 unit = lecture.claim(r"0 \le \varphi(s) \le 1", id="27.1a")
 ramps = lecture.claim(
@@ -44,9 +44,9 @@ lecture.erratum(
 
 contracted = lecture.assumed(
     r"""
-    Second, the function $\delta(\varphi - 1)$ is a contraction, and subtracting the constant does not change the mean of a
-    Rademacher supremum. The products $\varepsilon_i y_i$ are fair signs again. So by @26.A, the mean of $R$ is at most
-    $1/\delta$ times that for the votes themselves.
+    Second, the function $\delta(\varphi - 1)$ is a contraction, and subtracting the constant does not change the mean
+    of a Rademacher supremum. The products $\varepsilon_i y_i$ are fair signs again. So by @26.A, the mean of $R$ is at
+    most $1/\delta$ times that for the votes themselves.
     """,
     by=contraction,
     id="27.2",
@@ -60,7 +60,8 @@ lecture.text(r"""
 """)
 with lecture.assuming(r"T \in \mathbb{N}", r"\lambda_j \ge 0", r"\sum_{j=1}^T \lambda_j \le 1"):
     linear = lecture.claim(
-        r"\sum_{i=1}^n \varepsilon_i \sum_{j=1}^T \lambda_j h_{j,i} = \sum_{j=1}^T \lambda_j \sum_{i=1}^n \varepsilon_i h_{j,i}",
+        r"\sum_{i=1}^n \varepsilon_i \sum_{j=1}^T \lambda_j h_{j,i}"
+        r"= \sum_{j=1}^T \lambda_j \sum_{i=1}^n \varepsilon_i h_{j,i}",
         id="27.3a",
     )
     vertex = lecture.derivation(r"\sum_{j=1}^T \lambda_j s_j")
@@ -69,8 +70,8 @@ with lecture.assuming(r"T \in \mathbb{N}", r"\lambda_j \ge 0", r"\sum_{j=1}^T \l
     at_a_vertex = vertex.result()
 
 lecture.text(r"""
-    Fourth, chaining bounds the supremum over the voters. Their entropy is at most $\alpha \log(2/\epsilon)$, where $\alpha$
-    is a constant times $V$, and they lie within one of zero.
+    Fourth, chaining bounds the supremum over the voters. Their entropy is at most $\alpha \log(2/\epsilon)$, where
+    $\alpha$ is a constant times $V$, and they lie within one of zero.
 """)
 gamma = lecture.claim(r"\int_0^1 \sqrt{\log\frac{1}{\epsilon}}\, d\epsilon = \frac{\sqrt{\pi}}{2}", id="27.4a")
 lecture.functions("g")
@@ -102,8 +103,8 @@ with lecture.assuming(r"W \text{ random}", "K > 0", r"\forall x > 0: \mathbb{P}(
 rademacher_margin = lecture.theorem(
     "The Rademacher margin bound",
     words=r"""
-    Let the voters be bounded by one, and form a VC-subgraph class of dimension $V$. For a fixed $\delta$, with probability
-    at least $1 - e^{-u}$, every $f$ in $\mathrm{conv}\, H$ has
+    Let the voters be bounded by one, and form a VC-subgraph class of dimension $V$. For a fixed $\delta$, with
+    probability at least $1 - e^{-u}$, every $f$ in $\mathrm{conv}\, H$ has
     \[ \mathbb{P}(yf \le 0) \le P_n(yf \le \delta) + \frac{K}{\delta} \sqrt{\frac{V}{n}} + \sqrt{\frac{2u}{n}}. \]
     """,
     by=[error, unit, ramps, contracted, linear, at_a_vertex, dudley, vc_entropy, chained, voters],

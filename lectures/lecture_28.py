@@ -10,8 +10,8 @@ lecture = Lecture(28, "Neural networks", **COURSE)
 lecture.text(r"""
     A network is built in layers from a class $H_0$ of inputs. A unit of the $j$-th layer $H_j$ takes a combination of
     units from the layer before, with weights whose absolute values add up to at most $A_j$, and applies an activation
-    $\sigma$ to it. We bound the error of a network by its weights alone: the number of units will not appear. The measure
-    of a class $F$ is
+    $\sigma$ to it. We bound the error of a network by its weights alone: the number of units will not appear. The
+    measure of a class $F$ is
     \[ \rho(F) = \mathbb{E} \sup_{f \in F} \Bigl|\frac1n \sum_{i=1}^n \varepsilon_i f(x_i)\Bigr|. \]
 """)
 lecture.assume(r"n, k \in \mathbb{N}")
@@ -23,8 +23,8 @@ lecture.text(r"The labels are bounded by one too, so the squared loss $\ell = (y
 bounded = lecture.claim(r"0 \le (y - h)^2 \le 4", given=[r"|y| \le 1", r"|h| \le 1"], id="28.2a")
 two_sided = lecture.assumed(
     r"""
-    Let $Z$ be the largest value of $|\mathbb{E}\ell - P_n\ell|$ over the networks of $k$ layers, and write $\rho$ for the
-    measure of their losses. The symmetrisation of @26.1a works as well with absolute values:
+    Let $Z$ be the largest value of $|\mathbb{E}\ell - P_n\ell|$ over the networks of $k$ layers, and write $\rho$ for
+    the measure of their losses. The symmetrisation of @26.1a works as well with absolute values:
     """,
     fact=r"\mathbb{E} Z \le 2\rho",
     given=r"Z \text{ random}",
@@ -49,8 +49,8 @@ square = lecture.claim(
 )
 loss = lecture.assumed(
     r"""
-    So @26.B removes the square, at the price of a factor $2 \cdot 4$. The triangle inequality then parts the labels from
-    the network:
+    So @26.B removes the square, at the price of a factor $2 \cdot 4$. The triangle inequality then parts the labels
+    from the network:
     \[ \rho(\ell \circ H_k) \le 8\, \mathbb{E} \Bigl|\frac1n \sum_{i=1}^n \varepsilon_i y_i\Bigr| + 8 \rho(H_k). \]
     """,
     by=[square, absolute_contraction],
@@ -61,19 +61,22 @@ loss.core(
     r"\le \left|\sum_{i=1}^n \varepsilon_i y_i\right| + \left|\sum_{i=1}^n \varepsilon_i h_i\right|"
 )
 lecture.text("The labels alone hardly fit the noise. Hold them fixed, and average over the signs.")
+jensen = lecture.claim(r"\mathbb{E}|W| \le \sqrt{\mathbb{E}[W^2]}", given=r"W \text{ random}", why="Jensen", id="28.5a")
 labels = lecture.derivation(
     r"\mathbb{E}\left|\frac1n \sum_{i=1}^n \varepsilon_i y_i\right|", given=[SIGNS, r"|y_i| \le 1"]
 )
 labels.le(
-    r"\sqrt{\mathbb{E}\left[\left(\frac1n \sum_{i=1}^n \varepsilon_i y_i\right)^2\right]}", why="Jensen", id="28.5a"
+    r"\sqrt{\mathbb{E}\left[\left(\frac1n \sum_{i=1}^n \varepsilon_i y_i\right)^2\right]}",
+    by=jensen.at(r"W = \frac1n \sum_{i=1}^n \varepsilon_i y_i"),
+    id="28.5b",
 )
-labels.eq(r"\frac1n \sqrt{\sum_{i=1}^n y_i^2}", why="independence", id="28.5b")
-labels.le(r"\frac{1}{\sqrt{n}}", id="28.5c")
+labels.eq(r"\frac1n \sqrt{\sum_{i=1}^n y_i^2}", why="independence", id="28.5c")
+labels.le(r"\frac{1}{\sqrt{n}}", id="28.5d")
 
 lecture.section("The layers")
-lecture.text(
-    "Let $s_j$ be the signed sums of the units that feed into one unit. No combination beats the best of them."
-)
+lecture.text("""
+    Let $s_j$ be the signed sums of the units that feed into one unit. No combination beats the best of them.
+""")
 with lecture.assuming(r"m \in \mathbb{N}", r"\sum_{j=1}^m |\alpha_j| \le A"):
     combination = lecture.derivation(r"\left|\sum_{j=1}^m \alpha_j s_j\right|")
     combination.le(r"\sum_{j=1}^m |\alpha_j| |s_j|", id="28.6a")
