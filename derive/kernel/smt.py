@@ -66,6 +66,10 @@ def _is_small(exponent: Fraction) -> bool:
     return max(abs(exponent.numerator), exponent.denominator) <= _MAX_DEGREE
 
 
+def _is_a_size(term: Term) -> bool:
+    return term.op == "abs" or (term.op == "pow" and term.args[1] is num(2))
+
+
 def _pieces(exponent: Term) -> list[tuple[Fraction, Term]]:
     return [split_coefficient(part) for part in summands(exponent)]
 
@@ -136,6 +140,8 @@ class Problem:
             return self._choice(args[1], args[0], Term("cases", args[2:])) if args[2:] else self._term(args[0])
         if op == "pow":
             return self._power(term)
+        if op in ("sum", "maximum", "expect") and _is_a_size(args[1]):
+            return self._variable(term, le(0, term))
         if op not in FACTS:
             return self._variable(term, _binomial_facts(term) if op == "binomial" else TRUE)
         facts = FACTS[op]

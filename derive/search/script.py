@@ -19,7 +19,7 @@ def defined_then(goal: Goal, plan: Plan | None) -> Plan | None:
 
 def complete(goal: Goal, plan: Plan | None, search: Search, allowance: int = SIDE_ALLOWANCE) -> Plan | None:
     """The plan with its missing children found."""
-    if goal.claim is TRUE or goal.claim in goal.hypotheses:
+    if goal.claim is TRUE or goal.claim in goal.hypotheses or (plan is None and goal.region.knows(goal.claim)):
         return Plan("known")
     plan = defined_then(goal, plan)
     if plan is None:

@@ -13,7 +13,7 @@ from derive.search.engine import Search
 from derive.search.sums.steps import then
 from derive.search.sums.views import by_range, linear_forms, normal_or_none, outermost, stated
 from derive.terms import Term
-from derive.terms.build import MINUS_ONE, ONE, ZERO, add, apply, conjuncts, div, mul, neg, sub
+from derive.terms.build import HALF, MINUS_ONE, ONE, ZERO, add, apply, conjuncts, div, mul, neg, sub
 
 _ENOUGH_SAMPLES = 10
 
@@ -66,14 +66,16 @@ def parts_of_the_gap(goal: Goal, like: Term) -> Iterator[Term]:
     if coefficients and rest is not ZERO:
         yield add(*(mul(c, binder) for binder, c in coefficients.items()))
     options = []
-    for fact in stated(goal):
+    stated_sums = [fact for fact in stated(goal) if like.op in fact.ops and fact.op != "ne"]
+    for fact in stated_sums:
         gap = sub(fact.args[1], fact.args[0])
-        own = next(linear_forms(region, gap, like), None) if like.op in fact.ops and fact.op != "ne" else None
+        own = next(linear_forms(region, gap, like), None)
         if (own and own[1] is not ZERO) or (own and len(own[0]) > 1) or (own and fact.op == "eq"):
             weights = [normal_or_none(region, div(rest, own[1])) if own[1] is not ZERO else None, ONE, MINUS_ONE]
+            weights += [mul(HALF, weights[0])] if weights[0] and len(stated_sums) > 1 else []
             weights += (sign(c) for c in coefficients.values() for sign in (add, neg))
             usable = (w for w in dict.fromkeys(weights) if w and w is not ZERO and region.is_defined(w))
-            options.append([mul(w, gap) for w in usable if fact.op == "eq" or region.knows(apply("le", 0, w))][:3])
+            options.append([mul(w, gap) for w in usable if fact.op == "eq" or region.knows(apply("le", 0, w))][:4])
     for count in (1, 2):
         for chosen in combinations(options[:3], count):
             yield from (sub(goal.gap, add(*multiples)) for multiples in product(*chosen))

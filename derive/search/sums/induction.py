@@ -7,14 +7,15 @@ from math import ceil, floor
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
+from derive.kernel.rule import subgoals
 from derive.kernel.signs import NONNEGATIVE
 from derive.search.engine import Search
-from derive.search.script import Script
+from derive.search.script import Script, defined_then
 from derive.search.shapes import bounds, letters
 from derive.search.sums import steps
-from derive.search.sums.views import BINDERS, COUNTED, connected, has_unknowns, normal_or_none
+from derive.search.sums.views import BINDERS, COUNTED, connected, has_unknowns, normal_or_none, outermost
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, add, apply, conjuncts, div, le, lt, mul, num, sub
+from derive.terms.build import ONE, ZERO, add, apply, div, le, lt, mul, num, sub
 from derive.terms.substitution import substitute
 
 _DELAYS = (1, 2, 3, 4, 6, 9, 15)
@@ -79,16 +80,15 @@ def inductions(goal: Goal, search: Search, n: Term, first: Term) -> Iterator[Pla
 
 def _ways(step: Goal, statement: Term, search: Search) -> Iterator[tuple[Plan | None, Goal]]:
     """Plans for the step from m to m + 1, each with the goal on which it stands or falls."""
-    parts = conjuncts(step.claim)
-    last = search.subgoals(step, "split")[-1] if parts[1:] else step  # type: ignore[index]
+    last = subgoals(step, "split", ())[-1] if step.claim.op == "and" else step
     script = Script(last, search, 1)
     steps.simplify(script)
     before = next((fact for fact in reversed(script.goal.hypotheses) if _stems_from(fact, statement, last)), None)
-    for factor in _factors(script.goal, before) if before else ():
-        plan, remainder = _against_a_multiple(steps.branch(script), before or statement, factor)
-        yield steps.on_last_part(step, plan), remainder
+    found = [_against_a_multiple(script, before, factor) for factor in _factors(script.goal, before)] if before else []
+    for plan, remainder in sorted(found, key=lambda way: len(outermost([way[1].claim], BINDERS))):
+        yield defined_then(step, plan), remainder
     if has_unknowns(statement) and (whole := steps.to_numbers(script)):
-        yield steps.on_last_part(step, whole), script.goal
+        yield defined_then(step, whole), script.goal
 
 
 def _stems_from(fact: Term, statement: Term, step: Goal) -> bool:

@@ -1,7 +1,7 @@
 """Instances of the inequalities of Cauchy-Schwarz, Hölder, Minkowski and Jensen that bear on a goal."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from derive.kernel.binders import LINEAR, of_constant, with_body
 from derive.kernel.derivative import differentiate
@@ -83,16 +83,24 @@ def loose_cauchy_schwarz(family: Family) -> Iterator[Plan]:
                 yield family.step("cauchy_schwarz", f, g, h)
 
 
-def triangles(family: Family) -> Iterator[Plan]:
-    """Minkowski's inequality for powers of three terms, one of which is a combination of the other two."""
-    powers = [(_unsigned(body.args[0]), body.args[1], body) for body in family.bodies if body.op == "pow"]
-    in_claim = [body for body in family.bodies if family.binders[body] in family.goal.claim.walk()]
-    for (u, p, f), (v, q, g), (w, r, h) in permutations(powers[:5], 3):
-        is_wanted = h not in in_claim or wants_upper_bound(family.goal, family.binders[h])
-        is_norm = p is q is r and family.letter.data not in p.free
-        sums = (add(mul(a, u), mul(b, v)) for a in (1, -1) for b in (1, -1))
-        if is_norm and f.key < g.key and is_wanted and any(alike(family.inside, w, each) for each in sums):
-            yield family.step("minkowski", f, g, h, p)
+def triangles(family: Family) -> Iterator[tuple[Plan, ...]]:
+    """Minkowski's inequality, repeated, where one term under a power is a signed sum of others under that power."""
+    powers = [body for body in family.bodies if body.op == "pow" and family.letter.data not in body.args[1].free]
+    in_claim = set(family.goal.claim.walk())
+    for h in powers:
+        binder, others = family.binders[h], [f for f in powers if f is not h and f.args[1] is h.args[1]]
+        if binder in in_claim and not wants_upper_bound(family.goal, binder):
+            continue
+        for parts in (parts for count in (2, 3, 4) for parts in combinations(others[:5], count)):
+            for signs in product((1, -1), repeat=len(parts)):
+                signed = [mul(sign, _unsigned(f.args[0])) for sign, f in zip(signs, parts, strict=True)]
+                if alike(family.inside, _unsigned(h.args[0]), add(*signed)):
+                    middle = (power(apply("abs", add(*signed[:count])), h.args[1]) for count in range(2, len(parts)))
+                    chain = (parts[0], *middle, h)
+                    yield tuple(
+                        family.step("minkowski", *each, h.args[1])
+                        for each in zip(chain, parts[1:], chain[1:], strict=False)
+                    )
 
 
 def _unsigned(term: Term) -> Term:
@@ -161,9 +169,11 @@ def curves(family: Family) -> Iterator[Curve]:
     x = family.inside.fresh("x", goal.claim, letter)
     for weight in reversed(family.nonnegative()):
         for first, second in permutations([body for body in family.bodies if body is not weight], 2):
-            phi = _as_function(family, weight, first, second, x)
-            if phi is not None and letter.data not in phi.free and x.data in phi.free:
-                yield Curve(family, weight, first, second, x, phi)
+            for form in dict.fromkeys((second, normal_or_none(family.inside, second) or second)):
+                phi = _as_function(family, weight, first, form, x)
+                if phi is not None and letter.data not in phi.free and x.data in phi.free:
+                    yield Curve(family, weight, first, second, x, phi)
+                    break
 
 
 def _as_function(family: Family, weight: Term, first: Term, second: Term, x: Term) -> Term | None:

@@ -14,7 +14,7 @@ from derive.kernel.rules.binders import UNKNOWN_VALUES, ground_facts
 from derive.kernel.rules.lemmas import at_values
 from derive.kernel.rules.ranges import MOST_UNROLLED
 from derive.kernel.signs import NONNEGATIVE
-from derive.search.script import Script
+from derive.search.script import Script, defined_then
 from derive.search.shapes import solve_for
 from derive.search.sums.functions import declarations
 from derive.search.sums.views import (
@@ -38,7 +38,6 @@ from derive.terms.build import (
     add,
     all_of,
     apply,
-    conjuncts,
     eq,
     is_infinite,
     le,
@@ -277,12 +276,6 @@ def branch(script: Script) -> Script:
     return copy
 
 
-def on_last_part(goal: Goal, plan: Plan | None) -> Plan | None:
-    """A claim comes after the conditions of its being defined, which are left to the search."""
-    parts = conjuncts(goal.claim)
-    return Plan("split", (), (*[None] * (len(parts) - 1), plan)) if len(parts) > 1 else plan
-
-
 def have(script: Script, fact: Term, proof: Plan | None = None) -> bool:
     return script.apply(Plan("have", (fact,), (proof,)))
 
@@ -290,7 +283,7 @@ def have(script: Script, fact: Term, proof: Plan | None = None) -> bool:
 def then(goal: Goal, step: Plan, *children: Plan | None) -> Plan:
     """The step with plans for its subgoals, each meant for the last part of a conjunction."""
     remaining = subgoals(goal, step.rule, step.args)
-    return Plan(step.rule, step.args, tuple(map(on_last_part, remaining, children)))
+    return Plan(step.rule, step.args, tuple(map(defined_then, remaining, children)))
 
 
 def settle(script: Script) -> bool:
@@ -298,7 +291,7 @@ def settle(script: Script) -> bool:
     return script.goal.claim.op != "and" or script.apply(Plan("split"))
 
 
-def weaken(script: Script, gap: Term, part: Term, bound: Term, source: Plan) -> Term | None:
+def weaken(script: Script, gap: Term, part: Term, bound: Term, source: Plan | None) -> Term | None:
     """Put a bound for a part in which the gap is linear, and return the new gap. The source proves the bound."""
     region, relation = script.goal.region, script.goal.claim.op
     weight = region.algebra.normal(sub(substitute(gap, {part: ONE}), substitute(gap, {part: ZERO})))

@@ -1,13 +1,15 @@
 """Sums, integrals and expectations by linearity and termwise comparison."""
 
 from collections.abc import Iterator
+from itertools import islice, product
 
 from derive.kernel.binders import LINEAR, with_body
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
+from derive.kernel.region import Region
 from derive.kernel.rules.binders import UNKNOWN_VALUES
 from derive.kernel.rules.lemmas import at_values
-from derive.search.bounding import directions
+from derive.search.bounding import directions, wants_upper_bound
 from derive.search.engine import Search
 from derive.search.script import Script
 from derive.search.shapes import core, is_scalar
@@ -205,3 +207,45 @@ def _order(script: Script, first: Term, second: Term) -> None:
     if script.search.plausible(script.goal.becomes(fact)):
         for step in under_one_binder(script.goal.region, sub(second, first), first):
             steps.have(script, fact, step)
+
+
+@tactic(cost=0, order=34, routine=True)
+def each_term_of_an_extreme(goal: Goal, search: Search) -> Iterator[Plan]:
+    """A maximum on the smaller side, or a minimum on the larger, may be any one of its terms."""
+    for binder in outermost([goal.claim], BINDERS) if is_inequality(goal) else ():
+        if directions(goal.region, goal.gap, binder) == {{"maximum": -1, "minimum": 1}.get(binder.op)}:
+            script = Script(goal, search, 1)
+            if script.apply(Plan("extreme_term", (binder,))):
+                *facts, attained, _ = script.goal.hypotheses
+                if attained.op == "eq" and script.apply(Plan("rewrite", attained.args)):
+                    yield script.plan(Plan("keep", tuple(facts)))
+            return
+
+
+def _bounds_on(inside: Region, entry: Term) -> list[Term]:
+    found = []
+    for fact in (part.args[1] if part.op == "implies" else part for part in inside.instances([entry])):
+        if fact.op in ("le", "lt") and fact.args[0] is apply("abs", entry):
+            found += [fact.args[1], neg(fact.args[1])]
+        elif fact.op in ("le", "lt") and entry in fact.args:
+            found.append(fact.args[fact.args[0] is entry])
+    return found
+
+
+@tactic(cost=1, order=13, routine=True)
+def bound_the_entries(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Inside a sum or a product, put for each unknown entry a bound that the hypotheses give."""
+    for binder in (
+        outermost([goal.claim], ("sum", "product")) if is_inequality(goal) and has_unknowns(goal.claim) else ()
+    ):
+        k, inside, (body,) = opened(goal, binder)
+        options = {
+            entry: _bounds_on(inside, entry) for entry in outermost([body], ("at", "call")) if k.data in entry.free
+        }
+        options = {entry: bounds for entry, bounds in options.items() if bounds}
+        for chosen in islice(product(*options.values()), 4) if options else ():
+            other = with_body(binder, k, substitute(body, dict(zip(options, chosen, strict=True))))
+            fact = le(binder, other) if wants_upper_bound(goal, binder) else le(other, binder)
+            weaker = substitute(goal.claim, {binder: other})
+            if k.data in other.args[1].free and search.plausible(goal.becomes(fact)):
+                yield Plan("have", (fact,), (None, Plan("have", (weaker,), (Plan("keep", goal.region.facts),))))

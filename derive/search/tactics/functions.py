@@ -81,6 +81,8 @@ def at_the_first_index(goal: Goal, search: Search) -> Iterator[Plan]:
         return
     script, facts = Script(goal, search, 0), [fact for fact in goal.hypotheses if fact.op == "forall"]
     for fact in connected(facts, goal.claim):
+        if not fact.free & goal.claim.free:
+            continue
         premises = at_values(fact, fact.args[:1])[0]
         lows = [
             part.args[0] for part in conjuncts(all_of(*premises)) if part.op == "le" and part.args[1] is fact.args[0]

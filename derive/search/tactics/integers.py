@@ -10,13 +10,15 @@ from derive.search.script import Script
 from derive.search.shapes import is_scalar, letters
 from derive.search.sums import steps
 from derive.search.sums.induction import counters, inductions, integer_ends, one_at_a_time
-from derive.search.sums.views import COUNTED
+from derive.search.sums.views import COUNTED, outermost
 from derive.search.tactic import tactic
 from derive.terms import Term
 from derive.terms.build import (
+    INFINITY,
     MINUS_ONE,
     add,
     apply,
+    conjuncts,
     div,
     integer,
     le,
@@ -24,6 +26,7 @@ from derive.terms.build import (
     split_coefficient,
     summands,
 )
+from derive.terms.substitution import substitute
 
 _MOST_VALUES = 12
 _MOST_REMAINDERS = 6
@@ -34,8 +37,8 @@ def _integer_letters(goal: Goal) -> list[Term]:
     return [n for n in letters(goal.claim) if n in goal.region.integers]
 
 
-def _induct(goal: Goal, search: Search, most: int) -> Iterator[Plan]:
-    for n in counters(goal)[:most]:
+def _induct(goal: Goal, search: Search, candidates: list[Term]) -> Iterator[Plan]:
+    for n in candidates:
         for first in integer_ends(goal.region, n)[0][:2]:
             yield from inductions(goal, search, n, first)
 
@@ -54,19 +57,19 @@ def induct_on_known_terms(goal: Goal, search: Search) -> Iterator[Plan]:
     claim = goal.claim
     is_explicit = claim.ops.isdisjoint(("at", "call", "binomial")) and (claim.ops & COUNTED or len(claim.free) == 1)
     if is_explicit and _is_recursive(goal):
-        yield from _induct(goal, search, 1)
+        yield from _induct(goal, search, counters(goal)[:1])
 
 
 @tactic(cost=2, order=16)
 def induct(goal: Goal, search: Search) -> Iterator[Plan]:
     if _is_recursive(goal) and "expect" not in goal.claim.ops:
-        yield from _induct(goal, search, 2)
+        yield from _induct(goal, search, counters(goal)[:2])
 
 
 @tactic(cost=3, order=15)
 def induct_on_an_exponent(goal: Goal, search: Search) -> Iterator[Plan]:
     if is_scalar(goal) and goal.region.integers and goal.claim.ops.isdisjoint({*_DISCRETE, "expect"}):
-        yield from _induct(goal, search, 1)
+        yield from _induct(goal, search, counters(goal)[:1])
 
 
 @tactic(cost=2, order=18, routine=True)
@@ -122,3 +125,39 @@ def by_remainders(goal: Goal, search: Search) -> Iterator[Plan]:
             last = Plan("eliminate", (n, add(whole, period - 1)))
             yield script.plan(one_at_a_time(n, whole, period - 1, last))
             return
+
+
+def _steps_of_recurrences(goal: Goal) -> list[Term]:
+    """The letters that count the steps of a hypothesis that relates two entries of one sequence."""
+    for fact in goal.hypotheses if is_scalar(goal) and "at" in goal.claim.ops else ():
+        entries = [part for part in fact.walk() if part.op == "at"] if fact.op == "forall" else []
+        names = [entry.data for entry in entries if any(index.op == "add" for index in entry.args)]
+        recurs = any(
+            sum(entry.data == name for entry in entries) > 1 and f"{name}_" in goal.claim.free for name in names
+        )
+        if recurs and "expect" not in fact.ops:
+            steps_range = fact.args[1].args[0].free
+            return sorted(counters(goal), key=lambda n: n.data not in steps_range)[:1]
+    return []
+
+
+@tactic(cost=1, order=5, routine=True)
+def unroll_a_recurrence(goal: Goal, search: Search) -> Iterator[Plan]:
+    for n in _steps_of_recurrences(goal):
+        yield from _with_a_potential(goal, search, n)
+        yield from _induct(goal, search, [n])
+
+
+def _with_a_potential(goal: Goal, search: Search, n: Term) -> Iterator[Plan]:
+    """A bound by a non-negative term at the first index is inductive once the same term after the last is kept."""
+    sums = [binder for binder in outermost([goal.claim], ("sum",)) if n.free <= binder.args[3].free]
+    for binder in sums[:1] if goal.claim.op == "le" else ():
+        low, high = binder.args[2:]
+        for part in summands(goal.claim.args[1]) if high is not INFINITY else ():
+            first = (entry for entry in part.walk() if entry.op == "at" and entry.args[0] is low)
+            last = substitute(part, {entry: entry.with_args((add(high, 1), *entry.args[1:])) for entry in first})
+            if last is not part and goal.region.knows(le(0, last)):
+                stronger = le(add(goal.claim.args[0], last), goal.claim.args[1])
+                step = Plan("transitive", (stronger, le(0, last)))
+                inner = goal.becomes(stronger, *conjuncts(goal.needs(stronger).claim)[:-1])
+                yield from (steps.then(goal, step, plan) for plan in _induct(inner, search, [n]))

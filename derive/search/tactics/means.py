@@ -33,12 +33,13 @@ def _with_facts(start: Script, instances: Iterable[Plan]) -> Iterator[Plan]:
 
 @tactic(cost=1, order=11, routine=True)
 def stated_means(goal: Goal, search: Search) -> Iterator[Plan]:
-    """The claim and its hypotheses already hold the three binders."""
-    if _is_about_sums(goal):
-        for family in means.families(goal):
-            yield from _with_facts(
-                Script(goal, search, 1), (*means.triangles(family), *means.stated_cauchy_schwarz(family))
-            )
+    """The claim and its hypotheses already hold the binders that an inequality speaks of."""
+    for family in means.families(goal) if _is_about_sums(goal) else ():
+        for chain in means.triangles(family):
+            script = Script(goal, search, 1)
+            if all(map(script.apply, chain)) and steps.generalise(script):
+                yield script.plan()
+        yield from _with_facts(Script(goal, search, 1), means.stated_cauchy_schwarz(family))
 
 
 @tactic(cost=1, order=18, routine=True)
