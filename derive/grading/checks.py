@@ -84,6 +84,5 @@ class Checks:
 def picks_a_value(step: Step) -> bool:
     """A lone `n = 1` names a case or a point far more often than it claims anything."""
     left, right = step.left.term, step.right.term
-    return (
-        step.relation == "eq" and len(step.chain) == 1 and bool(left and right and left.op == "sym" and not right.free)
-    )
+    is_lone_equation = step.relation == "eq" and len(step.chain) == 1
+    return is_lone_equation and bool(left and right and left.op == "sym" and not right.free)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from derive.document import Result, Role, Step
 from derive.document.results import HOLDING
+from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS
 from derive.grading.answers import Outcome
 from derive.grading.argument import Argument
@@ -16,12 +17,14 @@ from derive.grading.formulas import ORDERS, are_joined, is_scalar, restates
 from derive.grading.routes import cases_reached
 from derive.grading.statements import Statement
 from derive.grading.wording import Wording
-from derive.judge import Status, Stride
+from derive.judge import Cause, Status, Stride
 from derive.notation import plain
+from derive.terms import Term
 from derive.terms.build import all_of, conjuncts
 
 _FEW_WORDS = 12
 _SHORT_CLOSING = 20
+_MANY_WORDS = 50
 
 Ruling = tuple[Outcome, str, Sequence[Result]]
 
@@ -61,7 +64,7 @@ class SoundAnswer:
             return self._circular() or self._asserted() or self._narrowed() or self._unreached()
         if doubtful := [result for result in self.unfollowed if result.status not in HOLDING]:
             return Outcome.REVIEW, "the goal is reached, but some steps could not be checked", doubtful
-        if self._starts_from_goal() and not self.wording.says_reversible:
+        if (self._starts_from_goal() or self._supposes_goal()) and not self.wording.says_reversible:
             return Outcome.REVIEW, "the answer starts from the goal and does not say that its steps reverse", []
         return Outcome.CORRECT, "the goal follows from the steps", []
 
@@ -71,6 +74,21 @@ class SoundAnswer:
         claims = [step for step in steps if step.role in (Role.CLAIM, Role.EQUATION)]
         drawn = len(claims) > 1 and claims[1].follows is claims[0] and claims[1].relation != "iff"
         return drawn and claims[0] in self.restating
+
+    def _supposes_goal(self) -> bool:
+        """In any form. Such a hypothesis was never used as a fact, but the student did use it."""
+        if not self.wording.supposes or self.wording.says_induction:
+            return False
+        reading = self.argument.reading
+        supposed = (step for step in reading.steps if step.role is Role.HYPOTHESIS)
+        formulas = (reading.formula(step, step.statement) for step in supposed if step.statement)
+        return any(self._is_goal_in_disguise(formula) for formula in formulas)
+
+    def _is_goal_in_disguise(self, formula: Term) -> bool:
+        reasoner = self.argument.reasoner
+        if reasoner.is_given(formula) or bounded_letter(formula) or not formula.free <= reasoner.letters:
+            return False
+        return self.argument.carries_goal(Statement(formula)) and reasoner.attempt(formula).cause is not Cause.SUSPECT
 
     def _circular(self) -> Ruling | None:
         reading = self.argument.reading
@@ -98,6 +116,8 @@ class SoundAnswer:
             return None
         if self.wording.has_figure or (self.wording.length > _FEW_WORDS and not self.wording.gives_up):
             return Outcome.REVIEW, "the argument is in words or pictures, which derive does not check", self.unfollowed
+        if not steps and self.wording.has_formulas and not self.wording.gives_up:
+            return Outcome.REVIEW, "derive found formulas, but no step to check", []
         reasoner = self.argument.reasoner
         if steps and reasoner.goal.op != "eq" and reasoner.stride(reasoner.goal, (), ()) < Stride.LONG:
             return Outcome.REVIEW, "the goal is only stated, but it is one short step from the givens", self.unfollowed
@@ -129,7 +149,8 @@ class SoundAnswer:
         if not wording.gives_up:
             unread = any(result.step.problem for result in self.results)
             claimed = any(step.role is not Role.GOAL for step in self.restating if step.relation not in ARROWS)
-            in_words = wording.affirms or wording.has_figure or wording.closing_length > _SHORT_CLOSING
+            wordy = wording.closing_length > _SHORT_CLOSING or wording.length > _MANY_WORDS
+            in_words = wording.affirms or wording.has_figure or wordy
             if unread or wording.says_induction or in_words or (claimed and not argument.reading.links):
                 return Outcome.REVIEW, "no step is false, but derive could not follow them to the goal", last
             if self._is_one_step_short():

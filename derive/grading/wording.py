@@ -19,6 +19,8 @@ _SYMMETRY = re.compile(
     r"\b(?:without loss|w\.?l\.?o\.?g|symmetr\w+|similar\w*|analogous\w*|likewise|homogene\w+|other case)"
 )
 _CONTRADICTION = re.compile(r"\b(?:contra(?:dict|posit|ry)|absurd|impossible)")
+_SUPPOSING = re.compile(r"\b(?:suppos|assum)")
+_SHORTEST_FORMULA = 12
 _INDUCTION = re.compile(r"\binduct")
 _BASE_CASE = re.compile(r"\b(?:base|basis|anchor)\b|\b[a-z] ?= ?\d")
 _FIGURE = re.compile(r"\\includegraphics|\\includepdf|!\[|<img")
@@ -29,7 +31,8 @@ class Wording:
     text: str
     prose: str
     closing: str
-    """The source after the last relation."""
+    """The words after the last relation."""
+    has_formulas: bool
 
     @staticmethod
     def of(outline: Outline, spans: list[tuple[int, int]], last_sign: int) -> Wording:
@@ -42,6 +45,7 @@ class Wording:
             "\n".join(outline.source.text[start:end] for start, end in spans).strip(),
             " ".join(text.string for text in words).lower(),
             " ".join(after).lower(),
+            any(len(text) > _SHORTEST_FORMULA for text in own if id(text) not in prose),
         )
 
     @property
@@ -71,6 +75,10 @@ class Wording:
     @property
     def says_contradiction(self) -> bool:
         return bool(_CONTRADICTION.search(self.prose))
+
+    @property
+    def supposes(self) -> bool:
+        return bool(_SUPPOSING.search(self.prose))
 
     @property
     def says_induction(self) -> bool:

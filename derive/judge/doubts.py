@@ -9,6 +9,7 @@ from derive.notation import plain
 from derive.terms import Term
 from derive.terms.build import all_of, any_of, conjuncts, factors_of, in_range, summands, sym
 from derive.terms.definitions import defined_by
+from derive.terms.dependents import CALCULUS
 from derive.terms.letters import PROPERTIES
 from derive.terms.lowering import lower
 from derive.terms.operators import RANGED, SCOPE
@@ -60,13 +61,13 @@ def _moving_letters(claim: Term, givens: tuple[Term, ...]) -> Iterator[str]:
     for binder in (node for node in claim.walk() if node.op in SCOPE):
         letter, body = binder.args[:2]
         for given in (given for given in givens if letter.data in given.free):
-            left = defined_by(given)
-            tied = left.free if left else given.free if binder.op == "limit" else frozenset()
-            is_idle = letter.data not in body.free
-            if left is not letter and (is_idle or (left and left.op == "sym")):
-                for name in sorted(tied & body.free - letter.free):
-                    if not name.endswith(("_", "()")):
-                        yield f"a given ties {name} to {letter.data}: write {name}({letter.data}) if it varies"
+            if left := defined_by(given):
+                is_tied = left.op == "sym" and binder.op not in CALCULUS
+            else:
+                is_tied = binder.op == "limit" and letter.data not in body.free
+            for name in sorted((left or given).free & body.free - letter.free) if is_tied else ():
+                if not name.endswith(("_", "()")):
+                    yield f"a given ties {name} to {letter.data}: write {name}({letter.data}) if it varies"
 
 
 def _identities(claim: Term, givens: tuple[Term, ...]) -> Iterator[str]:

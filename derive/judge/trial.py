@@ -160,7 +160,7 @@ class _Trial:
             return Finding(Status.REFUTED, counterexample=found.to_json())
         if inside.witness() is None:
             return refutation
-        return Finding(Status.UNKNOWN, Cause.MEANING, f"say whether {plain(all_of(*ranges))}")
+        return Finding(Status.UNKNOWN, Cause.MEANING, "it fails for a subscript beyond the ends: give its range")
 
     def confirm(self, stored: Finding) -> Finding | None:
         """The stored finding, if its evidence holds now. Only the evidence decides the status."""
@@ -206,7 +206,7 @@ class _Trial:
         return finding
 
     def _conditional(self) -> Finding | None:
-        conditions = self.sequent.unproved_conditions(_SIDE * self.work)
+        conditions = self.sequent.unproved_conditions(_SHORT * self.work)
         if not conditions:
             return None
         narrowed = self.sequent.assuming(*conditions)
@@ -215,7 +215,7 @@ class _Trial:
                 return None
             reason = f"the claim is defined nowhere: it needs {plain(all_of(*conditions))}"
             return Finding(Status.UNKNOWN, Cause.UNDEFINED, reason)
-        theorem = narrowed.proof(_FULL * self.work)
+        theorem = narrowed.proof(_LONGER * self.work)
         return self._finding(Status.CONDITIONAL, theorem, conditions) if theorem else None
 
     def _disproved(self) -> Finding | None:

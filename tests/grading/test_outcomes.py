@@ -59,6 +59,7 @@ def test_any_valid_route_is_correct(answer, problem, text):
         (SUM, rf"$${SUM[0]} \implies (a-b)^2 \ge 0$$ which is true."),
         (SUM, rf"Assume $a = b$. Then $\frac{{a}}{{b}} + \frac{{b}}{{a}} = 2$, so {GOAL}."),
         (SUM, r"We want to show that $a^2 + b^2 \ge 2ab$."),
+        (SUM, rf"Assume $a^2 + b^2 \ge 2ab$. Then $(a-b)^2 \ge 0$, which is true. So {GOAL}."),
         (LOG, SLOPE),
         (LOG, rf"Let $f(x) = \log(1+x) - x + x^2/2$. Then $f(0) = 0$, so ${LOG[0]}$."),
         (SIZE, rf"We are given $t \ge \log(c/d)/k$, so ${SIZE[0]}$."),
@@ -87,6 +88,7 @@ def test_plain_gaps_need_no_person(answer, problem, text):
         "A positive number and its reciprocal have geometric mean one, so by the inequality of the means their "
         "arithmetic mean is at least one.",
         "![my answer](photo.jpg)",
+        r"$$\frac{a}{b} + \frac{b}{a} \succeq 2\sqrt{\frac{a}{b}\frac{b}{a}}$$",
         rf"Without loss of generality assume $a \ge b$. Then $a^2 - ab \ge ab - b^2$, so {GOAL}.",
     ],
 )
