@@ -101,6 +101,9 @@ def power_domain(base: Term, exponent: Term, necessary: bool) -> Term:
 
 def _of_binder(term: Term, necessary: bool) -> Term:
     letter, body = term.args[:2]
+    if term.op == "exists" and necessary:
+        # Whoever grants that some x has log x = y does not grant that every x is positive.
+        return TRUE
     if term.op in ("forall", "exists", "almost"):
         inner = domain(body, necessary)
         return TRUE if inner is TRUE else Term("almost" if term.op == "almost" else "forall", (letter, inner))

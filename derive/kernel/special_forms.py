@@ -50,6 +50,7 @@ from derive.terms.substitution import instance
 
 if TYPE_CHECKING:
     from derive.kernel.normal_form import Algebra
+    from derive.kernel.region import Region
 
 _MAX_MULTIPLE = 12
 _MAX_FACTORIAL = 5000
@@ -228,10 +229,19 @@ def _binder(algebra: Algebra, term: Term) -> Term:
     inner = region.inside(term, letter).algebra
     body = instance(term, letter)
     parts = [normal_formula(inner, body) if term.op in ("forall", "exists", "almost") else _if_possible(inner, body)]
+    if _may_be_one_sided(region, term, letter):
+        parts = [body]
     if scope == 3:
         parts.append(instance(term, letter, 2))
     ends = (end if is_infinite(end) else algebra.normal(end) for end in term.args[scope:])
     return term.with_args((letter, *parts, *ends))
+
+
+def _may_be_one_sided(region: Region, binder: Term, letter: Term) -> bool:
+    """A normal form may be defined on a side of a limit's point where the body is not, and that side would count."""
+    if binder.op != "limit" or binder.data is not None or is_infinite(binder.args[2]):
+        return False
+    return not region.assuming(apply("ne", letter, binder.args[2])).is_defined(instance(binder, letter))
 
 
 _OPENED = {"sum", "product", "maximum", "minimum", "integral", "limit", "derivative", "sup", "inf", "expect"}

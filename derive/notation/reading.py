@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
@@ -15,14 +17,17 @@ from derive.notation.forms import is_formula
 from derive.notation.names import USUAL_FUNCTIONS
 from derive.notation.vocabulary import Guess, Vocabulary
 from derive.terms import Term
-from derive.terms.build import conjuncts
+from derive.terms.build import TRUE, all_of, conjuncts
+from derive.terms.letters import MeaningError, Sequent
 from derive.terms.lowering import lower
 from derive.terms.substitution import names_in
+from derive.terms.vectors import Vectors
 
 T = TypeVar("T")
 
 MAX_DEPTH = 80
 _MAX_SIZE = 20_000
+_CROSS = re.compile(r"\\times|×")
 _LEFTOVERS = {
     "dots": "an ellipsis needs terms around it",
     "transpose": "a transpose is read only in a product of two vectors, as in x^\\top y",
@@ -57,7 +62,9 @@ def read_chain(
     text: str, syntax: str | None = None, vocabulary: Vocabulary | None = None, guesses: list[Guess] | None = None
 ) -> Chain:
     """Members joined by relations; a lone expression is a chain of one member."""
-    return _read_together([text], syntax, vocabulary, _chain, guesses)[0][0]
+    chain = _read_together([text], syntax, vocabulary, _chain, guesses)[0][0]
+    _refuse_cross_products([text] * len(chain.members), chain.members)
+    return chain
 
 
 def read_claim(
@@ -75,6 +82,7 @@ def read_claim(
         if not is_formula(term):
             raise ReadError("this is an expression, not a statement: it has no relation such as = or <", 0, text)
     _check_functions(texts, terms, vocabulary or Vocabulary())
+    _refuse_cross_products(texts, terms)
     return Reading(terms[0], tuple(terms[1:]), learned, tuple(guesses))
 
 
@@ -91,6 +99,19 @@ def _check_functions(texts: Sequence[str], terms: Sequence[Term], known: Vocabul
         if is_special and name not in known.functions and f"{name}()" not in names_in(*terms[1:]):
             message = f"unknown function {shown}; define it in a given"
             raise ReadError(message, max(texts[0].find(shown), 0), texts[0])
+
+
+def _refuse_cross_products(texts: Sequence[str], terms: Sequence[Term]) -> None:
+    """A product of two vectors is read as the inner product, which a cross between them never means."""
+    for text, term in zip(texts, terms, strict=True):
+        cross = _CROSS.search(text)
+        if cross is None:
+            continue
+        with suppress(MeaningError):
+            vectors = Vectors(Sequent(conjuncts(all_of(*map(lower, terms))), TRUE))
+            products = (node for node in lower(term).walk() if node.op == "mul")
+            if any(sum(bool(vectors.dimension(factor)) for factor in node.args) > 1 for node in products):
+                raise ReadError("the cross product is not read", cross.start(), text)
 
 
 def other_readings(claim: str, given: Sequence[str], syntax: str | None, reading: Reading) -> Iterator[Reading]:

@@ -109,7 +109,7 @@ def at_integer_range(reader: Reader, offset: int) -> bool:
     for token in reader.level(reader.index + offset):
         if token.value == "dots":
             before = reader.tokens[reader.tokens.index(token) - 1]
-            return before.value == "," or (before.kind == "number" and before is reader.peek(offset))
+            return before.value == "," or (before.value.isdigit() and before is reader.peek(offset))
         if token.kind == "prose" or (token.kind == "sign" and token.value not in ",+-"):
             break
     return False

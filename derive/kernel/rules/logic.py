@@ -5,7 +5,7 @@ from derive.kernel.errors import RuleError, require
 from derive.kernel.goal import Goal
 from derive.kernel.rule import rule
 from derive.terms import Term
-from derive.terms.build import all_of, apply, conjuncts, eq, implies, negate
+from derive.terms.build import all_of, apply, conjuncts, eq, implies, is_infinite, negate
 from derive.terms.substitution import instance, names_in, substitute
 
 
@@ -96,20 +96,21 @@ def name(goal: Goal, letter: Term, value: Term) -> tuple[Goal, ...]:
 @rule
 def rewrite(goal: Goal, old: Term, new: Term) -> tuple[Goal, ...]:
     """G |- s = t    G |- B(t)    gives    G |- B(s)"""
-    _require_no_dependence(old, goal.claim)
+    _require_values(old, new, goal.claim)
     return goal.needs(eq(old, new)), goal.becomes(substitute(goal.claim, {old: new}))
 
 
 @rule
 def eliminate(goal: Goal, old: Term, new: Term) -> tuple[Goal, ...]:
     """G(s) |- s = t    G(t) |- B(t)    gives    G(s) |- B(s)"""
-    _require_no_dependence(old, goal.claim, *goal.region.facts)
+    _require_values(old, new, goal.claim, *goal.region.facts)
     facts = (substitute(fact, {old: new}) for fact in (*goal.region.facts, domain(new)))
     kept = tuple(fact for fact in conjuncts(all_of(*facts)) if not (fact.op == "eq" and fact.args[0] is fact.args[1]))
     return goal.needs(eq(old, new)), Goal(kept, substitute(goal.claim, {old: new}), goal.lemmas)
 
 
-def _require_no_dependence(old: Term, *formulas: Term) -> None:
-    """The f(x) in `f(x) is convex` names a function, and is no value to be replaced."""
+def _require_values(old: Term, new: Term, *formulas: Term) -> None:
+    """Infinity is no value, and neither is the f(x) in `f(x) is convex`, which names a function."""
+    require(not is_infinite(old) and not is_infinite(new), "an equation between numbers")
     named = (part.args[0] for formula in formulas for part in formula.walk() if part.op in ("shape", "lipschitz"))
     require(old not in named, "a value, not the name of a function")
