@@ -7,7 +7,7 @@ from derive.kernel.signs import NONPOSITIVE
 from derive.search.engine import Search
 from derive.search.script import complete
 from derive.terms import Term
-from derive.terms.build import add, le, mul, power
+from derive.terms.build import ONE, add, exp, le, log, mul, power, sub
 from derive.terms.substitution import substitute
 
 _RISING = frozenset({"add", "exp", "log", "min", "max", "sum", "product", "maximum", "minimum", "expect", "integral"})
@@ -58,13 +58,16 @@ def congruence(smaller: Term, larger: Term) -> Plan | None:
         roots = (power(side, power(smaller.args[1], -1)) for side in (smaller, larger))
         return Plan("have", (le(*pairs[0]),), (None, Plan("increasing", tuple(roots))))
     if smaller.op == larger.op and smaller.op in ("exp", "log"):
-        return Plan("have", (le(*pairs[0]),))
+        inverse = exp if smaller.op == "log" else log
+        return Plan("have", (le(*pairs[0]),), (None, Plan("increasing", (inverse(smaller), inverse(larger)))))
     if smaller.op not in ("add", "mul"):
         return None
     others = larger.args if larger.op == smaller.op else (larger,)
     shared, join = [part for part in smaller.args if part in others], add if smaller.op == "add" else mul
     rests = [join(*(part for part in parts if part not in shared)) for parts in (smaller.args, others)]
-    return Plan("have", (le(*rests),)) if shared else None
+    weight = mul(*shared) if smaller.op == "mul" else ONE
+    scaled = Plan("factors", (weight, sub(rests[1], rests[0])))
+    return Plan("have", (le(*rests),), (None, scaled)) if shared else None
 
 
 def eagerly(goal: Goal, search: Search, plan: Plan) -> Plan:

@@ -6,6 +6,7 @@ from derive.terms.build import (
     INFINITY,
     MINUS_INFINITY,
     TRUE,
+    TWO,
     all_of,
     any_of,
     apply,
@@ -175,7 +176,12 @@ class _Outcomes:
                 return TRUE
             if node in in_question or all(name in named for name in node.args[1].free if name.endswith("()")):
                 return TRUE
-            return apply("defined", Term("expect", node.args[:2]))
+            w, body = node.args[:2]
+            whole = apply("defined", Term("expect", (w, body)))
+            if body.op != "sum" or body.args[1].op != "pow" or body.args[1].args[1] is not TWO:
+                return whole
+            # A squared norm with a finite mean has coordinates with finite second moments.
+            return all_of(whole, over_family(body, apply("defined", Term("expect", (w, body.args[1])))))
 
         return _wherever_used(term, wanted)
 

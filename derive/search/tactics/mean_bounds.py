@@ -148,14 +148,20 @@ def soften_a_maximum(goal: Goal, search: Search) -> Iterator[Plan]:
             line = le(add(1, GENERIC), exp(GENERIC))
             at_gap = with_instance(TRUE, line, mul(rate, sub(largest, average)), None, None)
             convex = Plan("generic_outcome", (), (at_gap,))
+            one_term = Plan("extreme_term", (largest,), (None, Plan("nonnegative_terms", (inside,))))
+            logarithms = Plan("increasing", (height, exp(log(total))))
             script = Script(goal, search, allowance=4)
             steps = (
                 Plan("have", (substitute(goal.claim, {average: div(log(total), rate)}),)),
                 Plan("exchange_mean", (total,)),
-                Plan("have", (almost(w, le(exp(mul(rate, largest)), inside)),)),
+                Plan(
+                    "have",
+                    (almost(w, le(exp(mul(rate, largest)), inside)),),
+                    (Plan("generic_outcome", (), (one_term,)),),
+                ),
                 Plan("have", (almost(w, le(add(constant, mul(slope, largest)), exp(mul(rate, largest)))),), (convex,)),
                 Plan("have", (le(height, mean(w, inside)),), (tangent,)),
-                Plan("have", (le(height, total),)),
+                Plan("have", (le(mul(rate, average), log(total)),), (logarithms,)),
             )
             if all(map(script.apply, steps)):
                 yield script.plan()

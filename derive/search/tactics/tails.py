@@ -16,7 +16,7 @@ from derive.search.probability.variables import is_probability, is_random, limit
 from derive.search.script import Script, defined_then
 from derive.search.shapes import letters
 from derive.search.tactic import focus, tactic
-from derive.search.tactics.arithmetic import QUICK
+from derive.search.tactics.arithmetic import BY_ARITHMETIC, QUICK
 from derive.terms import Term
 from derive.terms.build import (
     MINUS_ONE,
@@ -182,7 +182,12 @@ def union_of_events(goal: Goal, search: Search) -> Iterator[Plan]:
             fact.args[0] for fact in goal.hypotheses if fact.op in ("le", "lt", "eq") and _is_cover(fact.args[0])
         ]
         for cover in bounded[:4] if tail.probability not in bounded else ():
-            yield tail.union(cover)
+            step, script = (
+                Plan("union_bound" if cover.op == "sum" else "inclusion", (tail.probability, cover)),
+                Script(goal, search, allowance=1),
+            )
+            if le(tail.probability, cover) not in goal.hypotheses and script.apply(step):
+                yield script.plan()
 
 
 @tactic(cost=1, order=4, routine=True)
@@ -247,6 +252,17 @@ def contains_a_likely_event(goal: Goal, search: Search) -> Iterator[Plan]:
                 script = Script(goal, search, allowance=2)
                 if script.apply(Plan("inclusion", (smaller, probability))):
                     yield script.plan()
+
+
+@tactic(cost=0, order=11, routine=True)
+def complement_of_a_known_event(goal: Goal, search: Search) -> Iterator[Plan]:
+    w, stated = outcome_for(goal), [fact for fact in goal.hypotheses if fact.op in COMPARISONS]
+    for probability in filter(is_probability, means_in(goal.claim)) if goal.is_comparison else ():
+        opposite = chance(w, negate(event_of(probability, w)))
+        if any(opposite in means_in(fact) for fact in stated):
+            step, script = by_termwise(probability, ONE, (MINUS_ONE, opposite)), Script(goal, search, allowance=0)
+            if script.apply(Plan("have", (eq(probability, step.value),), (step.plan,))):
+                yield script.plan(BY_ARITHMETIC)
 
 
 @tactic(cost=1, order=2, routine=True)
