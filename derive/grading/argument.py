@@ -127,7 +127,7 @@ class Argument:
         facts = self.facts.usable_for(statement)
         if verdict := using(facts[-_NEAREST_FACTS:]) or using(facts, self.facts.lemmas()):
             return verdict
-        for derivative in self.facts.derivatives():
+        for derivative in self.facts.derivatives(statement.formula):
             found = list(consequences(self.reasoner, derivative, self._anchors, statement.supposing, facts, effort))
             if found and (verdict := using(found, (), effort) or using([*facts, *found])):
                 return verdict
@@ -183,7 +183,8 @@ class Argument:
 
     def reaches(self, supposing: tuple[Term, ...] = ()) -> bool:
         """Whether the answer arrives at the goal, under these hypotheses of the student's."""
-        closes = self._affirmed or any(step.role is Role.GOAL for step in self.accepted)
+        concludes = self._affirmed or any(self._is_goal(fact.formula) for fact in self.facts)
+        closes = concludes or any(step.role is Role.GOAL for step in self.accepted)
         for part in conjuncts(self.reasoner.goal):
             target = Statement(part, supposing)
             if self.facts.has(part, supposing):

@@ -77,7 +77,15 @@ class Facts(list[Statement]):
         general = [fact for fact in apart if self._reasoner.own_letters(fact.formula)][-_MOST_LEMMAS:]
         return [Citation("an earlier step", fact.formula, fact.supposing) for fact in general]
 
-    def derivatives(self) -> list[Term]:
-        """Those that the student worked out, the latest first."""
-        sides = dict.fromkeys(side for fact in reversed(self) for side in fact.formula.args)
-        return [side for side in sides if side.op == "derivative" and side.args[2].free][:_MOST_DERIVATIVES]
+    def derivatives(self, formula: Term) -> list[Term]:
+        """Those that the student gave, the latest first. One in a letter of their own is taken at the formula's."""
+        found = []
+        for side in (side for fact in reversed(self) for side in fact.formula.args):
+            if side.op == "derivative" and side.args[2].free & formula.free:
+                found.append(side)
+            elif side.op == "derivative" and side.args[2] in self._reasoner.own_letters(side):
+                letters = (
+                    part for part in formula.walk() if part.op == "sym" and part.data in formula.free - side.free
+                )
+                found += (side.with_args((*side.args[:2], letter)) for letter in letters)
+        return list(dict.fromkeys(found))[:_MOST_DERIVATIVES]

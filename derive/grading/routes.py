@@ -8,6 +8,7 @@ from dataclasses import replace
 from derive.document import Step
 from derive.grading.argument import Argument
 from derive.grading.reasoner import PATIENT, QUICK, Reasoner
+from derive.grading.statements import Statement
 from derive.grading.wording import Wording
 from derive.terms import Term
 from derive.terms.build import ONE, add, all_of, any_of, conjuncts, integer, sub, sym
@@ -42,8 +43,12 @@ def cases_reached(argument: Argument) -> list[tuple[Term, ...]]:
 
 
 def _covers_all_cases(argument: Argument) -> bool:
-    cases = cases_reached(argument)
-    return bool(cases) and argument.reasoner.routinely(any_of(*(all_of(*case) for case in cases))) is not None
+    """The cases leave nothing out, or their hypothesis was only left over from an earlier line."""
+    cases, reasoner = cases_reached(argument), argument.reasoner
+    if not cases:
+        return False
+    covered = reasoner.routinely(any_of(*(all_of(*case) for case in cases)))
+    return bool(covered) or all(argument.justify(Statement(part)) for part in conjuncts(reasoner.goal))
 
 
 def _inductive_steps(reasoner: Reasoner, steps: Sequence[Step]) -> Iterator[Reasoner]:

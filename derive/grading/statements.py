@@ -74,6 +74,9 @@ class Reading:
     def _take(self, step: Step, formula: Term) -> None:
         hypotheses = (*self._supposing(step, formula), *self._special_cases(step))
         hypotheses += tuple(self._ranges_of_own_letters(step, formula, hypotheses))
+        # "For x < 1, ..., and for x > 1, ..." leaves both in scope, and the later one is meant.
+        while hypotheses[1:] and not self._last_under_denial and self._are_contradictory(formula, hypotheses):
+            hypotheses = hypotheses[1:]
         # An equation is often supposed only in passing, as in "setting f'(x) = 0". It counts where it is needed.
         supposing = tuple(each for each in hypotheses if each.op != "eq" or self.assumes_goal(each))
         if supposing != hypotheses and self._reasoner.attempt(formula, supposing).cause is Cause.SUSPECT:
@@ -98,6 +101,9 @@ class Reading:
         else:
             supposing = tuple(each for each in supposing if not restates(each, self._denial))
             self.statements.append(Statement(formula, supposing, step))
+
+    def _are_contradictory(self, formula: Term, hypotheses: tuple[Term, ...]) -> bool:
+        return self._reasoner.attempt(formula, hypotheses).cause is Cause.CONTRADICTORY
 
     def _link(self, premise: Term, conclusion: Term, supposing: tuple[Term, ...], step: Step) -> None:
         self.links.append(Link(premise, conclusion, supposing, step))

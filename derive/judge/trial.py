@@ -85,14 +85,13 @@ def _cited(claim: Claim) -> dict[str, Lemma]:
 
 
 @lru_cache(maxsize=1024)
-def _meaning(fact: Term, given: tuple[Term, ...]) -> tuple[Term, ...]:
+def _meaning(fact: Term, given: tuple[Term, ...], granted: tuple[Term, ...]) -> tuple[Term, ...]:
     """The core fact, after what it takes for granted, such as that its means are finite."""
     try:
         hypotheses, statement = elaborate(fact, given)
     except MeaningError:
         return ()
-    granted = set(elaborate(TRUE, given)[0])
-    # Anything else that comes with it, such as the range of a free index, stays a condition of the fact.
+    # Anything else that the claim's own hypotheses lack, such as the range of a free index, stays a condition.
     extra = [each for each in hypotheses if each not in granted]
     finite = [each for each in extra if "defined" in each.ops]
     conditions = all_of(*(each for each in extra if each not in finite))
@@ -110,7 +109,8 @@ class _Trial:
         hypotheses, statement = elaborate(claim.statement, claim.given)
         self.cited = _cited(claim)
         offered = lemmas_for(statement, claim.may_use or () if claim.routine else claim.may_use)
-        facts = tuple(part for fact in claim.facts for part in _meaning(fact, claim.given) if part not in hypotheses)
+        meanings = (_meaning(fact, claim.given, hypotheses) for fact in claim.facts)
+        facts = tuple(part for meaning in meanings for part in meaning if part not in hypotheses)
         lemmas = (*self.cited.values(), *offered)
         self.sequent = Sequent(hypotheses, statement, lemmas, claim.routine, tuple(dict.fromkeys(facts)))
         # That a claim is false rests on no lemma, and is not limited to routine moves.

@@ -34,6 +34,7 @@ def answer(judge, tmp_path):
         (SUM, r"Suppose $\frac{a}{b} + \frac{b}{a} < 2$. Then $a^2 + b^2 < 2ab$, so $(a-b)^2 < 0$, a contradiction."),
         (LOG, rf"{SLOPE} So $f(x) \ge 0$."),
         (LOG, rf"{SLOPE} This is non-negative, and the claim follows."),
+        (LOG, r"Let $g(t) = \log(1+t) - t + t^2/2$. Then $g(0) = 0$ and $g'(t) = t^2/(1+t)$, so $g(x) \ge 0$."),
         (SIZE, r"$$c e^{-kt} \le c e^{-\log(c/d)} = d$$"),
         (SIZE, r"$$c e^{-kt} > d \implies e^{kt} < c/d \implies t < \log(c/d)/k$$"),
         (

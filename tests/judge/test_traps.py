@@ -3,7 +3,9 @@
 import pytest
 
 from derive.judge import Claim
-from derive.notation import ReadError, read_claim
+from derive.judge.trial import _Trial
+from derive.notation import ReadError, read, read_claim
+from derive.terms.build import integer, sym
 
 
 def status(judge, claim, *given):
@@ -93,3 +95,9 @@ def test_is_not_refuted(judge, texts):
 def test_is_not_misread(texts):
     with pytest.raises(ReadError):
         read_claim(texts[0], texts[1:])
+
+
+def test_a_fact_does_not_lend_its_dimension_to_a_letter_of_the_claim():
+    claim = Claim(read(r"d\|u\|^2 \ge 1"), (read(r"\|u\|^2 = 1"),), facts=(read(r"\|2u\|^2 = 4"),))
+    goal = _Trial(claim, 1.0, print).sequent.goal
+    assert not goal.region.knows(integer(sym("d")))
