@@ -7,7 +7,7 @@ from derive.kernel.domain import domain, is_judgement
 from derive.kernel.errors import require
 from derive.kernel.goal import Goal
 from derive.kernel.linearity import Expansion
-from derive.kernel.region import Region
+from derive.kernel.region import Region, region_of
 from derive.kernel.rule import rule
 from derive.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from derive.terms import Term
@@ -193,8 +193,9 @@ def generalise(goal: Goal, *pairs: Term) -> tuple[Goal, ...]:
         require(meanings.setdefault(letter, normal) is normal, "one value for each letter")
     claim = substitute(goal.claim, values)
     require(_is_scalar(claim), "a claim that is left with no binder")
-    facts = [substitute(_discharged(region, fact), values) for fact in ground_facts(goal)]
-    facts += (_sign_facts(region, term, letter) for letter, term in meanings.items())
+    plain = region_of(tuple(fact for fact in region.facts if fact.ops.isdisjoint(UNKNOWN_VALUES | SCOPE.keys())))
+    facts = [substitute(_discharged(plain, fact), values) for fact in ground_facts(goal)]
+    facts += (_sign_facts(region, term, letter) for letter, term in meanings.items() if term.op in SCOPE)
     return (Goal(conjuncts(all_of(*filter(_is_scalar, facts))), claim, goal.lemmas),)
 
 

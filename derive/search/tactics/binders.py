@@ -1,9 +1,9 @@
 """Sums, integrals and expectations by linearity and termwise comparison."""
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import islice, permutations, product
 
-from derive.kernel.binders import LINEAR, with_body
+from derive.kernel.binders import LINEAR, is_finite_range, with_body
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
@@ -30,13 +30,14 @@ from derive.search.sums.views import (
     by_range,
     has_unknowns,
     is_inequality,
+    normal_or_none,
     opened,
     outermost,
 )
 from derive.search.tactic import tactic
 from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, all_of, apply, le, neg, sub
+from derive.terms.build import ONE, ZERO, all_of, apply, div, le, lt, mul, neg, sub
 from derive.terms.operators import COMPARISONS, SCOPE
 from derive.terms.substitution import substitute
 
@@ -95,7 +96,10 @@ def _has_shapes(goal: Goal) -> bool:
 def _is_natural(step: Plan) -> bool:
     """Whether a termwise comparison is the obvious move: it is not, where a known sum faces its closed form."""
     constant, binder = step.args[0], step.args[2]
-    return constant is ZERO or (constant.ops.isdisjoint(LINEAR) and (has_unknowns(binder) or binder.op != "sum"))
+    is_plain = constant.ops.isdisjoint(LINEAR) and all(
+        part.op in BINDERS for part in outermost([constant], {"at", *BINDERS})
+    )
+    return constant is ZERO or (is_plain and (has_unknowns(binder) or binder.op != "sum"))
 
 
 def _gather(goal: Goal, search: Search, *, natural: bool) -> Iterator[Plan]:
@@ -249,3 +253,19 @@ def bound_the_entries(goal: Goal, search: Search) -> Iterator[Plan]:
             weaker = substitute(goal.claim, {binder: other})
             if k.data in other.args[1].free and search.plausible(goal.becomes(fact)):
                 yield Plan("have", (fact,), (None, Plan("have", (weaker,), (Plan("keep", goal.region.facts),))))
+
+
+@tactic(cost=1, order=12, routine=True)
+def positive_weighted_sum(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Some weights may vanish, but a sum of positive values is at least the least of them times the total weight."""
+    if not goal.is_comparison or goal.claim.op not in ("lt", "ne") or ZERO not in goal.claim.args:
+        return
+    sums = [binder for binder in binders_of(goal, ("sum",)) if is_finite_range(binder)]
+    for weighted, total in (pair for group in by_range(goal.region, sums[:4]) for pair in permutations(group, 2)):
+        k, inside, (term, weight) = opened(goal, weighted, total)
+        value = normal_or_none(inside, div(term, weight)) if weighted in goal.claim.walk() else None
+        if value and inside.is_defined(value) and inside.knows(lt(0, value)) and goal.region.knows(lt(0, total)):
+            script, least = Script(goal, search, 1), apply("minimum", k, value, *total.args[2:])
+            proof = Plan("termwise", (ZERO, ONE, weighted, neg(least), total))
+            if steps.have(script, le(mul(least, total), weighted), proof) and steps.generalise(script):
+                yield script.plan()

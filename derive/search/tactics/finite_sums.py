@@ -124,7 +124,8 @@ def change_the_order(goal: Goal, search: Search) -> Iterator[Plan]:
     expanded = Script(goal, search, 1)
     starts = [Script(goal, search, 1), *([expanded] if steps.expand(expanded) else [])]
     for start in starts:
-        for outer in _finite_sums(start.goal)[:3]:
+        linear = outermost([start.goal.claim], {"pow", *BINDERS}) if goal.claim.op != "eq" else _finite_sums(start.goal)
+        for outer in [binder for binder in _finite_sums(start.goal) if binder in linear][:3]:
             script = steps.branch(start)
             if exchange(script, outer):
                 yield script.plan()
@@ -179,5 +180,5 @@ def norm_of_a_sum(goal: Goal, search: Search) -> Iterator[Plan]:
         exchanged = inner.goal.claim.args[1]
         same = Plan("exchange", inner.steps[0].args, (None, None, None, Plan("algebra")))
         if steps.have(script, eq(square, exchanged), same) and steps.have(script, le(0, bound)):
-            below = Plan("keep", goal.region.facts)
+            below = Plan("keep", (*goal.region.facts, le(0, bound)))
             yield script.plan(steps.then(script.goal, Plan("have", (le(exchanged, mul(norm, bound)),)), below, None))
