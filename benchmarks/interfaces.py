@@ -118,9 +118,7 @@ def profile() -> None:
     trial.load()
     for claim in rows:
         with cProfile.Profile() as profiler:
-            trial.investigate(
-                pose(claim["claim"], claim["given"], "latex", repair=False).claim, 3.0, None, lambda _: None
-            )
+            trial.investigate(pose(claim["claim"], claim["given"], "latex", repair=False).claim, 3.0, lambda _: None)
         profiles.append((pstats.Stats(profiler), claim["id"]))
     for stats, name in sorted(profiles, key=lambda each: -each[0].total_tt)[:3]:
         print(name)

@@ -50,7 +50,7 @@ def judge_options(command: Command) -> Command:
             help="The time limit for each step.",
         ),
         click.option("--jobs", "-j", type=click.IntRange(1, 256), metavar="N", help="Steps to judge at once."),
-        click.option("--cache/--no-cache", default=True, help="Reuse earlier work, checking it again (the default)."),
+        click.option("--cache/--no-cache", default=True, help="Reuse earlier work (the default)."),
     ]
     for option in reversed(options):
         command = option(command)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import hashlib
+import hmac
 import json
 import os
+import secrets
 import sqlite3
 import threading
 import time
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,7 @@ _KEPT_SECONDS = 60 * 24 * 3600
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = OFF;
-CREATE TABLE IF NOT EXISTS findings (key TEXT PRIMARY KEY, finding TEXT, checksum TEXT, stored REAL);
+CREATE TABLE IF NOT EXISTS findings (key TEXT PRIMARY KEY, finding TEXT, signature TEXT, stored REAL);
 CREATE INDEX IF NOT EXISTS by_age ON findings (stored);
 """
 
@@ -33,17 +35,38 @@ def cache_directory() -> Path:
 @cache
 def code_version() -> str:
     digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(path.read_bytes())
+    for path in sorted(Path(__file__).parents[1].rglob("*")):
+        if path.suffix in (".py", ".toml", ".json"):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
-def _digest(*texts: str) -> str:
-    return hashlib.sha256("\n".join(texts).encode()).hexdigest()
+def _key(question: str) -> str:
+    return _signature(code_version(), question)
+
+
+@cache
+def _secret() -> bytes:
+    """Known to this user alone, and kept outside the cache, so that whoever else writes there cannot sign."""
+    from platformdirs import user_state_path
+
+    path, secret = user_state_path("derive", appauthor=False) / "signing-key", secrets.token_bytes(32)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "xb", opener=partial(os.open, mode=0o600)) as file:
+            file.write(secret)
+    with suppress(OSError):
+        if len(kept := path.read_bytes()) == len(secret):
+            return kept
+    return secret
+
+
+def _signature(key: str, text: str) -> str:
+    return hmac.new(_secret(), f"{key}\n{text}".encode(), "sha256").hexdigest()
 
 
 class Cache:
-    """Maps a question, as text, to what this version of the code found."""
+    """Maps a question, as text, to what this user's copy of this version of the code found."""
 
     def __init__(self, directory: Path) -> None:
         self._path = directory / "findings.sqlite"
@@ -51,15 +74,15 @@ class Cache:
         self._lock = threading.Lock()
 
     def get(self, question: str) -> dict[str, Any] | None:
-        key = _digest(code_version(), question)
-        for finding, checksum in self._execute("SELECT finding, checksum FROM findings WHERE key = ?", key):
-            if isinstance(finding, str) and checksum == _digest(key, finding):
+        key = _key(question)
+        for finding, signature in self._execute("SELECT finding, signature FROM findings WHERE key = ?", key):
+            if isinstance(finding, str) and signature == _signature(key, finding):
                 return json.loads(finding)
         return None
 
     def put(self, question: str, finding: dict[str, Any]) -> None:
-        key, text = _digest(code_version(), question), json.dumps(finding)
-        self._execute("REPLACE INTO findings VALUES (?, ?, ?, ?)", key, text, _digest(key, text), time.time())
+        key, text = _key(question), json.dumps(finding)
+        self._execute("REPLACE INTO findings VALUES (?, ?, ?, ?)", key, text, _signature(key, text), time.time())
 
     def close(self) -> None:
         with self._lock:

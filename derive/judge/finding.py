@@ -17,21 +17,19 @@ _latex = lru_cache(maxsize=4096)(latex)
 
 @dataclass(frozen=True)
 class Finding:
-    """Terms, plans and counterexamples are in their JSON forms."""
+    """Terms and counterexamples are in their JSON forms."""
 
     status: Status
     cause: Cause | None = None
     reason: str | None = None
     budget: float = 0.0
     """The work that was allowed, in nominal seconds."""
-    plan: Any = None
-    """A plan for the claim, or for its negation if the claim is refuted."""
     steps: str | None = None
-    """The replayed plan, packed by `derive.proofs.pack`."""
+    """The theorem for the claim, or for its negation if the claim is refuted, packed by `proofs.pack`."""
     uses: list[str] = field(default_factory=list)
     rests_on: list[str] = field(default_factory=list)
     conditions: list[Any] = field(default_factory=list)
-    """What the plan assumes besides the givens."""
+    """What the proof assumes besides the givens."""
     counterexample: Any = None
     spot_check: Any = None
     help: list[str] = field(default_factory=list)
@@ -40,7 +38,7 @@ class Finding:
 
     @property
     def has_evidence(self) -> bool:
-        return self.plan is not None or self.counterexample is not None
+        return self.steps is not None or self.counterexample is not None
 
     def cut_short(self, cause: Cause, reason: str) -> Finding:
         """What was found before the work was stopped. A refutation stands, with or without a repair."""

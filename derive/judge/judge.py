@@ -117,17 +117,13 @@ class Judge:
         # Effort reaches the worker as its budget, so what was found with less can be reused.
         encoded = replace(claim, effort=1.0).to_json()
         question = json.dumps(encoded)
-        stored = self._cache.get(question) if self._cache else None
-        if stored is not None:
+        if self._cache and (stored := self._cache.get(question)):
             earlier = Finding.from_json(stored)
-            if earlier.status is Status.CONDITIONAL and earlier.budget < budget:
-                stored = None
-            elif not earlier.has_evidence and earlier.budget >= budget:
+            if earlier.status in (Status.PROVED, Status.REFUTED) or earlier.budget >= budget:
                 return earlier
-        finding = self._ask({"claim": encoded, "budget": budget, "stored": stored}, timeout)
-        kept = replace(finding, steps=None).to_json()
-        if self._cache and finding.cause not in _UNREPEATABLE and kept != stored:
-            self._cache.put(question, kept)
+        finding = self._ask({"claim": encoded, "budget": budget}, timeout)
+        if self._cache and finding.cause not in _UNREPEATABLE:
+            self._cache.put(question, finding.to_json())
         return finding
 
     def _ask(self, request: dict[str, object], timeout: float) -> Finding:

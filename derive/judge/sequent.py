@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derive.kernel.goal import Goal, Lemma, open_conditions, root_goal
-from derive.kernel.plan import Plan
 from derive.kernel.theorem import Theorem, prove
 from derive.refute import Counterexample, Effort, find_counterexample
 from derive.search import find_plan
@@ -66,7 +65,3 @@ class Sequent:
             for index, condition in enumerate(conditions)
             if not self.assuming(*conditions[:index]).about(condition).proof(work / len(conditions))
         )
-
-
-def plan_of(theorem: Theorem) -> Plan:
-    return Plan(theorem.rule, theorem.args, tuple(map(plan_of, theorem.children)))

@@ -56,8 +56,7 @@ def _answer(request: dict[str, Any], answers: BinaryIO) -> Finding:
         _send(answers, interim, last=False)
 
     try:
-        stored = request["stored"] and Finding.from_json(request["stored"])
-        return investigate(Claim.from_json(request["claim"]), request["budget"], stored, report)
+        return investigate(Claim.from_json(request["claim"]), request["budget"], report)
     except (MemoryError, RecursionError):
         return best.cut_short(Cause.LIMIT, "the claim is too large for a worker's memory")
     except Exception as error:

@@ -11,25 +11,23 @@ from itertools import islice
 from derive.judge.claim import Claim, Task
 from derive.judge.doubts import doubt, index_ranges
 from derive.judge.finding import Finding
-from derive.judge.sequent import Sequent, plan_of
+from derive.judge.sequent import Sequent
 from derive.judge.strides import stride
 from derive.judge.verdict import Cause, Status
-from derive.kernel.errors import RuleError
 from derive.kernel.goal import Lemma
-from derive.kernel.plan import Plan
 from derive.kernel.rule import all_rules
-from derive.kernel.theorem import Theorem, prove
+from derive.kernel.theorem import Theorem
 from derive.library import assumptions, cited_lemma, lemmas_for, results
 from derive.notation import plain
 from derive.proofs import pack
-from derive.refute import Counterexample, Effort, SpotCheck, Suspicion, certify, repairs, spot_check, suspicion
+from derive.refute import Effort, SpotCheck, Suspicion, repairs, spot_check, suspicion
 from derive.search import DEFAULT_WORK
 from derive.search.tactic import all_tactics
 from derive.terms import Term
 from derive.terms.build import TRUE, all_of, conjuncts, eq, implies, negate
 from derive.terms.definitions import defined_by
 from derive.terms.elaboration import MeaningError, elaborate
-from derive.terms.serial import from_json, to_json
+from derive.terms.serial import to_json
 
 _WORK_PER_SECOND = DEFAULT_WORK / 3
 # Shares of the budget for each attempt. Few claims meet more than two of them.
@@ -50,8 +48,8 @@ def load() -> None:
     all_tactics()
 
 
-def investigate(claim: Claim, budget: float, stored: Finding | None, report: Report) -> Finding:
-    """`stored` is an earlier finding to be checked again. `report` gets what stands if the clock runs out."""
+def investigate(claim: Claim, budget: float, report: Report) -> Finding:
+    """`report` gets what stands if the clock runs out."""
     try:
         trial = _Trial(claim, budget, report)
     except MeaningError as error:
@@ -59,8 +57,6 @@ def investigate(claim: Claim, budget: float, stored: Finding | None, report: Rep
     if claim.tasks is Task.MEASURE:
         sequent = trial.sequent
         return Finding(Status.UNKNOWN, budget=budget, stride=stride(sequent.hypotheses, sequent.facts, sequent.claim))
-    if stored is not None and stored.has_evidence and (confirmed := trial.confirm(stored)):
-        return confirmed
     finding = trial.run()
     if finding.status is Status.REFUTED:
         finding = trial.beyond_doubt(finding)
@@ -162,30 +158,10 @@ class _Trial:
             return refutation
         return Finding(Status.UNKNOWN, Cause.MEANING, "it fails for a subscript beyond the ends: give its range")
 
-    def confirm(self, stored: Finding) -> Finding | None:
-        """The stored finding, if its evidence holds now. Only the evidence decides the status."""
-        sequent = self.sequent
-        if stored.plan is None:
-            point = Counterexample.from_json(stored.counterexample)
-            holds = certify(point, sequent.hypotheses, sequent.claim)
-            return replace(stored, status=Status.REFUTED) if holds else None
-        sequent = self.negation if stored.status is Status.REFUTED else sequent
-        conditions = tuple(map(from_json, stored.conditions))
-        sequent = sequent.assuming(*conditions)
-        if stored.status is Status.REFUTED and sequent.witness() is None:
-            return None
-        try:
-            theorem = prove(sequent.goal, Plan.from_json(stored.plan))
-        except RuleError:
-            return None
-        found = self._finding(stored.status, theorem, conditions)
-        return replace(stored, steps=found.steps, uses=found.uses, rests_on=found.rests_on)
-
     def _finding(self, status: Status, theorem: Theorem, conditions: tuple[Term, ...] = ()) -> Finding:
         used = [step.args[0].data for step in theorem.steps() if step.rule == "lemma"]
         return Finding(
             status,
-            plan=plan_of(theorem).to_json(),
             steps=pack(theorem),
             uses=list(dict.fromkeys(name.rstrip() for name in used)),
             rests_on=list(assumptions(name for name in used if name not in self.cited)),

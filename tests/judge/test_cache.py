@@ -34,6 +34,15 @@ def test_an_altered_entry_is_ignored(folder):
     assert Cache(folder).get("question") is None
 
 
+def test_an_entry_by_someone_else_is_ignored(folder, monkeypatch):
+    with monkeypatch.context() as stranger:
+        stranger.setattr(cache, "_secret", lambda: b"another key")
+        stranger.setattr(cache, "_key", lambda question: "shared")
+        Cache(folder).put("question", {"answer": 1})
+    monkeypatch.setattr(cache, "_key", lambda question: "shared")
+    assert Cache(folder).get("question") is None
+
+
 def test_a_corrupt_file_is_replaced(folder):
     (folder / "findings.sqlite").write_bytes(b"not a database" * 100)
     store = Cache(folder)

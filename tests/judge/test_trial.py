@@ -1,7 +1,6 @@
 import pytest
 
 from derive.judge import Cause, Citation, Claim, Stride, Task, trial
-from derive.judge.finding import Finding
 from derive.judge.sequent import Sequent
 from derive.notation import read
 from derive.refute import Effort, Suspicion
@@ -11,8 +10,8 @@ def claim(statement, *given, **options):
     return Claim(read(statement), tuple(map(read, given)), **options)
 
 
-def investigate(question, stored=None):
-    return trial.investigate(question, 3.0, stored, lambda finding: None)
+def investigate(question):
+    return trial.investigate(question, 3.0, lambda finding: None)
 
 
 def test_without_proving_a_true_claim_is_only_tested():
@@ -41,20 +40,6 @@ def test_a_citation_is_used_and_named():
 def test_a_false_citation_does_not_hide_a_counterexample():
     cited = Citation("a mistake", read("u^2 >= u"))
     assert investigate(claim("x^2 >= x", cites=(cited,))).status == "refuted"
-
-
-def test_stored_evidence_for_another_claim_is_not_believed():
-    true, false = claim("x^2 >= x", "x >= 1"), claim("x^2 >= x", "x >= 0")
-    assert investigate(false, stored=investigate(true)).status == "refuted"
-    assert investigate(true, stored=investigate(false)).status == "proved"
-
-
-def test_stored_evidence_saves_the_search(monkeypatch):
-    questions = [claim("exp(x) >= 1 + x + x^2/2", "x >= 0"), claim("exp(x) >= 2"), claim("x/x = 1")]
-    findings = list(map(investigate, questions))
-    monkeypatch.delattr(trial._Trial, "run")
-    for question, finding in zip(questions, findings, strict=True):
-        assert investigate(question, Finding.from_json(finding.to_json())) == finding
 
 
 def test_a_proof_beside_a_counterexample_is_no_verdict(monkeypatch):

@@ -18,7 +18,7 @@ sys.path[:] = sys.argv[1:]
 from derive.judge import Status, serving
 from derive.judge.finding import Finding
 real = serving.investigate
-def investigate(claim, budget, stored, report):
+def investigate(claim, budget, report):
     print("noise on standard output")
     if claim.statement.free & {"h", "c", "r"}:
         report(Finding(Status.TESTED))
@@ -30,7 +30,7 @@ def investigate(claim, budget, stored, report):
         raise KeyError("oops")
     if "m" in claim.statement.free:
         bytearray(2 * serving.MEMORY_BYTES)
-    return real(claim, budget, stored, report)
+    return real(claim, budget, report)
 serving.investigate = investigate
 serving.serve()
 """
