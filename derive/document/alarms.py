@@ -13,7 +13,7 @@ from derive.document.remarks import informed
 from derive.document.results import Result
 from derive.document.steps import ARROWS
 from derive.document.suspect import DoubtError, ExplainedError, Suspect
-from derive.judge import Judge, Status
+from derive.judge import Judge, Status, Task
 from derive.terms import Term
 from derive.terms.build import ONE, ZERO, apply
 
@@ -103,7 +103,8 @@ def _weigh_inequality(suspect: Suspect) -> bool:
         return False
     if same_names and is_scalar(statement) and suspect.is_asserted and not suspect.remarks:
         regimes = ([apply(op, letter, 1) for letter in conventions.letters_of(statement)] for op in ("lt", "gt"))
-        if all(suspect.supposing(*regime).status is Status.REFUTED for regime in regimes):
+        questions = (suspect.question.supposing(*regime) for regime in regimes)
+        if all(each.ask(suspect.judge, Task.REFUTE).status is Status.REFUTED for each in questions):
             return False
     raise suspect.missing_context()
 

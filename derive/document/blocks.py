@@ -42,7 +42,7 @@ _NUMBER = r"\d+(?:[.-]\d+)*[a-z]?"
 _LABEL = re.compile(rf"(?:{_PROBLEM})\b|(?:q|ex\.?|no\.?|#)? ?\(?{_NUMBER} ?(?:[.):](?!\d)|$)", re.IGNORECASE)
 _PART = re.compile(r"part\b|case\b|\(?[a-h][.)]|\([ivx]+\)", re.IGNORECASE)
 _ANSWER = re.compile(r"(?:proof|solutions?|sol|answers?|ans|lösung|beweis)\b|[qa]\W*$", re.IGNORECASE)
-BARE_LABEL = re.compile(rf"(?:{_PROBLEM}) +{_NUMBER} *(?:[.:)(]|$)|\(?\d{{1,2}}[.)](?= |$)", re.IGNORECASE)
+BARE_LABEL = re.compile(rf"(?:{_PROBLEM}) +{_NUMBER} *(?:[.:)(]|$)|(?:q ?|\()?\d{{1,2}}[.)](?= |$)", re.IGNORECASE)
 
 
 def label_of(title: str, offset: int) -> Heading | Mark | None:

@@ -184,8 +184,8 @@ class ChainReader:
         hypotheses, definitions = context.scope.relevant(names)
         step = Step(
             place, sign, relation, left, right, Role.CLAIM, chain, len(chain), context.region, context.part,
-            context.paragraph, len(context.part.remarks), clause.vocabulary, formula.syntax, clause.cue, formula.display,
-            hypotheses, definitions,
+            context.paragraph, len(context.part.remarks), clause.vocabulary, formula.syntax, clause.cue,
+            formula.display, hypotheses, definitions,
         )  # fmt: skip
         if denies(f"{clause.mention.before[-80:]} {clause.mention.after[:30]}") and len(clause.relations) < 3:
             step.doubt = "the text itself may be calling it false"

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.document.cues import Cue, cue_of, ends_in_a_preposition, link_of, only_lists
+from derive.document.cues import Cue, cue_of, ends_in_a_preposition, leaves_open, link_of, only_lists
+from derive.document.definitions import is_quantity
 from derive.document.displays import Formula
 from derive.document.members import Member, letters_in, read_member
 from derive.document.scope import bounded_letter
@@ -20,6 +21,7 @@ from derive.terms.build import conjuncts
 
 _NEW_CLAUSE = re.compile(r"[,;]? ?(?:and|but|while|whereas|so|then|hence|thus|now)\b")
 _WORD = re.compile(r"(?<![\\A-Za-z{])(?:[A-Z]{3,5}|[A-Z][a-z]{2,})(?![A-Za-z_])")
+_CASE = re.compile(r"case ?(?:\d+|[ivx]+|[a-c])?[ :,()-]*(?:if|when)?")
 _STAYS_IN_A_GOAL = re.compile(r",? ?(?:then|we have|it holds|one has)\b")
 
 
@@ -71,7 +73,9 @@ class Clause:
         return [letter for letter in letters if letter] if all(letters) else []
 
 
-def clauses_of(sentence: Sentence, known: Vocabulary, signatures: Mapping[str, str]) -> list[Clause]:
+def clauses_of(
+    sentence: Sentence, known: Vocabulary, signatures: Mapping[str, str], *, opens_a_case: bool
+) -> list[Clause]:
     formulas = [mention.formula for mention in sentence.mentions]
     texts = [member.string for formula in formulas if formula.signs for member in formula.members]
     syntax = formulas[0].syntax
@@ -84,7 +88,12 @@ def clauses_of(sentence: Sentence, known: Vocabulary, signatures: Mapping[str, s
     for mention in sentence.mentions:
         members = list(_read_members(mention.formula, vocabulary, signatures))
         clauses.append(Clause(mention, [_noting(member, guessed) for member in members], vocabulary))
-    _assign_cues(clauses)
+    _assign_cues(clauses, opens_a_case=opens_a_case)
+    if all(clause.cue.supposes or not clause.relations for clause in clauses) and leaves_open(
+        sentence.mentions[-1].after
+    ):
+        for clause in clauses:
+            clause.cue = Cue.LET if clause.cue.supposes else clause.cue
     return clauses
 
 
@@ -105,13 +114,21 @@ def _noting(member: Member, guessed: list[str]) -> Member:
     return replace(member, guesses=(*member.guesses, *calls)) if guessed else member
 
 
-def _assign_cues(clauses: list[Clause]) -> None:
+def _assign_cues(clauses: list[Clause], *, opens_a_case: bool) -> None:
     previous: Clause | None = None
     in_goal = in_let = False
     for clause in clauses:
         mention = clause.mention
         cue = cue_of(mention.before)
-        if mention.formula.display and not clause.bounded_letters and ends_in_a_preposition(mention.before):
+        if (
+            previous is None
+            and not mention.formula.display
+            and _CASE.fullmatch(("case " if opens_a_case else "") + mention.before)
+        ):
+            cue = Cue.LET
+        elif mention.before.endswith("where") and clause.relations and not _is_data(clause):
+            cue = Cue.REASON
+        elif mention.formula.display and not clause.bounded_letters and ends_in_a_preposition(mention.before):
             cue = Cue.NONE
         if previous and previous.relations and clause.relations and not mention.formula.remark:
             clause.link = link_of(mention.before)
@@ -140,6 +157,12 @@ def _assign_cues(clauses: list[Clause]) -> None:
         in_let = cue is Cue.LET or (in_let and not clause.relations) or (cue.supposes and not clause.relations)
         clause.cue = cue
         previous = previous if mention.formula.remark and previous else clause
+
+
+def _is_data(clause: Clause) -> bool:
+    """After "where", a value or a condition is given. A relation between like sides is a fact that was used."""
+    left, right = clause.members[0].term, clause.members[-1].term
+    return left is None or right is None or is_quantity(left) or left.free != right.free
 
 
 def _opens_a_goal(words: str) -> bool:

@@ -18,7 +18,7 @@ _PROBABILITIES = ("p", "q")
 _WEIGHTS = frozenset("pqw") | {r"\pi", r"\alpha", r"\lambda", r"\theta"}
 _LARGE = frozenset("nNmT")
 _SMALL = frozenset({r"\epsilon", r"\varepsilon", r"\delta", "h"})
-_CONSTANTS = frozenset("abcdkmnpqt") | {r"\mu", r"\sigma", r"\lambda", r"\alpha", r"\beta"}
+_CONSTANTS = frozenset("abcdkmnpqt") | {r"\mu", r"\sigma", r"\lambda", r"\alpha", r"\beta", r"\theta"}
 _ACCENTS = (r"\hat", r"\bar", r"\tilde")
 
 
@@ -34,45 +34,44 @@ def letters_of(*terms: Term) -> list[Term]:
 
 
 def averaged_alone(terms: Iterable[Term]) -> set[str]:
+    """An author may write E[c] = c of a constant, but hardly takes its variance by name."""
     averages = (node for term in terms if term.ops & AVERAGES for node in term.walk() if node.op in AVERAGES)
-    bodies = (exposed(arg) for node in averages for arg in node.args)
-    return {name for body in bodies if len(body) == 1 for name in body if name not in _CONSTANTS}
+    bodies = ((node.op, exposed(arg)) for node in averages for arg in node.args)
+    return {name for op, body in bodies if len(body) == 1 for name in body if op != "E" or name not in _CONSTANTS}
 
 
 def randomness(terms: Sequence[Term], given: Sequence[Term], alone: Collection[str]) -> list[Term]:
-    """Under E, P and Var, capitals and estimates are random, and so is a letter that is ever averaged alone."""
-    bodies = [exposed(arg) for term in terms for node in term.walk() if node.op in AVERAGES for arg in node.args]
+    """Under E, P and Var, capitals and estimates are random, and so is a letter that is ever averaged alone.
+
+    Calling a random letter constant would prove too much, so that is done only beside one that is random.
+    """
+    nodes = [node for term in terms for node in term.walk()]
+    bodies = [exposed(arg) for node in nodes if node.op in AVERAGES for arg in node.args]
     if not bodies:
         return []
-    settled = {
-        name for formula in given if formula.op in ("declare", "distributed") for name in exposed(formula.args[0])
-    }
-    settled |= {name for formula in given if formula.op == "declare" for name in exposed(formula)}
-    limits = {
+    declared = _random_names(all_of(*terms), given)
+    settled = declared | {name for formula in given if formula.op == "declare" for name in exposed(formula)}
+    limits = {name for node in nodes if node.op in RANGED for end in node.args[2:] for name in end.free}
+    outside = {name for term in terms if term.op != "declare" for name in exposed(term)}
+    letters = {head_name(each): each for each in letters_of(*terms) if any(head_name(each) in body for body in bodies)}
+    by_looks = {
         name
-        for term in terms
-        for node in term.walk()
-        if node.op in RANGED
-        for end in node.args[2:]
-        for name in end.free
+        for name, letter in letters.items()
+        if _looks_random(letter) and (name not in outside or letter.data in "XYZ")
     }
-    outside = {name for term in terms for name in exposed(term)} | limits
-    events = {head_name(node.args[0]) for term in terms for node in term.walk() if node.op == "event"}
-    declarations = []
-    for letter in letters_of(*terms):
-        name = head_name(letter)
-        if name in settled or name in events or not any(name in body for body in bodies):
-            continue
-        capital = (
-            letter.data.lstrip("\\")[0].isupper()
-            or letter.data.startswith((*_ACCENTS, r"\math"))
-            or letter.data == r"\xi"
-        )
-        noise = letter.op == "at" and letter.data in (r"\epsilon", r"\varepsilon")
-        is_random = (capital or noise or name in alone) and name not in outside
-        if is_random or not (capital and letter.data in "XYZ"):
-            declarations.append(Term("declare", (letter,), "random" if is_random else "constant"))
-    return declarations
+    random = declared | ({*alone, *averaged_alone(terms), *by_looks} - limits)
+    random |= {name for body in bodies if not body & random for name in body - _CONSTANTS - limits}
+    unsure = {name for body in bodies if not body & random and len(body) > 1 for name in body}
+    return [
+        Term("declare", (letter,), "random" if name in random else "constant")
+        for name, letter in letters.items()
+        if name not in settled and name not in unsure
+    ]
+
+
+def _looks_random(letter: Term) -> bool:
+    is_noise = letter.data == r"\xi" or (letter.op == "at" and letter.data in (r"\epsilon", r"\varepsilon"))
+    return is_noise or letter.data.lstrip("\\")[0].isupper() or letter.data.startswith((*_ACCENTS, r"\math"))
 
 
 def _random_names(statement: Term, given: Sequence[Term]) -> set[str]:

@@ -70,6 +70,8 @@ _DENIED = re.compile(
 _DENIAL_OF_A_CLAIM = re.compile(
     r"contradict|absurd|impossible|false|wrong|incorrect|fallacy|nonsense|not (?:true|hold|possible|correct|valid)"
 )
+_FOR_CONTRADICTION = re.compile(r"(?:for|towards?|way of|sake of|seeking) (?:a )?contradiction")
+_OPEN_ENDED = re.compile(r"[\s,:;)]*(?:then|we have|we get)?[\s,:]*")
 _IMPLIES = re.compile(r",? ?\(?(?:(?:which|this) )?(?:implies|forces|entails)(?: that)?,?:?")
 _EQUIVALENT = re.compile(
     r",? ?\(?(?:(?:holds|happens|is true) )?(?:if and only if|iff|(?:exactly|precisely) (?:when|if))"
@@ -103,6 +105,11 @@ def ends_in_a_preposition(words: str) -> bool:
     return adjacent is not None and bool(_PREPOSITION.match(adjacent[0]))
 
 
+def leaves_open(words: str) -> bool:
+    """Whether a sentence stops right after its hypotheses, as the heading of a case does."""
+    return bool(_OPEN_ENDED.fullmatch(words))
+
+
 def only_lists(words: str) -> bool:
     return bool(_LIST.fullmatch(words))
 
@@ -115,11 +122,11 @@ def asserts_its_goal(words: str) -> bool:
 
 
 def denies(words: str) -> bool:
-    return bool(_DENIED.search(words))
+    return bool(_DENIED.search(_FOR_CONTRADICTION.sub("", words)))
 
 
 def denies_what_went_before(words: str) -> bool:
-    return bool(_DENIAL_OF_A_CLAIM.search(words))
+    return bool(_DENIAL_OF_A_CLAIM.search(_FOR_CONTRADICTION.sub("", words)))
 
 
 def link_of(words: str) -> str | None:

@@ -65,7 +65,7 @@ _TOPICS = {
     "indicators": r"\b(?:indicators?|bernoulli|binary)\b",
     "probability": r"\b(?:probab\w+|random|chance|coins?|bernoulli|binomial|expect\w+|variance)\b",
     "complex": r"\b(?:complex|imaginary|fourier|characteristic function)\b",
-    "modular": r"\b(?:modulo|mod|congruen\w+|finite field|boolean|xor|binary|hexadecimal)\b",
+    "modular": r"\b(?:modulo|mod|congruen\w+|finite field|boolean|xor|in binary|hexadecimal)\b",
 }
 
 

@@ -14,7 +14,10 @@ from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
 from derive.terms import Term
+from derive.terms.randomness import AVERAGES
 
+_ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
+_BEYOND_LETTERS = AVERAGES | {"integral", "limit", "derivative", "call"}
 _MOST_TRIALS = 8
 _FRESH = 2_500
 """Characters for which a value that the text gave in passing is trusted to be still the one meant."""
@@ -29,7 +32,7 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
     oscillates = statement.ops & {"e", "exp", "sin", "cos"} and not statement.ops & {"at", "binomial", "factorial"}
     if "i" in suspect.names and ("complex" in topics or oscillates):
         raise ExplainedError("i may be the imaginary unit")
-    if "modular" in topics and not statement.ops & {"div", "decimal", "log", "e", "E", "P"}:
+    if "modular" in topics and statement.ops <= _ARITHMETIC:
         raise ExplainedError("the text may be computing modulo a number")
     unwritten = any(guess.kind == "range" for member in (step.left, step.right) for guess in member.guesses)
     if unwritten and letters_in(step.written) & {"n", "N", r"\infty"} and not is_balanced(statement):
@@ -80,13 +83,19 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
     said = [pair for pair in said if pair[1] not in (*question.given, suspect.statement)][:_MOST_TRIALS]
     own = [(remark, formula) for remark, formula in said if formula.free <= suspect.names | set("ijk")]
     trials: list[tuple[object, tuple[Term, ...]]] = [(remark.place, (formula,)) for remark, formula in own]
+    for paragraph in list(dict.fromkeys(remark.paragraph for remark, _ in own))[:2]:
+        group = [pair for pair in own if pair[0].paragraph == paragraph]
+        trials += [(group[0][0].place, tuple(formula for _, formula in group))] * (len(group) > 1)
     together = tuple(formula for _, formula in (*question.foreign, *said))
     if len(together) > 1 or (together and not own):
         trials.append(("what the text says nearby", together))
+    rearranges = not suspect.opens and is_balanced(suspect.statement)
     for origin, formulas in trials:
         verdict = suspect.supposing(*formulas)
         undecided = verdict.status is Status.UNKNOWN and verdict.cause is not Cause.CONTRADICTORY
-        if verdict.status in HOLDING or (undecided and not convincing and not suspect.complete):
+        # A statement about averages or integrals seldom ties down the letters of a step that only rearranges them.
+        beside_the_point = rearranges and any(formula.ops & _BEYOND_LETTERS for formula in formulas)
+        if verdict.status in HOLDING or (undecided and not (convincing or suspect.complete or beside_the_point)):
             raise ExplainedError(f"it may follow from {origin}")
     for hunch in conventions.hunches(suspect.statement, step.part.topics, question.settled):
         widened = replace(question, guessed=()).with_conventions().supposing(hunch)
@@ -115,8 +124,13 @@ def _may_help(suspect: Suspect, remark: Remark) -> bool:
     if step.relation in ARROWS and (other is step.follows or other.relation in ARROWS or other.role is Role.EQUATION):
         return False
     is_value = formula.op == "eq" and formula.args[0].op in ("sym", "at")
-    if is_value and formula.args[0].op == "sym" and not formula.args[1].free and not suspect.lone:
-        return not all(formula.free <= side.free for side in suspect.statement.args)
+    if (
+        is_value
+        and formula.args[0].op == "sym"
+        and not suspect.lone
+        and (other.cue is Cue.IF or not formula.args[1].free)
+    ):
+        return not all(formula.args[0].free <= side.free for side in suspect.statement.args)
     if other.place < step.place:
         return other.position == 0 or not is_balanced(formula)
     in_passing = other.cue is Cue.REASON or (other.cue is Cue.NONE and not other.display)

@@ -24,6 +24,7 @@ from derive.terms import Term
 from derive.terms.build import num
 
 _STATES_BASE_TWO = re.compile(r"base[- ](?:2|two)\b")
+_COUNTERS = ("n", "k", "m")
 _RECENT_STEPS = 12
 
 
@@ -67,9 +68,14 @@ class _Finder:
         context.part.topics |= topics_of(sentence.words)
         if _STATES_BASE_TWO.search(sentence.words) and "logarithms" in sentence.words and not context.base.log_base:
             context.base = replace(context.base, log_base=num(2))
+        if "induct" in sentence.words:
+            context.scope.end_numbers(_COUNTERS, self._offset)
         if not sentence.mentions:
             return
-        clauses = clauses_of(sentence, context.vocabulary(sentence), context.part.signatures)
+        clauses = clauses_of(
+            sentence, context.vocabulary(sentence), context.part.signatures, opens_a_case=context.opens_a_case
+        )
+        context.opens_a_case = False
         take_descriptions(clauses, sentence, context)
         self._steps += self._chains.take(in_effect_order(clauses), sentence, self._offset)
         context.scope.empty(context.scope.sentence, self._offset)

@@ -11,9 +11,11 @@ from derive.document.text import argument
 from derive.notation import Guess, ReadError, Vocabulary, read
 from derive.notation.errors import LimitError
 from derive.terms import Term
+from derive.terms.build import sym
 from derive.terms.operators import SCOPE
 from derive.terms.randomness import AVERAGES
 
+_PARAMETERS = frozenset(rf"\{name}" for name in ("alpha", "beta", "delta", "epsilon", "lambda", "mu", "sigma", "theta"))
 _MOST_ATOMS = 8
 _LONGEST_ABSTRACTED = 1_500
 _NAME = re.compile(
@@ -65,7 +67,7 @@ def read_member(text: str, syntax: str, vocabulary: Vocabulary, spelling: str | 
     if "order" in term.ops:
         return Member(text, _orders_as_functions(term), "O, Θ and Ω are never tested by value")
     term = over_unknown_ranges(term) if UNKNOWN_RANGE.search(spelling) else term
-    return Member(text, term, guesses=tuple(guesses), spelling=spelling)
+    return Member(text, _with_labels(term), guesses=tuple(guesses), spelling=spelling)
 
 
 def is_atom(term: Term) -> bool:
@@ -75,6 +77,14 @@ def is_atom(term: Term) -> bool:
 def letters_in(text: str) -> frozenset[str]:
     """The letters of text that could not be read, as far as they can be told."""
     return frozenset(_LETTERS.findall(_WORDS.sub("", text)))
+
+
+def _with_labels(term: Term, bound: frozenset[str] = frozenset()) -> Term:
+    """In c_θ the subscript names the constant. It is no index, and so need not be an integer."""
+    if term.op == "at" and len(term.args) == 1 and term.args[0].data in _PARAMETERS - bound:
+        return sym(f"{term.data}_{{{term.args[0].data}}}")
+    inside = bound | term.args[0].free if term.op in SCOPE else bound
+    return term.with_args(tuple(_with_labels(arg, inside) for arg in term.args)) if "at" in term.ops else term
 
 
 def _orders_as_functions(term: Term) -> Term:

@@ -15,7 +15,7 @@ _SHORT_WORDS = "am an as at be by do go if in is it me my no of on or so to up u
 _OPERATORS = "=<>≤≥≠≈+-*/·×^⇒⇔⟹⟺"
 _CONTINUES = re.compile(rf" *[{re.escape(_OPERATORS)}]")
 _RELATION = re.compile("[=<>≤≥≈]")
-_COMMENT = re.compile(r" {2,}[(\[][^\n]*[)\]] *$")
+_COMMENT = re.compile(r"(?<=[^\s=<>≤≥+*/-]) {2,}[(\[][^\n]*[)\]] *$")
 
 
 def plain_blocks(text: Text) -> Iterator[Block]:

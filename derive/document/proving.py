@@ -10,13 +10,14 @@ from derive.document.orders import LARGE, as_comparison
 from derive.document.questions import Question, questions_of, read_with
 from derive.document.results import HOLDING, Result
 from derive.document.skeleton import skeleton_of
-from derive.document.steps import Assumption, Step
+from derive.document.steps import Assumption, Role, Step
 from derive.judge import Cause, Judge, Status, Task, Verdict
 from derive.terms import Term
 from derive.terms.build import TRUE, conjuncts, num
 from derive.terms.randomness import AVERAGES
 
 _SHOWN = (Status.PROVED, Status.CONDITIONAL)
+_SHORT = 0.2
 
 
 def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Assumption]) -> Result:
@@ -55,32 +56,41 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
 
 
 def _climb(judge: Judge, questions: list[Question]) -> Result:
-    """The barest question first, as most steps need no more. If the fullest is refuted, so are all between."""
+    """The barest question first, as most steps need no more. If the fullest is refuted, so are all between.
+
+    Each gets a short search. Only the first that seems true gets a full one.
+    """
     barest, fullest = questions[0], questions[-1].with_conventions()
-    best = _result(barest, barest.ask(judge))
-    if best.status in _SHOWN:
-        return best
+    best = _result(barest, barest.ask(judge, effort=_SHORT))
     rungs = [
         rung for each in questions for rung in (each, each.with_conventions(random=False), each.with_conventions())
     ]
-    if best.status is Status.REFUTED and (verdict := fullest.ask(judge)).status is Status.REFUTED:
+    if best.status is Status.REFUTED and (verdict := fullest.ask(judge, effort=_SHORT)).status is Status.REFUTED:
         best, rungs = _result(fullest, verdict), []
-    slow = int(_was_slow(best.verdict))
     for rung in (each for each in dict.fromkeys(rungs) if each != barest):
-        # After one full search in vain, only the question with the most help is worth another.
-        if slow > 1 or (slow and rung != fullest):
+        if best.status in _SHOWN or (_was_slow(best.verdict) and rung != fullest):
             continue
-        verdict = rung.ask(judge, Task.PROVE if best.status in HOLDING else Task.BOTH, effort=0.5 if slow else 1.0)
-        slow += _was_slow(verdict)
+        verdict = rung.ask(judge, Task.PROVE if best.status in HOLDING else Task.BOTH, effort=_SHORT)
         if verdict.status in _SHOWN:
             return _result(rung.thinned(judge), verdict)
         if best.status not in HOLDING and (verdict.status is not Status.UNKNOWN or _outranks(verdict, rung, best)):
             best = _result(rung, verdict)
-    if fullest.foreign and best.status not in HOLDING and not slow:
-        widest = questions[-1].with_foreign().with_conventions()
-        if (verdict := widest.ask(judge, Task.PROVE, effort=0.3)).status in _SHOWN:
-            return _result(widest.thinned(judge), verdict)
+    last_try, effort = (
+        (best.question, 1.0) if best.status is Status.TESTED else (_with_moments(questions[-1]), _SHORT / 2)
+    )
+    if (
+        last_try
+        and best.status not in _SHOWN
+        and (verdict := last_try.ask(judge, Task.PROVE, effort=effort)).status in _SHOWN
+    ):
+        return _result(last_try.thinned(judge), verdict)
     return best
+
+
+def _with_moments(question: Question) -> Question | None:
+    """With what the text says of the means and variances of the step's own random variables, if anything."""
+    wider = question.with_moments()
+    return None if wider.given == question.given or question.step.role is Role.EQUATION else wider.with_conventions()
 
 
 def _by_algebra_alone(judge: Judge, question: Question) -> Result | None:

@@ -56,12 +56,14 @@ class Question:
                 question = fewer
         return question
 
-    def with_foreign(self) -> Question:
-        formulas = [formula for _, formula in self.foreign]
-        terms = [self.statement, *self.given, *formulas]
-        declared = conventions.randomness(terms, terms[1:], self.step.part.random)
-        used = (*self.used, *(each for each, _ in self.foreign))
-        return replace(self.supposing(*formulas, *declared), used=used, foreign=())
+    def with_moments(self) -> Question:
+        names = self.statement.free | _INDICES
+        moments = {
+            each: formula for each, formula in self.foreign if formula.ops & AVERAGES and formula.args[0].free <= names
+        }
+        if not moments or not self.statement.ops & AVERAGES:
+            return self
+        return replace(self.supposing(*moments.values()), used=(*self.used, *moments), foreign=())
 
     def guessing(self, *formulas: Term) -> Question:
         return replace(self, guessed=tuple(dict.fromkeys((*self.guessed, *formulas))))

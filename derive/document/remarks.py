@@ -48,7 +48,7 @@ def with_help_of_remarks(judge: Judge, result: Result, question: Question) -> Re
     conditions = [each.formula for each in remarks if each.formula and _is_a_condition(each, question.statement)]
     trials = [*(question.guessing(each) for each in conditions[:_MOST_HELPERS]), *informed(question)]
     for trial in trials:
-        verdict = trial.ask(judge, Task.PROVE, effort=0.15)
+        verdict = trial.ask(judge, Task.PROVE, effort=0.1)
         if verdict.status in _SHOWN:
             trial = trial.thinned(judge)
             status = Status.CONDITIONAL if trial.guessed else verdict.status

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
@@ -67,6 +68,12 @@ class Scope:
         """The name is introduced anew."""
         for assumption in list(self._about.get(name, ())):
             if assumption.place:
+                self.end(assumption, offset)
+
+    def end_numbers(self, names: Iterable[str], offset: int) -> None:
+        """The numbers given to these letters no longer hold, as after the base case of an induction."""
+        for assumption in [each for name in names for each in self.about(name)]:
+            if assumption.place and assumption.pattern and not assumption.pattern.value.free:
                 self.end(assumption, offset)
 
     def definition_of(self, left: Term) -> Assumption | None:

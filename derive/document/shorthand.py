@@ -19,7 +19,8 @@ _LETTER = r"(?:\\(?!in\b|[lg]eq?\b|neq?\b|math|sub|text|not|mid)[A-Za-z]+|[A-Za-
 _FUNCTION = r"(?:\\(?:mathrm|mathcal|text|textrm|operatorname)\s*\{\w+\}|\\(?!left|right|[bB]ig)[A-Za-z]+|(?<![A-Za-z\\])[A-Za-z])"
 _BAR = r"\\mid\b|\\middle\s*\||\\vert\b|\\\||\\parallel\b|\|"
 _GIVEN = re.compile(
-    rf"(?P<name>{_FUNCTION})(?P<label>\s*_\s*(?:\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}|\\[A-Za-z]+|\w))?\s*(?:\\left)?\("
+    rf"(?P<name>{_FUNCTION})"
+    rf"(?P<label>\s*_\s*(?:\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}|\\[A-Za-z]+|\w))?\s*(?:\\left)?\("
     rf"(?P<first>[^()|=<>]*?)(?:{_BAR})(?P<second>[^()|=<>]*?)(?:\\right)?\)"
 )
 _OPERATORS = re.compile(r"\\?(?:P|Pr|E|Prob|Var|var|Cov|cov|log|ln|exp)$|.*\{(?:P|Pr|E|Var|Cov)\}")

@@ -106,8 +106,9 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise DocumentError(f"cannot read {path}: {error.strerror}") from error
-    # Formulas look like noise to the detector, so no text is refused for being untidy.
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10.0, preemptive_behaviour=False).best()
+    # Formulas look like noise to the detector, so no text is refused for being untidy, and valid UTF-8 wins.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10.0, preemptive_behaviour=False)
+    decoded = next((match for match in matches if "utf_8" in match.could_be_from_charset), matches.best())
     if decoded is None or "\0" in str(decoded):
         raise DocumentError(f"{path} is not a text file")
     return unicodedata.normalize("NFC", _with_plain_line_ends(str(decoded)))

@@ -26,6 +26,7 @@ class Structure:
         """Within the statement of a theorem, where a formula is what is to be proved."""
         self.posing = False
         """Within the statement of a theorem or a problem, whose hypotheses hold for all that answers it."""
+        self.opens_a_case = False
         self._proof_due: int | None = None
         self._posed: dict[tuple[int, str], list[Assumption]] = {}
 
@@ -39,6 +40,7 @@ class Structure:
 
     def _heading(self, heading: Heading) -> None:
         scope, frames = self.scope, self.scope.frames
+        self.opens_a_case = heading.title.lower().startswith("case")
         kind, is_theorem = heading.kind, bool(_THEOREM.match(heading.title))
         if kind == "section":
             inner = (

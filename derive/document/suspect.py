@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 from derive.document.cues import Cue
@@ -9,11 +10,12 @@ from derive.document.evidence import is_near_miss, with_sides_swapped
 from derive.document.questions import Question
 from derive.document.remarks import remarks_near
 from derive.document.results import HOLDING
+from derive.document.scope import bounded_letter
 from derive.document.shorthand import UNKNOWN_RANGE
 from derive.judge import Judge, Status, Task, Verdict
 from derive.notation import plain
 from derive.terms import Term
-from derive.terms.build import sym
+from derive.terms.build import conjuncts, sym
 
 
 class DoubtError(Exception):
@@ -57,7 +59,10 @@ class Suspect:
         return self.question.about(statement).ask(self.judge, Task.REFUTE, effort=0.3).status is Status.REFUTED
 
     def supposing(self, *formulas: Term) -> Verdict:
-        return self.question.supposing(*formulas).ask(self.judge, Task.REFUTE, effort=0.3)
+        """What the text says of a letter's range replaces what was guessed of it."""
+        bounded = {name for each in formulas for part in conjuncts(each) if bounded_letter(part) for name in part.free}
+        kept = tuple(each for each in self.question.guessed if each.op == "integer" or not each.free & bounded)
+        return replace(self.question, guessed=kept).supposing(*formulas).ask(self.judge, Task.REFUTE, effort=0.3)
 
     def missing_context(self) -> DoubtError:
         left, right = self.statement.args

@@ -38,6 +38,8 @@ RIGHT_IN_CONTEXT = {
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",
     "a special case left behind": r"For $n = 1$ this is clear. In general \[ 2(n+1) = 2n + 2. \]",
     "cases": r"If $x \ge 0$ then $|x| = x$, and if $x < 0$ then $|x| = -x$.",
+    "a case in its own paragraph": "When $x < 0$, $y < 0$\n\n$|x| + |y| = -x - y$",
+    "a case left behind": r"If $x < 0$ and $y < 0$, little changes. We get \[ z = |x| + |y| = -x - y. \]",
     "a relation in words": r"Let $a$ and $b$ add up to one. Then \[ c = a^2 + ab + b = a + b. \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",

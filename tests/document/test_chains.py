@@ -46,6 +46,7 @@ def test_roles(steps_of, text, roles):
 def test_headings_of_every_kind(tmp_path, steps_of):
     steps_of(
         "\\section*{Problem 1}\n\n\\textbf{2.} x\n"
+        ""
         "\\begin{enumerate}\\item y\\end{enumerate}\\begin{exercise}\\end{exercise}"
     )
     assert [(each.kind, each.title) for each in read_outline(tmp_path / "notes.tex").headings] == [
@@ -58,7 +59,8 @@ def test_headings_of_every_kind(tmp_path, steps_of):
 
 FRAGMENTS = r"""$ $$ \[ \] { } ( ) [ ] & \\ = \le < \iff \to , . x 1 + ^ _ | \text{ \frac \left( \right) \sum_ \int dx f(x)
 E[X] \dots \quad let if for then \begin{align} \end{align} \begin{proof} \end{proof} \item \begin{enumerate} % \def\m
-\m \newcommand \overset \underbrace \tag \section \textbf{1.} ## ``` > \begin{theorem} \end{theorem} := \in""".split()  # noqa: SIM905
+\m
+\newcommand \overset \underbrace \tag \section \textbf{1.} ## ``` > \begin{theorem} \end{theorem} := \in""".split()  # noqa: SIM905
 
 
 @given(st.lists(st.sampled_from([*FRAGMENTS, "\n", "\n\n"]), max_size=40), st.sampled_from(["a.tex", "a.md", "a.txt"]))

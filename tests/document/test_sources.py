@@ -3,9 +3,10 @@ import json
 import pytest
 
 from derive.document import DocumentError, Settings, find_steps, read_outline
-from derive.document.source import MAX_FILE_BYTES
+from derive.document.source import MAX_FILE_BYTES, read_text
 
-CLEAN = "Déjà vu: let $x > 1$, the “café” case.\n\\begin{align}\n  (x-1)^2 &= x^2 - 2x + 1 \\\\\n  &\\le x^2\n\\end{align}\n"
+CLEAN = "Déjà vu: let $x > 1$, the “café” case.\n"
+CLEAN += "\\begin{align}\n  (x-1)^2 &= x^2 - 2x + 1 \\\\\n  &\\le x^2\n\\end{align}\n"
 SAVED = {
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),
@@ -50,6 +51,18 @@ def test_an_unusable_file_is_refused_with_the_cause(tmp_path, name, content, cau
         find_steps(read_outline(tmp_path / name))
 
 
+def test_short_utf8_is_not_taken_for_another_encoding(tmp_path):
+    text = "name = 1\npoints = 8\ngiven = ['λ ≥ 0']\ngoal = 'λ^2 + 1 ≥ 2λ'\n"
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    assert read_text(tmp_path / "a.txt") == text
+
+
+def test_an_indented_formula_in_brackets_is_no_remark(steps_of):
+    assert [step.written for step in steps_of("So\n   (1+x)^2 = (1+x) * (1+x)\n", "a.txt")] == [
+        "(1+x)^2 = (1+x) * (1+x)"
+    ]
+
+
 def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "big.tex").open("wb") as file:
         file.truncate(MAX_FILE_BYTES + 1)
@@ -69,7 +82,8 @@ def test_a_notebook_step_has_its_cell_and_the_line_within_it(steps_of):
 
 
 def test_markdown_hides_code_and_prices_and_shows_quoted_mathematics(steps_of):
-    text = "```\n$1 = 2$\n```\n`$3 = 4$` costs $5 = or $6.\n\n> $$\n> a + a \\\\\\\\\n> = 2a\n> $$\n\n```math\nb = b\n```\n"
+    text = "```\n$1 = 2$\n```\n`$3 = 4$` costs $5 = or $6.\n\n"
+    text += "> $$\n> a + a \\\\\\\\\n> = 2a\n> $$\n\n```math\nb = b\n```\n"
     assert [(step.place.line, step.written) for step in steps_of(text, "a.md")] == [(8, "a + a = 2a"), (12, "b = b")]
 
 
