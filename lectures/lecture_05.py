@@ -65,7 +65,7 @@ lecture.equivalence(
     r"\lambda = \frac{1}{M} \log\left(1 + \frac{tM}{n\sigma^2}\right)",
     id="05.8b",
 )
-lecture.text("Its value there is best written with the function")
+lecture.text("We shall write the outcome with the function")
 phi = lecture.define(r"\phi(x)", r"(1+x)\log(1+x) - x")
 tail.minimize(
     r"\lambda",
@@ -73,4 +73,4 @@ tail.minimize(
     to=r"\exp\left(-\frac{n\sigma^2}{M^2} \phi\left(\frac{tM}{n\sigma^2}\right)\right)",
     id="05.9",
 )
-bennett = tail.theorem("Bennett's inequality", words=r"Here $\phi(x) = (1+x)\log(1+x) - x$.")
+bennett = tail.theorem("Bennett's inequality")

@@ -49,7 +49,7 @@ with lecture.assuming(*SAMPLE, lead="As in the last lecture, assume"):
         log=True,
         caption="""
             The chance that 100 tosses of a coin with mean 0.05 exceed their mean by $t$, and three bounds on it.
-            Hoeffding's, from Lecture 7, ignores the variance.
+            Hoeffding's ignores the variance.
         """,
     )
 

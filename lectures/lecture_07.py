@@ -99,7 +99,6 @@ gaussian = lecture.lemma(
     given=r"0 \le t < \mu \le \frac12",
     id="07.10",
 )
-lecture.show_spot_checks(gaussian)
 with lecture.assuming(*UNIT_SAMPLE, r"0 < \mu \le \frac12", "t > 0"):
     lecture.text("Apply the theorem to one minus each term.")
     GAUSSIAN = r"\exp\left(-\frac{n t^2}{2\mu(1-\mu)}\right)"

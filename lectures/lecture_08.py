@@ -108,7 +108,12 @@ binomial_sum = lecture.claim(
     r"\sum_{i=0}^{V} \binom{n}{i} \le \left(\frac{en}{V}\right)^V", by=weighted.result(), id="08.7e"
 )
 
-sauer = lecture.theorem("Sauer's lemma", r"\Delta \le \left(\frac{en}{V}\right)^V", by=[counting, binomial_sum])
+sauer = lecture.theorem(
+    "Sauer's lemma",
+    r"\Delta \le \left(\frac{en}{V}\right)^V",
+    words=r"Let a class of VC dimension $V$ cut $\Delta$ subsets out of $n$ points.",
+    by=[counting, binomial_sum],
+)
 lecture.plot(
     {
         "all subsets": "2^n",

@@ -15,14 +15,14 @@ lecture.text(r"""
     small variance, and these are the ones that matter when a classifier is good. Dividing each deviation by
     $\sqrt{PC}$ takes advantage of that.
 """)
-lecture.assume(r"n \in \mathbb{N}", r"1 \le V \le 2n", "t > 0")
+lecture.assume(r"n \in \mathbb{N}", "t > 0")
 
 lecture.section("What the pessimistic bound gives")
 lecture.text(r"Solved for the deviation, it has the rate $1/\sqrt{n}$, however small the error is.")
 lecture.equivalence(
     r"4\left(\frac{2en}{V}\right)^V e^{-nt^2/8} = e^{-u}",
     r"t = \sqrt{\frac8n \left(\log 4 + V \log\frac{2en}{V} + u\right)}",
-    given="u > 0",
+    given=[r"1 \le V \le 2n", "u > 0"],
     id="11.1",
 )
 error_sets = lecture.assumed(
@@ -72,7 +72,9 @@ lecture.text("""
     Write $p$ for the probability of a set, and $a$ and $b$ for its shares of the two samples. Small $p$ never arises:
     for small $t$ the bound that we are after is trivial, and otherwise a set that deviates is not small.
 """)
-trivial = lecture.claim(r"4\left(\frac{2en}{V}\right)^V e^{-nt^2/4} > 1", given=r"nt^2 \le 1", id="11.4a")
+trivial = lecture.claim(
+    r"4\left(\frac{2en}{V}\right)^V e^{-nt^2/4} > 1", given=[r"1 \le V \le 2n", r"nt^2 \le 1"], id="11.4a"
+)
 with lecture.assuming("p > 0", r"a \ge 0", r"p - a \ge t\sqrt{p}"):
     not_small = lecture.claim(r"p > \frac1n", given="nt^2 > 1", id="11.4b")
     lecture.text("When the second share reaches $p$, the deviation shows between the two samples.")

@@ -115,4 +115,9 @@ ratio = lecture.claim(
     r"\left(\frac{2 + \epsilon}{\epsilon}\right)^d \le \left(\frac{3}{\epsilon}\right)^d",
     id="12.5",
 )
-unit_ball = lecture.theorem("Packing a ball", r"D(\epsilon) \le \left(\frac{3}{\epsilon}\right)^d", by=[volumes, ratio])
+unit_ball = lecture.theorem(
+    "Packing a ball",
+    r"D(\epsilon) \le \left(\frac{3}{\epsilon}\right)^d",
+    words=r"Let $D$ be the packing number of a unit ball of $\mathbb{R}^d$.",
+    by=[volumes, ratio],
+)

@@ -117,5 +117,6 @@ root_bound = lecture.claim(r"m^{1/V} \le T", by=[counted, rooted, solved.at("s =
 packing = lecture.theorem(
     "Packing a VC-subgraph class",
     r"m \le \left(\frac{8e}{\epsilon} \log\frac{7}{\epsilon}\right)^V",
+    words=r"Let $m$ be the size of an $\epsilon$-packing, in $d_1$, of a class of dimension $V$ bounded by one.",
     by=[root_bound, large, root.at("x = T")],
 )

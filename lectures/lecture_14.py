@@ -55,7 +55,7 @@ short = lecture.claim(r"2^{-(j-1)} + 2^{-j} \le 2^{-j+2}", id="14.2")
 lecture.section("One level")
 lecture.text("Hoeffding's inequality prices one link $a$.")
 one_link = lecture.claim(
-    r"\mathbb{P}\left(\frac1n \sum_{i=1}^n \varepsilon_i a_i \ge t\right) \le e^{-nt^2/2^{5-2j}}",
+    r"\mathbb{P}\left(\frac1n \sum_{i=1}^n \varepsilon_i a_i \ge t\right) \le \exp\left(-\frac{nt^2}{2^{5-2j}}\right)",
     given=[SIGNS, r"\frac1n \sum_{i=1}^n a_i^2 \le \left(2^{-j+2}\right)^2", r"t \ge 0"],
     by=hoeffding.at("t = nt", r"v = n \cdot 2^{4-2j}"),
     id="14.3a",
@@ -63,14 +63,16 @@ one_link = lecture.claim(
 lecture.assume(r"c \in \mathbb{N}", lead="Let $c$ be the size of $F_j$, so that")
 lecture.text("There are at most $c^2$ links at this level. Call their averages $Y_l$.")
 all_links = lecture.claim(
-    r"\mathbb{P}\left(\max_{1 \le l \le c^2} Y_l \ge t\right) \le c^2 e^{-nt^2/2^{5-2j}}",
-    given=[r"Y_l \text{ random}", r"\mathbb{P}(Y_l \ge t) \le e^{-nt^2/2^{5-2j}}"],
+    r"\mathbb{P}\left(\max_{1 \le l \le c^2} Y_l \ge t\right) \le c^2 \exp\left(-\frac{nt^2}{2^{5-2j}}\right)",
+    given=[r"Y_l \text{ random}", r"\mathbb{P}(Y_l \ge t) \le \exp\left(-\frac{nt^2}{2^{5-2j}}\right)"],
     why="union bound",
     id="14.3b",
 )
 lecture.text("Choose the threshold so that the failures of all levels will have a finite sum.")
 threshold = lecture.equivalence(
-    r"c^2 e^{-nt^2/2^{5-2j}} = \frac{e^{-u}}{c^2}", r"t^2 = \frac{2^{5-2j} (4\log c + u)}{n}", id="14.4"
+    r"c^2 \exp\left(-\frac{nt^2}{2^{5-2j}}\right) = \frac{e^{-u}}{c^2}",
+    r"t^2 = \frac{2^{5-2j} (4\log c + u)}{n}",
+    id="14.4",
 )
 lecture.text("The threshold splits into a part for the size of the net and a part for the confidence.")
 split = lecture.claim(

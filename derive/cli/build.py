@@ -52,6 +52,7 @@ def command(
     Lecture files are Python programs, and are run as `python` would run them.
     """
     with Judge(timeout, jobs, cache) as judge, _running_lectures(paths), progress_line("checking") as progress:
+        judge.warm_up()
         lectures = load(lecture_files(paths))
         findings = check((step for lecture in lectures for step in lecture.sheet.steps), judge, progress)
     problems = list(diagnostics(lectures, findings))

@@ -26,7 +26,7 @@ class References:
         self._targets: dict[str, tuple[Step, str]] = {}
         for step in steps:
             if step.id and re.search(r"\d[a-z]$", step.id):
-                self._targets.setdefault(step.id[:-1], (step, f"({step.number[:-1]})"))
+                self._targets.setdefault(step.id[:-1], (step, f"({step.id[:-1].removeprefix('0')})"))
             if step.number:
                 self._targets[step.id or step.number] = step, title(step)
 
@@ -36,9 +36,12 @@ class References:
     def listed(self, steps: Iterable[Step]) -> str:
         return listed([text for step in dict.fromkeys(steps) if (text := self.to(step))])
 
+    def sources(self, step: Step) -> str:
+        return self.listed(sorted(_numbered_sources(step), key=_place))
+
     def assumptions(self, step: Step, findings: Findings) -> str:
         """All that the step rests on, whether or not it has a number."""
-        steps = [self.to(each) or "an unnumbered step" for each in findings.assumptions[step]]
+        steps = [self.to(each) or "an unnumbered step" for each in sorted(findings.assumptions[step], key=_place)]
         names = [f"the library's {name.replace('_', ' ')}" for name in findings.borrowed[step]]
         return listed(list(dict.fromkeys((*steps, *names))))
 
@@ -59,6 +62,15 @@ class References:
         sources = [use.step for use in step.uses if use.step is not previous and use.step.number]
         cited = self.listed(sources) if len(sources) <= _MOST_REFERENCES else ""
         return ", ".join(filter(None, (self.resolve(step.why), cited and f"by {cited}")))
+
+
+def _numbered_sources(step: Step) -> list[Step]:
+    """What the step cites; for a source with no number, what that cites in turn."""
+    return [each for use in step.uses for each in ([use.step] if use.step.number else _numbered_sources(use.step))]
+
+
+def _place(step: Step) -> tuple[int, int]:
+    return step.sheet.number or 0, step.sheet.steps.index(step)
 
 
 def listed(items: list[str]) -> str:

@@ -168,6 +168,7 @@ class Sheet:
     def announce(self, step: Step, kind: str, name: str) -> Step:
         """Shows the step as a named result."""
         step.kind, step.name = kind, name
+        step.number = re.sub(r"(?<=\d)[a-z]$", "", step.number)
         if not step.number:
             rounds, position = divmod(sum(bool(each.kind) and not each.id for each in self.steps) - 1, 26)
             letter = ascii_uppercase[position] * (rounds + 1)

@@ -50,7 +50,7 @@ def test_json_keeps_errata_apart_and_is_alone_on_stdout():
 
 def test_the_book_links_lectures_and_a_handout_only_names_them():
     build("course")
-    assert r"\deriveref{1-1.1}{Lemma~1.1}" in Path("out/book.tex").read_text()
+    assert r"\deriveref{1-01.1}{Lemma~1.1}" in Path("out/book.tex").read_text()
     assert "follows from Lemma~1.1." in Path("out/handouts/lecture_02.tex").read_text()
     assert r"\documentclass" not in Path("out/fragments/lecture_02.tex").read_text()
 

@@ -24,7 +24,7 @@ _ASIDE_INDENT = 1.5
 
 
 def anchor(step: Step) -> str:
-    return f"{step.sheet.number}-{step.number}"
+    return f"{step.sheet.number}-{step.id or step.number}"
 
 
 class Body:
@@ -74,7 +74,7 @@ class Body:
                 yield exhibits.plot(block, self._references.resolve(block.caption))
 
     def _display(self, steps: Sequence[Step], local: Sequence[Hypothesis], lead: str = "For") -> Iterator[Piece]:
-        condition = r"\text{if } " + r",\ ".join(each.latex for each in local) if local else ""
+        condition = _condition(local)
         if local and (len(steps) > 1 or width(condition) > _LONGEST_CONDITION):
             yield f"{lead} {_listed(local)},"
             condition = ""
@@ -105,16 +105,22 @@ class Body:
 
     def _result(self, step: Step) -> Iterator[Piece]:
         name = f" ({step.name})" if step.name else ""
-        yield rf"\derivehead{{\deriveanchor{{{anchor(step)}}}{{{title(step)}}}}}{{{name}{self._mark(step)}}}"
+        mark = self._mark(step) and rf"\hfill{self._mark(step)}"
+        yield rf"\derivetitle{{\deriveanchor{{{anchor(step)}}}{{{title(step)}}}}}{{{name}{mark}}}"
         yield self._references.resolve(step.words)
         if step.shown:
             hypotheses = self._findings.hypotheses(step)
-            yield f"Assume {_listed(hypotheses)}. Then" if hypotheses else ""
+            yield f"Assume {_listed(hypotheses)}. Then" if hypotheses else "" if step.words else "We have"
             yield from self._display([step], ())
-        sources = self._references.listed(use.step for use in step.uses)
-        assumptions = self._references.assumptions(step, self._findings)
-        origin = f"{'From' if step.shown else 'Not stated as a formula, and so not checked. From'} {sources}."
-        notes = " ".join(filter(None, (sources and origin, assumptions and f"Still assumes {assumptions}.")))
+        names = listed([f"${each.latex}$" for each in step.definitions])
+        sources, assumptions = self._references.sources(step), self._references.assumptions(step, self._findings)
+        sentences = (
+            names and f"Here {names}.",
+            "" if step.shown else "Not checked as a whole.",
+            sources and f"From {sources}.",
+            assumptions and f"Still assumes {assumptions}.",
+        )
+        notes = " ".join(filter(None, sentences))
         yield notes and rf"\derivenote{{{notes}}}"
         yield from self._evidence(step)
 
@@ -143,11 +149,12 @@ class Body:
         if remark.printed:
             yield from self._display([remark.printed], remark.printed.local)
         for step in remark.corrections:
-            if step.shown:
-                yield f"Compare {self._references.to(step) or 'the corrected form'}:"
-                yield rows_of(step.shown, tag=self._mark(step))
+            if step.shown and remark.printed:
+                own = [each for each in self._findings.hypotheses(step) if each not in remark.printed.hypotheses]
+                yield f"Compare~{self._references.to(step) or 'the corrected form'}:"
+                yield rows_of(step.shown, condition=_condition(own), tag=self._mark(step))
             elif step.number:
-                yield f"Compare {self._references.to(step)}."
+                yield f"Compare~{self._references.to(step)}."
 
     def _environment(self, name: str, pieces: Iterator[Piece], room: float) -> str:
         return f"\n\\begin{{{name}}}\n{_joined(list(pieces), room)}\n\\end{{{name}}}"
@@ -155,6 +162,12 @@ class Body:
 
 def _listed(hypotheses: Sequence[Hypothesis]) -> str:
     return listed([f"${each.latex}$" for each in hypotheses])
+
+
+def _condition(hypotheses: Sequence[Hypothesis]) -> str:
+    # After text, TeX would space a leading minus as a subtraction.
+    formulas = re.sub("^-", "{-}", r",\ ".join(each.latex for each in hypotheses))
+    return formulas and rf"\text{{if }} {formulas}"
 
 
 def _joined(pieces: list[Piece], room: float) -> str:

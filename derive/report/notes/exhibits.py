@@ -5,12 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from derive.judge import Claim, Verdict
 from derive.notation import latex
 from derive.notes.blocks import Plot
 from derive.notes.references import listed
 from derive.terms.elaboration import MeaningError, elaborate
+
+if TYPE_CHECKING:
+    from derive.refute import SpotCheck
 
 _STYLES = ("blue!70!black", "red!70!black, dashed", "green!50!black, dashdotted", "black, densely dotted")
 
@@ -29,6 +34,8 @@ def counterexample(verdict: Verdict) -> str:
     values = listed([f"${latex(name)} = {latex(value)}$" for name, value in found.values])
     places = [values and f"at {values}", "with the values below" if found.tables else ""]
     sides = f"the left side is {_number(found.left)} and the right side {_number(found.right)}" if found.left else ""
+    if sides and verdict.statement and verdict.statement.op == "implies":
+        sides = f"in the conclusion, {sides}"
     sentence = " ".join(filter(None, ("This is false", *places))) + (f": {sides}." if sides else ".")
     tables = [
         _table([[f"${latex(cell)}$" for cell in row] for row in (each.header, *each.rows)]) for each in found.tables
@@ -36,20 +43,26 @@ def counterexample(verdict: Verdict) -> str:
     return "\n".join([sentence, *tables])
 
 
-def spot_checks(claim: Claim, reference: str) -> str:
+@lru_cache(maxsize=256)
+def _spot_check(claim: Claim) -> SpotCheck | None:
+    """Once for the book, the handout and the fragment."""
     from derive.refute import spot_check
 
     try:
-        check = spot_check(*elaborate(claim.statement, claim.given)).oriented(claim.statement)
+        return spot_check(*elaborate(claim.statement, claim.given)).oriented(claim.statement)
     except MeaningError:
-        return ""
-    if not check.rows:
+        return None
+
+
+def spot_checks(claim: Claim, reference: str) -> str:
+    check = _spot_check(claim)
+    if check is None or not check.rows:
         return f"\nNo point was found at which {reference or 'this step'} can be evaluated."
     names = list(dict.fromkeys(name for row in check.rows for name, _ in row.values))
     rows = [[*(f"${latex(name)}$" for name in names), "left side", "right side"]]
     for row in check.rows:
         values = {name: f"${latex(value)}$" for name, value in row.values}
-        rows.append([*(values.get(name, "") for name in names), _number(row.left), _number(row.right)])
+        rows.append([*(values.get(name, "") for name in names), _decimal(row.left), _decimal(row.right)])
     failures = f", and seemed to fail at {check.failures}" if check.failures else ""
     summary = f"In spot checks, {reference or 'this step'} held at {check.count} points{failures}. Here are a few."
     return f"\n{summary}\n{_table(rows)}"
@@ -78,10 +91,13 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join([opening, rf"{header} \hline", *body, r"\end{tabular}\end{center}"])
 
 
+def _decimal(text: str | None) -> str:
+    """Columns are easier to compare without fractions."""
+    return _number(f"{float(Fraction(text)):.12g}" if text and "/" in text else text)
+
+
 def _number(text: str | None) -> str:
     """A value as the refuter writes it: an exact number or a decimal, which may end in dots or an exponent."""
     if text is None:
         return ""
-    if re.fullmatch(r"-?\d+/\d{3,}", text):
-        text = f"{float(Fraction(text)):.12g}"
     return "$" + re.sub(r"e\+?(-?\d+)$", r" \\cdot 10^{\1}", text).replace("...", r"\ldots") + "$"
