@@ -74,7 +74,9 @@ class Result:
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        return (self.name,) if self.basis is Basis.ASSUMED else assumptions(result.name for result in self.uses)
+        if self.basis is Basis.ASSUMED:
+            return (self.name,)
+        return tuple(dict.fromkeys(assumed for result in self.uses for assumed in result.assumptions))
 
 
 @cache
