@@ -78,7 +78,7 @@ class Facts(list[Statement]):
         return [Citation("an earlier step", fact.formula, fact.supposing) for fact in general]
 
     def derivatives(self, formula: Term) -> list[Term]:
-        """Those that the student gave, the latest first. One in a letter of their own is taken at the formula's."""
+        """Those that the student gave, latest first. One in a letter of their own is taken at the formula's."""
         found = []
         for side in (side for fact in reversed(self) for side in fact.formula.args):
             if side.op == "derivative" and side.args[2].free & formula.free:

@@ -120,9 +120,10 @@ class Worker:
 
 
 def _search_path() -> list[str]:
-    """Without the working directory, where a folder of homework may hold a `json.py`."""
+    """Without the working directory, where homework may hold a `json.py`, unless derive itself was found there."""
     home = Path(__file__).resolve().parents[2]
-    return [*(entry for entry in sys.path if os.path.abspath(entry) != os.getcwd()), str(home)]
+    unsafe = {Path.cwd().resolve()} - {home}
+    return [*(entry for entry in sys.path if Path(entry).resolve() not in unsafe), str(home)]
 
 
 def _forward(process: subprocess.Popen[bytes], lines: SimpleQueue[bytes]) -> None:

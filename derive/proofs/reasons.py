@@ -77,6 +77,8 @@ REASONS = {
     "name_constants": "by a choice of the constant",
     "unbounded_ratio": "since the ratio of the sides is unbounded",
     # Probability
+    "vanishing_mean": "since a non-negative variable with mean zero vanishes",
+    "all_occur": "since a product of indicators is an indicator",
     "transfer": "by equality in distribution",
     "markov": "by Markov's inequality",
     "chebyshev": "by Chebyshev's inequality",
