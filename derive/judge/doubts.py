@@ -4,26 +4,36 @@ A proof needs no such care, since what holds for unrelated values holds for rela
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from derive.notation import plain
 from derive.terms import Term
 from derive.terms.build import all_of, any_of, conjuncts, factors_of, in_range, summands, sym
 from derive.terms.definitions import defined_by
 from derive.terms.dependents import CALCULUS
-from derive.terms.letters import PROPERTIES
+from derive.terms.elaboration import elaborate
 from derive.terms.lowering import lower
-from derive.terms.operators import RANGED, SCOPE
+from derive.terms.operators import COMPARISONS, RANGED, SCOPE
 from derive.terms.substitution import names_in
+from derive.terms.term import head_name
 
-_POINTS = frozenset("stuvxyz")
+_POINTS = frozenset("knstuvxyz")
+_PARAMETERS = frozenset("kpstux") | {"\\lambda", "\\theta"}
+_USUAL_MEANINGS = {
+    ("call", "B", 2): "the Beta function",
+    ("call", "C", 2): "a binomial coefficient",
+    ("at", "H", 1): "a harmonic number",
+    ("event", "\\Omega", 0): "the sure event",
+}
 _INDICES = frozenset("ijkl")
 
 
 def doubt(statement: Term, given: Sequence[Term]) -> str | None:
     """What the author should state before the claim, as written, may be called false."""
     claim, givens = lower(statement), conjuncts(all_of(*map(lower, given)))
-    checks = (_derived_names, _moving_letters, _identities, _unnamed_dimension, _imaginary_unit)
-    return next((reason for check in checks for reason in check(claim, givens)), None)
+    checks = (_derived_names, _usual_names, _moving_letters, _unnamed_dimension, _imaginary_unit)
+    reasons = chain(*(check(claim, givens) for check in checks), _general_givens(*elaborate(statement, given)))
+    return next(reasons, None)
 
 
 def _derived_names(claim: Term, givens: tuple[Term, ...]) -> Iterator[str]:
@@ -70,13 +80,41 @@ def _moving_letters(claim: Term, givens: tuple[Term, ...]) -> Iterator[str]:
                     yield f"a given ties {name} to {letter.data}: write {name}({letter.data}) if it varies"
 
 
-def _identities(claim: Term, givens: tuple[Term, ...]) -> Iterator[str]:
-    """f(x + 1) = f(x) was taken at one x, of which nothing else speaks."""
-    for given in (given for given in givens if given.op == "eq"):
-        others = names_in(claim, *(other for other in givens if other is not given and other.op not in PROPERTIES))
-        calls = (node for node in given.walk() if node.op == "call" and f"{node.data}()" in claim.free)
-        for name in sorted(names_in(*calls) & given.free & _POINTS - others):
-            yield f"say whether {plain(given)} holds for all {name}, or define the function with :="
+def _evaluations(formula: Term) -> set[Term]:
+    """The values of unknown functions, and of their derivatives, that a core formula speaks of."""
+    if formula.op == "derivative" or (formula.op == "call" and not formula.data.endswith("_")):
+        return {formula} if _functions(formula) else set()
+    return set().union(*map(_evaluations, formula.args[SCOPE.get(formula.op, 0) > 0 :]))
+
+
+def _functions(*terms: Term) -> set[str]:
+    return {name.removesuffix("()").rstrip("'") for name in names_in(*terms) if name.endswith("()")}
+
+
+def _general_givens(hypotheses: tuple[Term, ...], claim: Term) -> Iterator[str]:
+    """f(x + 1) = f(x) was taken at one x, and a bound on E exp(sX) at one s, where all may have been meant."""
+    stated = set().union(*map(_evaluations, hypotheses))
+    for given in (given for given in hypotheses if given.op in COMPARISONS and _functions(given) & _functions(claim)):
+        others = (other for other in hypotheses if other is not given and other.op in COMPARISONS and _functions(other))
+        elsewhere = names_in(claim, *others)
+        if "expect" in given.ops:
+            letters = names_in(*(node for node in given.walk() if node.op == "expect")) & _PARAMETERS - elsewhere
+        elif "derivative" in given.ops - claim.ops or _functions(given) & _functions(*_evaluations(claim) - stated):
+            letters = names_in(*_evaluations(given)) & _POINTS
+            letters = letters if len(letters) == 1 else letters - elsewhere
+        else:
+            continue
+        for name in sorted(letters & given.free):
+            yield f"a given was taken at one value of {name}: write \\forall {name} if it holds for all"
+
+
+def _usual_names(claim: Term, givens: tuple[Term, ...]) -> Iterator[str]:
+    unstated = claim.free - names_in(*givens)
+    for node in claim.walk():
+        subject = node.args[0] if node.op == "event" else node
+        meaning = _USUAL_MEANINGS.get((node.op, subject.data, len(subject.args)))
+        if meaning and head_name(subject) in unstated:
+            yield f"{plain(subject)} is not read as {meaning}: define it in a given"
 
 
 def _unnamed_dimension(claim: Term, givens: tuple[Term, ...]) -> Iterator[str]:
