@@ -35,7 +35,9 @@ lecture.text(r"The function $g(\epsilon) = \sqrt{\log D(\epsilon/2)}$ never incr
 lecture.functions("g")
 lecture.define(r"\Phi(r)", r"\int_0^r g(\epsilon)\, d\epsilon")
 with lecture.assuming(r"g \text{ nonincreasing}", r"g(x) \ge 0", lead="We need only"):
-    lecture.text("It increases, and it is concave, since it lies below a line through each point of its graph.")
+    lecture.text(r"""
+        Then $\\Phi$ increases, and it is concave, since it lies below a line through each point of its graph.
+    """)
     lecture.claim(r"\Phi(s) \le \Phi(r)", given=r"0 \le s \le r", id="16.3a")
     TANGENT = r"\Phi(s) \le \Phi(r) + g(r)(s - r)"
     left = lecture.claim(TANGENT, given=r"0 \le s \le r", id="16.3b")
@@ -165,7 +167,7 @@ with lecture.assuming(
 lecture.erratum(
     "E5",
     r"""
-    The 2007 notes have $\log(1/p)$, which vanishes at $p = 1$. It comes from using @16.B on the whole unit interval,
+    The 2007 notes have $\log(1/p)$, which vanishes at $p = 1$. It comes from using @16.C on the whole unit interval,
     where no constant $K$ will do.
     """,
     printed=r"\int_0^x \sqrt{\log\frac{1}{\epsilon}}\, d\epsilon \le Kx \sqrt{\log\frac1x}",

@@ -20,7 +20,8 @@ lecture.assume(r"d, k \in \mathbb{N}", r"0 < \epsilon \le 1")
 lecture.section("Rounding the voters")
 lecture.text(r"""
     Move each voter to its nearest point in an $\epsilon$-net of $H$, which has at most $D$ points. Let $u_i$ be the
-    move of the $i$-th voter. The vote moves by $w$, which is no longer than the longest of them.
+    move of the $i$-th voter. The vote moves no further than they do, as we see by testing its move against a vector
+    $w$.
 """)
 with lecture.assuming(
     r"u_i, w \in \mathbb{R}^n", r"\lambda_i \ge 0", r"\sum_{i=1}^d \lambda_i \le 1", r"\|u_i\| \le r", r"r \ge 0"

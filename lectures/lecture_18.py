@@ -86,7 +86,8 @@ with lecture.assuming(
     drawn = lecture.derivation(r"\mathbb{E}\left[\sum_{i=1}^m U_i^2\right]")
     drawn.eq(r"\sum_{i=1}^m \frac{1}{k^2} \sum_{j=1}^k \mathbb{E}[X_{j,i}^2]", id="18.3b")
     drawn.eq(r"\frac{1}{k^2} \sum_{j=1}^k \mathbb{E}\left[\sum_{i=1}^m X_{j,i}^2\right]", id="18.3c")
-    drawn.le(r"\frac{r^2}{k}", id="18.3d")
+    drawn.le(r"\frac{1}{k^2} \sum_{j=1}^k r^2", id="18.3d")
+    drawn.eq(r"\frac{r^2}{k}", id="18.3e")
     maurey = drawn.result()
 lecture.erratum(
     "E21",
@@ -167,18 +168,24 @@ lecture.text("So this step adds $k^{-2}$ to $C_k$, which stays bounded.")
 radii = lecture.claim(r"\sum_{j=2}^{k} \frac{1}{j^2} \le 1", id="18.9a")
 lecture.text(r"What it adds to $D_k$ comes from @18.A, for at most $nk^q$ points. Write $s$ for $2q/V$.")
 with lecture.assuming("s > 0"):
-    argument = lecture.claim(r"\frac{k^q (k-1)^s}{4k^4} \le k^{q+s}")
-    added = lecture.derivation(r"\frac{8k^4}{(k-1)^s} \log\left(e + \frac{e k^q (k-1)^s}{4k^4}\right)")
-    added.le(r"\frac{8k^4}{(k-1)^s} \log\left(e + e k^{q+s}\right)", by=argument, id="18.9b")
-    added.le(r"\frac{8k^4}{(k-1)^s} \log\left(2e k^{q+s}\right)")
-    added.le(r"\frac{8k^4}{(k-1)^s} (q + s + 3) \log k", id="18.9c")
-    added.le(r"8 \cdot 2^s (q + s + 3) k^{4-s} \log k", id="18.9d")
-    increment = added.result()
+    argument = lecture.claim(r"\frac{k^q (k-1)^s}{4k^4} \le k^{q+s}", id="18.9b")
+    lecture.text(r"With the $\epsilon$ of @18.8, the logarithm of that bound, divided by $n$, is as follows.")
+    added = lecture.derivation(
+        r"\frac{2}{n\epsilon^2} \log(e + en k^q \epsilon^2)", given=r"\epsilon = \frac12 n^{-1/2} (k-1)^{s/2} k^{-2}"
+    )
+    added.eq(r"\frac{8k^4}{(k-1)^s} \log\left(e + \frac{e k^q (k-1)^s}{4k^4}\right)", id="18.9c")
+    lecture.text("That is at most a constant times a power of $k$ and its logarithm.")
+    grows = lecture.derivation(added.line)
+    grows.le(r"\frac{8k^4}{(k-1)^s} \log\left(e + e k^{q+s}\right)", by=argument, id="18.9d")
+    grows.le(r"\frac{8k^4}{(k-1)^s} \log\left(2e k^{q+s}\right)", id="18.9e")
+    grows.le(r"\frac{8k^4}{(k-1)^s} (q + s + 3) \log k", id="18.9f")
+    grows.le(r"8 \cdot 2^s (q + s + 3) k^{4-s} \log k", id="18.9g")
+    increment = [added.result(), grows.result()]
 lecture.text("These increments have a bounded sum when $q$ is large enough.")
 summable = lecture.derivation(r"\sum_{j=2}^{k} j^{4 - 2q/V} \log j", given=r"q \ge 3V")
-summable.le(r"\sum_{j=2}^{k} \frac{\log j}{j^2}", id="18.9e")
-summable.le(r"\sum_{j=2}^{k} \frac{\sqrt{j}}{j^2}", id="18.9f")
-summable.le("2", id="18.9g")
+summable.le(r"\sum_{j=2}^{k} \frac{\log j}{j^2}", id="18.9h")
+summable.le(r"\sum_{j=2}^{k} \frac{\sqrt{j}}{j^2}", id="18.9i")
+summable.le("2", id="18.9j")
 bounded = summable.result()
 lecture.gap(
     "E6",
@@ -198,5 +205,5 @@ hull_entropy = lecture.theorem(
     \[ \log N(\mathrm{conv}\, F, \epsilon \|B\|_2) \le K \epsilon^{-2V/(V+2)}, \]
     with a constant $K$ that depends only on $C$ and $V$.
     """,
-    by=[induction, rate, first, radius, radii, increment, bounded],
+    by=[induction, rate, first, radius, radii, *increment, bounded],
 )

@@ -1,5 +1,5 @@
 from _course import COURSE
-from lecture_16 import DEVIATION, uniform_entropy
+from lecture_16 import DEVIATION, finer, uniform_entropy
 from lecture_18 import hull_entropy
 
 from derive.notes import Lecture
@@ -21,6 +21,7 @@ lecture.erratum(
     """,
     printed=r"\frac{1}{2\epsilon^2} \le \frac{k}{\epsilon} \log\frac{k}{\epsilon}",
     given=[r"0 < \epsilon \le 1", r"k \ge e"],
+    correction=finer,
 )
 
 lecture.section("The ramp")

@@ -61,8 +61,8 @@ with lecture.assuming(r"M \text{ random}"):
         id="20.3c",
     )
 
-lecture.text("The labels do not change distances. For two votes with the values $f_i$ and $g_i$ on the sample,")
-with lecture.assuming("y_i^2 = 1"):
+lecture.text("The labels do not change distances. Let two votes have the values $f_i$ and $g_i$ on the sample.")
+with lecture.assuming("y_i^2 = 1", lead="All we use of the labels is"):
     distance = lecture.derivation(r"\frac1n \sum_{i=1}^n (\varphi(y_i f_i) - \varphi(y_i g_i))^2")
     distance.le(
         r"\frac{1}{n\delta^2} \sum_{i=1}^n (y_i f_i - y_i g_i)^2",
@@ -87,7 +87,8 @@ through_nets = lecture.assumed(
     """,
     fact=r"\log D(\epsilon) \le KVd \log\frac{4}{\epsilon\delta}",
     by=[nets, packing_and_covering, few_voters],
+    id="20.5b",
 )
 ramp_entropy = lecture.theorem(
-    "Entropy of the ramps", r"\log D(\epsilon) \le 2KVd \log\frac{2}{\epsilon\delta}", by=through_nets, id="20.5b"
+    "Entropy of the ramps", r"\log D(\epsilon) \le 2KVd \log\frac{2}{\epsilon\delta}", by=through_nets
 )

@@ -39,7 +39,7 @@ logarithm.le(r"\frac32 \log\frac{n}{\delta}", id="21.2c")
 lecture.functions("g")
 lecture.text(r"""
     As in Lecture 16, let $g(\epsilon)$ be the root of the entropy of the ramps at $\epsilon/2$. We bounded it in
-    @20.5b, with a constant times $Vd$ for $\alpha$.
+    @20.A, with a constant times $Vd$ for $\alpha$.
 """)
 with lecture.assuming(
     r"\alpha, t > 0",

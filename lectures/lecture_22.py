@@ -23,31 +23,28 @@ split = lecture.claim(
     given=r"M, G \text{ random}",
     id="22.1",
 )
+lecture.text("The chance of that will be bounded through the divergence")
 lecture.recall(KL)
-lecture.text("""
-    Fix the example. Let $m$ be the margin of the vote there, and $Z_j$ that of the $j$-th voter drawn. Moved to the
-    unit interval, these have the mean
-""")
+lecture.text("which is at least quadratic, wherever the mean is.")
+pinsker = lecture.lemma(
+    "Pinsker's inequality", r"\mathrm{KL}(p, q) \ge 2(p - q)^2", given=["0 < p < 1", "0 < q < 1"], id="22.3"
+)
+lecture.show_proof(pinsker)
+
+lecture.text("Fix the example. Let $m$ be the margin of the vote there, and $Z_j$ that of the $j$-th voter drawn.")
 POLL = (r"Z_1, \dots, Z_k \text{ i.i.d.}", r"-1 \le Z_j \le 1", r"\mathbb{E} Z_j = m", r"-1 \le m \le 1")
 FAR = r"\mathbb{P}\left(\frac1k \sum_{j=1}^k Z_j > m + \delta\right)"
-with lecture.assuming():
+with lecture.assuming(*POLL, lead="So we have"):
+    lecture.text("Moved to the unit interval, these margins have the mean")
     lecture.define("q", r"\frac{m + 1}{2}")
-    inner = lecture.derivation(FAR, given=[*POLL, r"-1 < m < 1 - \delta"])
+    inner = lecture.derivation(FAR, given=r"-1 < m < 1 - \delta")
     inner.le(r"\mathbb{P}\left(\frac1k \sum_{j=1}^k \frac{Z_j + 1}{2} \ge q + \frac{\delta}{2}\right)", id="22.2a")
     inner.le(
         r"\exp(-k\, \mathrm{KL}(q + \delta/2, q))",
         by=chernoff.at(r"X_i = \frac{Z_i + 1}{2}", r"\mu = q", r"t = \delta/2", "n = k"),
         id="22.2b",
     )
-lecture.text("The divergence is at least quadratic, wherever the mean is.")
-pinsker = lecture.lemma(
-    "Pinsker's inequality", r"\mathrm{KL}(p, q) \ge 2(p - q)^2", given=["0 < p < 1", "0 < q < 1"], id="22.3"
-)
-lecture.show_proof(pinsker)
-with lecture.assuming(*POLL, lead="Return to the poll, with"):
-    lecture.define("q", r"\frac{m + 1}{2}")
-    inner.bound(r"\mathrm{KL}(q + \delta/2, q)", by=pinsker.at(r"p = q + \delta/2", "q = q"))
-    inner.eq(r"e^{-k\delta^2/2}")
+    inner.le(r"e^{-k\delta^2/2}", by=pinsker.at(r"p = q + \delta/2", "q = q"))
     typical = inner.result()
     lecture.text("In the remaining cases the poll cannot exceed the vote by more than the margin at all.")
 

@@ -99,15 +99,17 @@ MARTINGALE = (
     r"\mathbb{E}[S_i - S_{i-1} \mid S_{i-1}] = 0, \; i = 1, \dots, n",
 )
 with lecture.assuming(*MARTINGALE, r"|S_i - S_{i-1}| \le c_i, \; i = 1, \dots, n", "c_i > 0", r"t \ge 0"):
-    each = lecture.claim(
-        r"\mathbb{E}[e^{\lambda S_j}] \le e^{\lambda^2 c_j^2/2}\, \mathbb{E}[e^{\lambda S_{j-1}}]",
-        given=[r"j \in \mathbb{N}", r"j \le n"],
-        by=[
-            one_change.at("D = S_j - S_{j-1}", "W = S_{j-1}", "c = c_j"),
-            peel.at("D = S_j - S_{j-1}", "W = S_{j-1}", r"b = \lambda^2 c_j^2/2"),
-        ],
-        id="25.5c",
-    )
+    with lecture.assuming(r"j \in \mathbb{N}", r"j \le n", lead="Each step is such a change: take"):
+        given_the_past = lecture.claim(
+            r"\mathbb{E}[e^{\lambda (S_j - S_{j-1})} \mid S_{j-1}] \le e^{\lambda^2 c_j^2/2}",
+            by=one_change.at("D = S_j - S_{j-1}", "W = S_{j-1}", "c = c_j"),
+            id="25.5c",
+        )
+        each = lecture.claim(
+            r"\mathbb{E}[e^{\lambda S_j}] \le e^{\lambda^2 c_j^2/2}\, \mathbb{E}[e^{\lambda S_{j-1}}]",
+            by=[given_the_past, peel.at("D = S_j - S_{j-1}", "W = S_{j-1}", r"b = \lambda^2 c_j^2/2")],
+            id="25.5d",
+        )
     lecture.text("Write")
     lecture.define("v", r"\sum_{i=1}^n c_i^2")
     lecture.text("and the exponential moment is that of a normal variable with this variance, at most.")
@@ -115,13 +117,13 @@ with lecture.assuming(*MARTINGALE, r"|S_i - S_{i-1}| \le c_i, \; i = 1, \dots, n
     whole.le(
         r"\mathbb{E}[e^{\lambda S_0}] \exp\left(\sum_{i=1}^n \frac{\lambda^2 c_i^2}{2}\right)",
         by=[each, repeat.at(r"m_i = \mathbb{E}[e^{\lambda S_i}]", r"b_i = \frac{\lambda^2 c_i^2}{2}")],
-        id="25.5d",
+        id="25.5e",
     )
-    whole.eq(r"e^{\lambda^2 v/2}", id="25.5e")
+    whole.eq(r"e^{\lambda^2 v/2}", id="25.5f")
     lecture.text("Now Markov's inequality bounds the tail, as it did for sums.")
     tail = lecture.derivation(r"\mathbb{P}(S_n > t)", given=r"\lambda \ge 0")
-    tail.le(r"e^{-\lambda t}\, \mathbb{E}[e^{\lambda S_n}]", why="Markov", id="25.5f")
-    tail.le(r"\exp\left(-\lambda t + \frac{\lambda^2 v}{2}\right)", by=whole.result(), id="25.5g")
+    tail.le(r"e^{-\lambda t}\, \mathbb{E}[e^{\lambda S_n}]", why="Markov", id="25.5g")
+    tail.le(r"\exp\left(-\lambda t + \frac{\lambda^2 v}{2}\right)", by=whole.result(), id="25.5h")
     tail.minimize(r"\lambda", at=r"\frac{t}{v}", to=r"e^{-t^2/(2v)}", id="25.6")
     azuma = tail.lemma("Azuma's inequality")
 mcdiarmid = lecture.theorem(
@@ -136,7 +138,8 @@ mcdiarmid = lecture.theorem(
 lecture.section("Suprema over a class")
 lecture.text(r"""
     Let $Z$ be the supremum of $|\mathbb{E}f - P_nf|$ over a class with values between $a$ and $b$, whose members we
-    label by $\theta$. Neither a supremum nor an absolute value magnifies a change.
+    label by the numbers $\theta$ of a set $T$ with at least one member $\tau$. Neither a supremum nor an absolute value
+    magnifies a change.
 """)
 lecture.functions("g", "h")
 BOUNDED = (r"\tau \in T", r"\forall x: a \le g(x) \le b", r"\forall x: a \le h(x) \le b")
@@ -148,6 +151,7 @@ suprema = lecture.claim(
 absolute = lecture.claim(r"|x| - |y| \le |x - y|", id="25.7b")
 lecture.text(r"""
     So if one point is changed, and the value $g(\theta)$ there becomes $h(\theta)$ while the rest $f(\theta)$ stays,
+    then $Z$ hardly moves.
 """)
 lecture.functions("f")
 one_point = lecture.claim(
@@ -156,7 +160,7 @@ one_point = lecture.claim(
     given=[*BOUNDED, r"\forall x: |f(x)| \le M"],
     id="25.7c",
 )
-lecture.assume("a < b", "u > 0", lead="With the same bound for every input, and")
+lecture.assume("a < b", "u > 0", lead="So every input has the same bound. Assume")
 squares = lecture.claim(r"\sum_{i=1}^n \left(\frac{b - a}{n}\right)^2 = \frac{(b - a)^2}{n}", id="25.8a")
 EQUAL_STEPS = r"|S_i - S_{i-1}| \le \frac{b - a}{n}, \; i = 1, \dots, n"
 with lecture.assuming(*MARTINGALE, EQUAL_STEPS, lead=r"For the changes that make up $S_n = Z - \mathbb{E}Z$, we have"):

@@ -56,7 +56,8 @@ contracted.core(r"\delta(\varphi(0) - 1) = 0")
 
 lecture.text(r"""
     Third, the votes fit noise no better than the best voter does, or zero. The signed sum of a vote is a mixture of the
-    signed sums $s_j$ of its voters, and a mixture is at most its largest part.
+    signed sums $s_j$ of its voters, and a mixture is at most its largest part. The voters and zero are votes
+    themselves, so the two suprema are equal.
 """)
 with lecture.assuming(r"T \in \mathbb{N}", r"\lambda_j \ge 0", r"\sum_{j=1}^T \lambda_j \le 1"):
     linear = lecture.claim(
@@ -138,7 +139,11 @@ lecture.define(r"\lambda", r"\frac{2\epsilon}{1 + 2\epsilon C}")
 lecture.text("and then a difference, less its compensator, has an exponential moment of at most one.")
 step = lecture.derivation(r"\mathbb{E}[e^{\lambda X - \lambda\epsilon\sigma^2}]", given=NEXT)
 step.eq(r"e^{-\lambda\epsilon\sigma^2}\, \mathbb{E}[e^{\lambda X}]", id="27.8a")
-step.bound(r"\mathbb{E}[e^{\lambda X}]", by=moment_bound.at(r"\lambda = \lambda"), id="27.8b")
+step.le(
+    r"e^{-\lambda\epsilon\sigma^2} \exp\left(\frac{\lambda^2 \sigma^2}{2(1 - \lambda C)}\right)",
+    by=moment_bound.at(r"\lambda = \lambda"),
+    id="27.8b",
+)
 step.eq("1", id="27.8c")
 compensated = step.result()
 lecture.erratum(

@@ -29,6 +29,7 @@ two_sided = lecture.assumed(
     fact=r"\mathbb{E} Z \le 2\rho",
     given=r"Z \text{ random}",
     by=symmetrisation,
+    id="28.2b",
 )
 lecture.text("One example moves $Z$ by at most $4/n$, so it concentrates as in Lecture 25.")
 deviation = lecture.claim(
@@ -41,7 +42,7 @@ deviation = lecture.claim(
         r"|S_i - S_{i-1}| \le \frac4n, \; i = 1, \dots, n",
     ],
     by=[two_sided, concentration.at("a = 0", "b = 4", "u = t")],
-    id="28.2b",
+    id="28.2c",
 )
 lecture.text("On the range of the residuals, a quarter of the square is a contraction.")
 square = lecture.claim(
@@ -62,16 +63,22 @@ loss.core(
 )
 lecture.text("The labels alone hardly fit the noise. Hold them fixed, and average over the signs.")
 jensen = lecture.claim(r"\mathbb{E}|W| \le \sqrt{\mathbb{E}[W^2]}", given=r"W \text{ random}", why="Jensen", id="28.5a")
+second = lecture.claim(
+    r"\mathbb{E}\left[\left(\frac1n \sum_{i=1}^n \varepsilon_i y_i\right)^2\right] = \frac{1}{n^2} \sum_{i=1}^n y_i^2",
+    given=SIGNS,
+    why="independence",
+    id="28.5b",
+)
 labels = lecture.derivation(
     r"\mathbb{E}\left|\frac1n \sum_{i=1}^n \varepsilon_i y_i\right|", given=[SIGNS, r"|y_i| \le 1"]
 )
 labels.le(
     r"\sqrt{\mathbb{E}\left[\left(\frac1n \sum_{i=1}^n \varepsilon_i y_i\right)^2\right]}",
     by=jensen.at(r"W = \frac1n \sum_{i=1}^n \varepsilon_i y_i"),
-    id="28.5b",
+    id="28.5c",
 )
-labels.eq(r"\frac1n \sqrt{\sum_{i=1}^n y_i^2}", why="independence", id="28.5c")
-labels.le(r"\frac{1}{\sqrt{n}}", id="28.5d")
+labels.eq(r"\sqrt{\frac{1}{n^2} \sum_{i=1}^n y_i^2}", by=second, id="28.5d")
+labels.le(r"\frac{1}{\sqrt{n}}", id="28.5e")
 
 lecture.section("The layers")
 lecture.text("""
