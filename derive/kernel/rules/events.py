@@ -201,8 +201,9 @@ def exchange_mean(goal: Goal, binder: Term) -> tuple[Goal, ...]:
     """A series or an integral of means is the mean of the series or integral, if it converges absolutely (Fubini)."""
     require(binder.op in ("sum", "integral"), "a series or an integral")
     w = outcome_for(goal, binder)
-    _, k = Place.top(goal, w, binder).enter(binder)
+    place, k = Place.top(goal, w, binder).enter(binder)
     body, ends = opened(instance(binder, k), "expect", w), binder.args[2:]
+    exchanged = mean(w, Term(binder.op, (k, body, *ends)))
     absolute = apply("abs", body)
     converges = defined(Term(binder.op, (k, mean(w, absolute), *ends)))
     if binder.op == "integral":
@@ -211,6 +212,6 @@ def exchange_mean(goal: Goal, binder: Term) -> tuple[Goal, ...]:
     elif is_finite_range(binder):
         converges = defined(binder)
     else:
-        converges = any_of(defined(mean(w, Term("sum", (k, absolute, *ends)))), converges)
-    exchanged = mean(w, Term(binder.op, (k, body, *ends)))
+        positive = almost(w, place.everywhere(le(0, body)))
+        converges = any_of(all_of(defined(exchanged), positive), converges)
     return goal.using(all_of(defined(binder), defined(exchanged), eq(binder, exchanged)), converges)

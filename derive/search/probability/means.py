@@ -157,11 +157,11 @@ class Mean:
         return term if parts or event.op == term.args[0].op else apply("indicator", event)
 
     def _has_tails(self, law: Term | None) -> bool:
-        """Those of the normal distribution are better left as they are, unless the claim needs their values."""
+        """Whether the table gives them in a form that the claim is likely to need."""
         claim = self.goal.claim
-        return law is not None and (
-            law.data != "normal" or "erf" in claim.ops or all(name.endswith("()") for name in claim.free)
-        )
+        if law is None or "erf" in claim.ops or all(name.endswith("()") for name in claim.free):
+            return law is not None
+        return law.data != "normal" and (claim.op == "eq" or "tail" in LAWS[law.data].rows)
 
     def _without_redundancy(self, event: Term) -> Term:
         for one, other in (event.args, event.args[::-1]) if event.op == "and" and len(event.args) == 2 else ():
@@ -326,7 +326,7 @@ class Mean:
         point, above = self.region.algebra.normal(neg(div(parts[2], parts[0]))), 1 in signs
         if event.op == "eq":
             yield "mass", point, ONE, ZERO
-        elif self._has_tails(law) or point is law.args[2]:
+        elif self._has_tails(law) or point is law.args[-2] or (LAWS[law.data].discrete and not point.free):
             point = sub(point, 1) if LAWS[law.data].discrete and (event.op == "le") == above else point
             yield ("tail", point, ONE, ZERO) if above else ("tail", point, MINUS_ONE, ONE)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from derive.kernel.dependence import Place
+from derive.kernel.dependence import Place, defined
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rule import subgoals
@@ -30,25 +30,32 @@ def support_of(law: Term) -> Term:
     return subgoals(Goal((), FALSE), "support", (law,))[-1].hypotheses[-1]
 
 
-def _is_particular(variable: Term) -> bool:
-    return not any(index.free for index in variable.args[:-1])
-
-
 def _shared_facts(goal: Goal) -> Iterator[Term]:
     """The values that named distributions allow, and for a whole identical list what is given of one member."""
     for fact in goal.hypotheses:
         conclusion = conclusion_of(fact)
         if conclusion.op == "law" and conclusion.data != "normal":
             yield _with_conclusion(fact, support_of(conclusion))
-        if fact.op not in ("law", "almost") or len(found := variables(fact.args[1], w := fact.args[0])) != 1:
-            continue
-        for items, source in alike_lists(goal, found[0], w) if _is_particular(found[0]) else ():
-            for slot, item in enumerate(items):
-                place, member = Place.top(goal, w).member(item)
-                if member.op == "call" and (slot != source.slot or place.bound):
-                    yield place.everywhere(
-                        fact.with_args((w, substitute(fact.args[1], {found[0]: member}), *fact.args[2:]))
-                    )
+        if conclusion.op in ("law", "almost") or (conclusion.op == "defined" and conclusion.args[0].op == "expect"):
+            yield from (_with_conclusion(fact, each) for each in _of_every_member(goal, fact, conclusion))
+
+
+def _of_every_member(goal: Goal, fact: Term, conclusion: Term) -> Iterator[Term]:
+    binder = conclusion.args[0] if conclusion.op == "defined" else conclusion
+    w, body, *parameters = binder.args
+    found = variables(body, w)
+    if len(found) != 1 or found[0].args[0].free - w.free:
+        return
+    inside = goal.assuming(*at_values(fact, letters_of(fact))[0])
+    for items, source in alike_lists(inside, found[0], w):
+        for slot, item in enumerate(items):
+            place, member = Place.top(inside, w, conclusion).member(item)
+            if member.op == "vector" and slot == source.slot and len(place.bound) == 1:
+                member = found[0].with_args((place.bound[0][0], *found[0].args[1:]))
+            if member.op == "call" and (slot != source.slot or place.bound):
+                each = binder.with_args((w, substitute(body, {found[0]: member}), *parameters))
+                if not goal.region.knows(shared := place.everywhere(each if binder is conclusion else defined(each))):
+                    yield shared
 
 
 def _ranges_of_means(goal: Goal) -> Iterator[Plan]:

@@ -6,7 +6,7 @@ from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.search.engine import Search
 from derive.search.probability.variables import is_probability
-from derive.search.script import Script
+from derive.search.script import SIDE_ALLOWANCE, Script
 from derive.search.tactic import tactic
 from derive.terms import Term
 from derive.terms.build import le
@@ -53,7 +53,10 @@ def from_a_known_probability(goal: Goal, search: Search) -> Iterator[Plan]:
                 (low, high), (known_low, known_high) = goal.claim.args, fact.args
                 below, above = le(low, known_low), le(known_high, high)
                 events, numbers = (above, below) if side else (below, above)
-                script = Script(goal, search)
-                steps = [Plan("have", (numbers,)), Plan("inclusion", events.args)]
-                if events not in goal.hypotheses and all(map(script.apply, steps)):
+                script = Script(goal, search, allowance=1)
+                if events in goal.hypotheses or not search.plausible(goal.becomes(numbers)):
+                    continue
+                if script.apply(Plan("inclusion", events.args)):
+                    script.allowance = SIDE_ALLOWANCE
+                if script.steps and script.apply(Plan("have", (numbers,))):
                     yield script.plan()

@@ -101,6 +101,8 @@ def _bounds(goal: Goal, search: Search, source: _Source, target: Term, above: bo
     """Bounds on the target, each with the steps that add it to the hypotheses."""
     for comparison in source.pattern.comparisons():
         for side in (0, 1) if comparison.op == "eq" else (0 if above else 1,):
+            if "expect" in comparison.ops - comparison.args[side].ops:
+                continue
             for values in Instances(goal, source.pattern).at(comparison.args[side], target):
                 step, marks = source.use(values), {marked(unknown): value for unknown, value in values.items()}
                 own, bound = (_unmarked(instantiated(comparison.args[at], marks)) for at in (side, 1 - side))

@@ -10,6 +10,7 @@ from derive.kernel.plan import Plan
 from derive.kernel.region import Region
 from derive.kernel.rules.events import event_of
 from derive.kernel.rules.lemmas import at_values
+from derive.kernel.signs import NONNEGATIVE
 from derive.search.bounding import wants_upper_bound
 from derive.search.engine import Search
 from derive.search.matching import factors_of
@@ -102,6 +103,15 @@ def integrate_a_tail_bound(goal: Goal, search: Search) -> Iterator[Plan]:
                 yield script.plan()
 
 
+def _size(region: Region, term: Term) -> Term:
+    """The absolute value, taken factor by factor."""
+    if term.op == "mul":
+        return mul(*(_size(region, factor) for factor in term.args))
+    if term.op == "pow":
+        return power(_size(region, term.args[0]), term.args[1])
+    return term if region.sign(term) <= NONNEGATIVE else apply("abs", term)
+
+
 @tactic(cost=1, order=5, routine=True)
 def means_are_summable(goal: Goal, search: Search) -> Iterator[Plan]:
     """Compare each mean with a bound on its body, or with a hypothesis about every tail."""
@@ -112,7 +122,7 @@ def means_are_summable(goal: Goal, search: Search) -> Iterator[Plan]:
         low, high = limits(goal.region.inside(binder, letter), instance(average, w), w)
         sizes = (
             [apply("max", mul(-1, low), high) if low is not ZERO and low is not mul(-1, high) else high]
-            if low and high
+            if low and high and not (is_probability(average) and binder.args[1] is average)
             else []
         )
         for fact in goal.hypotheses:
@@ -121,14 +131,17 @@ def means_are_summable(goal: Goal, search: Search) -> Iterator[Plan]:
                 sizes = [stated.args[1], *sizes]
         weight = substitute(binder.args[1], {average: ONE})
         for size in sizes:
-            majorant = goal.region.inside(binder, letter).algebra.normal(mul(apply("abs", weight), size))
-            yield Plan("dominated", (le(0, 0), ONE, with_body(binder, letter, majorant)))
+            majorant = mul(_size(goal.region.inside(binder, letter), weight), size)
+            small = Plan("have", (le(apply("abs", average), size),))
+            yield Plan("dominated", (le(0, 0), ONE, with_body(binder, letter, majorant)), (None, None, small))
+        if binder.op == "sum" and weight is ONE and not sizes and average.args[1].op != "abs":
+            yield Plan("exchange_mean", (binder,))
 
 
-@tactic(cost=2, order=10, routine=True)
+@tactic(cost=0, order=19, routine=True)
 def series_under_the_mean(goal: Goal, search: Search) -> Iterator[Plan]:
     for binder, average in _over_means(goal) if goal.is_comparison else ():
-        if is_probability(average):
+        if is_probability(average) or len(means_in(goal.claim)) != 1:
             continue
         letter, w = binder.args[0], outcome_for(goal, average)
         body = mul(substitute(binder.args[1], {average: ONE}), instance(average, w))

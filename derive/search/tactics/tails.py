@@ -116,7 +116,9 @@ def _is_concentration(goal: Goal) -> bool:
     rest = substitute(goal.claim, dict.fromkeys(averages, ZERO))
     if len(averages) != 1 or not is_probability(averages[0]) or rest.ops & _NOT_PLAIN:
         return False
-    return "sum" in averages[0].ops or ("exp" in rest.ops and any(fact.op == "law" for fact in goal.hypotheses))
+    return "sum" in averages[0].ops or (
+        "exp" in rest.ops and any(fact.op == "law" or fact.ops >= {"exp", "expect"} for fact in goal.hypotheses)
+    )
 
 
 @focus(*_PROBABILITY)
@@ -235,7 +237,7 @@ def two_sided_tail(goal: Goal, search: Search) -> Iterator[Plan]:
     for tail in _tails(goal):
         if tail.passing and "expect" not in tail.target.ops:
             u, level = unscaled(goal.region, *tail.passing, tail.w)
-            if u.op == "abs":
+            if u.op == "abs" and (not level.free & tail.target.free or {"exp", "log"} & (tail.target.ops | level.ops)):
                 sides = [chance(tail.w, apply(tail.event.op, level, mul(sign, u.args[0]))) for sign in (1, -1)]
                 plan = Plan("union_bound", (tail.probability, *sides))
                 for side in sides:
