@@ -115,14 +115,21 @@ with lecture.assuming(*UNIT_SAMPLE, r"0 < \mu \le \frac12", "t > 0"):
     small_mean = lower.theorem("Deviations below a small mean", id="07.11e")
 
 lecture.section("Khinchine's inequality")
+lecture.text("A bound on the tail at every level can be integrated.")
+INTEGRAL = r"2p \int_0^{\infty} t^{p-1} e^{-t^2/2}\, dt"
+integrated = lecture.claim(
+    r"p \int_0^{\infty} t^{p-1}\, \mathbb{P}(Y \ge t)\, dt \le" + INTEGRAL,
+    given=[r"Y \text{ random}", r"Y \ge 0", "p > 0", r"\forall t > 0: \mathbb{P}(Y \ge t) \le 2e^{-t^2/2}"],
+)
 lecture.text("Return to the sum of signs, scaled to have variance one. Its moments will be bounded by")
 lecture.define("B(p)", r"p\, 2^{p/2}\, \Gamma(p/2)")
 UNIT_SIGNS = (SIGNS, r"\sum_{i=1}^n a_i^2 = 1")
 with lecture.assuming(*UNIT_SIGNS, "p > 0"):
+    every_level = lecture.claim(r"\forall t > 0: \mathbb{P}(|S| \ge t) \le 2e^{-t^2/2}", by=two_sided)
     lecture.text("A moment is an integral of the tail.")
     above = lecture.derivation(r"\mathbb{E}\left[|S|^p\right]")
     above.eq(r"p \int_0^{\infty} t^{p-1}\, \mathbb{P}(|S| \ge t)\, dt", id="07.12a")
-    above.le(r"2p \int_0^{\infty} t^{p-1} e^{-t^2/2}\, dt", by=two_sided.at("v = 1"), id="07.12b")
+    above.le(INTEGRAL, by=[every_level, integrated.at("Y = |S|")], id="07.12b")
     above.eq("B(p)", id="07.12c")
     upper_moment = above.theorem("Khinchine's inequality, from above")
 

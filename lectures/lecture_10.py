@@ -95,7 +95,10 @@ with lecture.assuming(r"1 \le V \le 2n"):
         by=finitely_many,
     )
     lecture.text("The small deviations that @10.4 left out need no argument, since there the bound exceeds one.")
-    trivial = lecture.claim(r"4\left(\frac{2en}{V}\right)^V e^{-nt^2/8} > 1", given="nt^2 < 2", id="10.9")
+    at_least_one = lecture.claim(r"\left(\frac{2en}{V}\right)^V \ge 1")
+    trivial = lecture.claim(
+        r"4\left(\frac{2en}{V}\right)^V e^{-nt^2/8} > 1", given="nt^2 < 2", by=at_least_one, id="10.9"
+    )
 
 pessimistic = lecture.theorem(
     "The pessimistic VC inequality",
