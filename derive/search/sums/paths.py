@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice, product
-from math import ceil
+from math import ceil, isfinite
 
 from derive.kernel.goal import Goal
 from derive.kernel.linearity import Expansion
@@ -41,6 +41,7 @@ Path = dict[Term, Term]
 
 _MOST_PATHS = 1500
 _MOST_RANKED = 50_000
+_WORK_OF_A_SUM = 8
 _FAR, _NEAR = (10**2, 10**4, 10**8), (4, 32, 256)
 _SLOWEST_DECAY = 0.87
 """From one far point to the next: a fourth root of 1 / log t still passes."""
@@ -82,10 +83,10 @@ def diverging_paths(goal: Goal, search: Search, formula: Term, t: Term) -> Itera
     is_plain = "at" not in all_of(formula, *goal.hypotheses).ops
     along = Expansion(region_of((integer(t), le(1, t))), COUNTED)
     for count, path in enumerate(_paths(goal, formula, t)):
-        search.spend(count % 4 == 0 if is_plain else 2)
+        search.spend(count % 4 == 0 if is_plain and formula.ops.isdisjoint(COUNTED) else _WORK_OF_A_SUM)
         on_path = substitute if is_plain else instantiated
         ratio = along.of(on_path(apply("abs", div(large, small)), path))
-        if _vanishes(ratio, t):
+        if _vanishes(ratio, t, _FAR if ratio.ops.isdisjoint(COUNTED) else _NEAR):
             holds = on_path(all_of(*goal.hypotheses, lt(0, small)), path)
             if all(truth(holds, {t: Fraction(value)}, 256) is not False for value in (1, 2, 30)):
                 yield from ((path, bound) for bound in _envelopes(ratio, t))
@@ -94,12 +95,12 @@ def diverging_paths(goal: Goal, search: Search, formula: Term, t: Term) -> Itera
 def _values(term: Term, t: Term, places: tuple[int, ...]) -> Iterator[float | None]:
     for place in places:
         value = approximate(term, {t: Fraction(place)}, 8)
-        yield None if value is None else float(value)
+        yield float(value) if value is not None and isfinite(value) else None
 
 
-def _vanishes(ratio: Term, t: Term) -> bool:
+def _vanishes(ratio: Term, t: Term, places: tuple[int, ...]) -> bool:
     previous = None
-    for current in _values(ratio, t, _FAR if ratio.ops.isdisjoint(COUNTED) else _NEAR):
+    for current in _values(ratio, t, places):
         if current is None or (previous is not None and current > _SLOWEST_DECAY * previous):
             return False
         previous = current

@@ -7,7 +7,7 @@ from derive.kernel.derivative import differentiate
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rules.shapes import value_at
-from derive.search.engine import Search
+from derive.search.engine import OutOfWorkError, Search
 from derive.search.script import Script
 from derive.search.shapes import is_scalar
 from derive.search.sums import means, steps
@@ -16,6 +16,8 @@ from derive.search.sums.views import binders_of, has_unknowns
 from derive.search.tactic import tactic
 
 _MOST_TRIED_ALONE = 6
+_FAMILIAR_SIZE = 5
+_TANGENT_WORK = 300
 
 
 def _is_about_sums(goal: Goal) -> bool:
@@ -69,10 +71,20 @@ def tangent_at_the_mean(goal: Goal, search: Search) -> Iterator[Plan]:
     for family in means.families(goal):
         for curve in means.curves(family):
             script = Script(goal, search, 4)
-            if _jensen(script, curve):
-                script.allowance = 1
-                if plan := steps.to_numbers(script):
-                    yield plan
+            if _by_jensen(script, curve) and (plan := steps.to_numbers(script)):
+                yield plan
+
+
+def _by_jensen(script: Script, curve: means.Curve) -> bool:
+    search = script.search
+    try:
+        return _jensen(script, curve)
+    except OutOfWorkError:
+        if script.search is search:
+            raise
+        return False
+    finally:
+        script.search, script.allowance = search, 1
 
 
 def _jensen(script: Script, curve: means.Curve) -> bool:
@@ -80,6 +92,9 @@ def _jensen(script: Script, curve: means.Curve) -> bool:
     if not has_unknowns(curve.phi):
         slope = curve.slope()
         plausible = (sign for sign in (1, -1) if script.search.plausible(goal.becomes(curve.fact(sign))))
+        if script.search.routine and curve.phi.size <= _FAMILIAR_SIZE:
+            # That log, exp or a power keeps to one side of its tangents goes without saying, though not its proof.
+            script.search = Search(_TANGENT_WORK)
         return curve.x.data in differentiate(curve.phi, curve.x).value.free and any(
             steps.have(script, curve.fact(sign), curve.proof(sign, slope)) for sign in plausible
         )
