@@ -125,6 +125,9 @@ class _Layout(BinderLayout):
             low, high = guards[1].args[0], guards[2].args[1]
             if guards == conjuncts(in_range(letter, low, high)):
                 head, body = self.any(node("in", letter, node("integers", low, high))), body.args[1]
+        elif len(guards) == 1 and guards[0].op in ("gt", "ge") and guards[0].args[0] is letter:
+            if not guards[0].args[1].free:
+                head, body = self.any(guards[0]), body.args[1]
         return style.row(style.sign(term.op), head, style.comma(":"), self.any(body))
 
     def membership(self, term: Term, sign: str) -> Box:

@@ -20,6 +20,7 @@ X = Term("call", (w,), "X")
         r"e^{-t^2/2} + \sqrt[3]{x}",
         r"\mathbb{P}\left(\sum_{i=1}^n X_i \ge t\right)",
         r"0 \le x < 1",
+        r"\forall s \ge 0: s^2 \ge -s",
         r"X_1, \dots, X_n\text{ i.i.d.}",
     ],
 )
