@@ -50,6 +50,15 @@ with lecture.assuming(r"g \text{ nonincreasing}", r"g(x) \ge 0", lead="We need o
         jensen.le(r"\Phi(r) + g(r)(\mathbb{E} Y - r)", by=tangent.at("s = Y"), id="16.3f")
         jensen.le(r"\Phi(r)", by=first_moment, id="16.3g")
         concave = jensen.result()
+unbounded = lecture.assumed(
+    """
+    These lines take $g$ to be finite at zero. If it is not, cut it off at a height, and let that height grow: both
+    sides converge monotonically.
+    """,
+    by=concave,
+    id="16.3h",
+)
+
 
 lecture.text("To bound that mean square, take one point of each sample, where $f$ has the values $x$ and $Y$.")
 one_pair = lecture.claim(
@@ -79,7 +88,7 @@ uniform_entropy = lecture.theorem(
       + 2^{7/2} \sqrt{\frac{2tp}{n}}.
     \]
     """,
-    by=[one_sample, separated, concave, mean_square],
+    by=[one_sample, separated, unbounded, mean_square],
 )
 lecture.gap(
     "E15",

@@ -85,8 +85,8 @@ with lecture.assuming(
 ):
     drawn = lecture.derivation(r"\mathbb{E}\left[\sum_{i=1}^m U_i^2\right]")
     drawn.eq(r"\sum_{i=1}^m \frac{1}{k^2} \sum_{j=1}^k \mathbb{E}[X_{j,i}^2]", id="18.3b")
-    drawn.eq(r"\frac{1}{k^2} \sum_{j=1}^k \mathbb{E}\left[\sum_{i=1}^m X_{j,i}^2\right]", id="18.3c")
-    drawn.le(r"\frac{1}{k^2} \sum_{j=1}^k r^2", id="18.3d")
+    drawn.eq(r"\frac{1}{k^2}\, \mathbb{E}\left[\sum_{j=1}^k \sum_{i=1}^m X_{j,i}^2\right]", id="18.3c")
+    drawn.le(r"\frac{1}{k^2} \cdot k r^2", id="18.3d")
     drawn.eq(r"\frac{r^2}{k}", id="18.3e")
     maurey = drawn.result()
 lecture.erratum(

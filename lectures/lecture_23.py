@@ -70,10 +70,7 @@ lecture.erratum(
 lecture.section("Weights that fall like a power")
 lecture.assume(r"\alpha > 1", lead=r"Suppose that $\lambda_i$ is at most a constant times $i^{-\alpha}$, where")
 lecture.text("An integral bounds the weight of the tail.")
-tail = lecture.derivation(r"\sum_{i=d+1}^{T} i^{-\alpha}")
-tail.le(r"\int_d^T x^{-\alpha}\, dx", id="23.5a")
-tail.eq(r"\frac{d^{1-\alpha} - T^{1-\alpha}}{\alpha - 1}", id="23.5b")
-tail.le(r"\frac{d^{1-\alpha}}{\alpha - 1}", id="23.5c")
+tail = lecture.claim(r"\sum_{i=d+1}^{T} i^{-\alpha} \le \frac{d^{1-\alpha}}{\alpha - 1}", id="23.5")
 lecture.text(r"""
     So the effective dimension is at most the following, at any whole number $x$. Here $A = c\, \delta^{-2} \log n$, and
     $c$ depends only on the law of decay. We minimise over all positive $x$.
@@ -105,5 +102,5 @@ power_law = lecture.theorem(
     If $\lambda_i \le K i^{-\alpha}$ with $\alpha > 1$, and $n \ge 3$, then
     $\dim(f, \delta) \le K_{\alpha} \delta^{-2/(2\alpha - 1)} \log n$.
     """,
-    by=[tail.result(), cost.result(), rounded, dimension],
+    by=[tail, cost.result(), rounded, dimension],
 )

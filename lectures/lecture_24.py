@@ -40,7 +40,8 @@ split = lecture.claim(
 
 lecture.section("A poll that is far off")
 lecture.text(r"""
-    Fix an example on which the vote errs. Let $Z_j$ be the margins of the rounds, and $\mu$ that of the vote.
+    Fix an example on which the vote errs. Let $Z_j$ be the margins of the rounds, and $\mu$ that of the vote. With no
+    variance the poll is exact.
 """)
 with lecture.assuming(r"\sigma > 0"):
     far = lecture.derivation(
