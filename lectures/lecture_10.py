@@ -18,12 +18,14 @@ lecture.assume(r"n \in \mathbb{N}", "t > 0")
 
 lecture.section("A second sample")
 lecture.text("For one set of probability $p$, the second sample is near the truth at least half of the time.")
-chebyshev = lecture.claim(
-    r"\mathbb{P}\left(\left|\frac1n \sum_{i=1}^n X_i - p\right| \ge \frac{t}{2}\right) \le \frac{4p(1-p)}{nt^2}",
+spread = lecture.derivation(
+    r"\mathbb{P}\left(\left|\frac1n \sum_{i=1}^n X_i - p\right| \ge \frac{t}{2}\right)",
     given=[r"X_1, \dots, X_n \text{ i.i.d.}", r"X_i \sim \mathrm{Bernoulli}(p)", r"0 \le p \le 1"],
-    why="Chebyshev",
-    id="10.1",
 )
+spread.le(
+    r"\frac{4}{t^2} \mathbb{E}\left[\left(\frac1n \sum_{i=1}^n X_i - p\right)^2\right]", why="Chebyshev", id="10.1a"
+)
+chebyshev = spread.eq(r"\frac{4p(1-p)}{nt^2}", why="independence", id="10.1b").result()
 half = lecture.claim(r"\frac{4p(1-p)}{nt^2} \le \frac12", given=[r"0 \le p \le 1", r"t \ge \sqrt{2/n}"], id="10.2")
 lecture.text("If the first share $a$ is far from $p$ and the second share $b$ is near it, the two are far apart.")
 apart = lecture.claim(r"|a - b| \ge \frac{t}{2}", given=[r"|a - p| \ge t", r"|b - p| \le t/2"], id="10.3")

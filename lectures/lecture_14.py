@@ -69,10 +69,12 @@ all_links = lecture.claim(
     id="14.3b",
 )
 lecture.text("Choose the threshold so that the failures of all levels will have a finite sum.")
+exponent = lecture.equivalence(r"c^2 e^{-x} = \frac{e^{-u}}{c^2}", r"x = 4\log c + u", id="14.4a")
 threshold = lecture.equivalence(
     r"c^2 \exp\left(-\frac{nt^2}{2^{5-2j}}\right) = \frac{e^{-u}}{c^2}",
     r"t^2 = \frac{2^{5-2j} (4\log c + u)}{n}",
-    id="14.4",
+    by=exponent.at(r"x = \frac{nt^2}{2^{5-2j}}"),
+    id="14.4b",
 )
 lecture.text("The threshold splits into a part for the size of the net and a part for the confidence.")
 split = lecture.claim(

@@ -6,7 +6,7 @@ from nbclient import NotebookClient
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 EXPECTED = {
-    "verify_algebra": [r"\text{proved}", "**refuted**", r"\lambda_{*}"],
+    "verify_algebra": [r"\text{proved}", "**refuted**", r"\lambda_* := "],
     "produce_notes": ["**Theorem 1.B**", r"\begin{align*}", "**Assumed**"],
     "check_homework": ["**refuted**", "homework.md:3"],
 }

@@ -22,7 +22,9 @@ _COLOURS = {Status.PROVED: "green", Status.REFUTED: "red", Status.ASSUMED: "purp
 
 def chain_markdown(steps: Sequence[Step], findings: Findings) -> str:
     hypotheses = tuple(dict.fromkeys(each for step in steps for each in step.hypotheses))
-    return _paragraphs(_sentence("Assume", hypotheses), _display(steps, findings))
+    definitions = dict.fromkeys(each for step in steps for each in step.definitions)
+    names = listed([f"${each.latex}$" for each in definitions])
+    return _paragraphs(_sentence("Assume", hypotheses), names and f"Write {names}.", _display(steps, findings))
 
 
 def step_markdown(step: Step, findings: Findings) -> str:
@@ -71,7 +73,7 @@ def _block(block: blocks.Block, findings: Findings) -> str:
 def _display(steps: Sequence[Step], findings: Findings) -> str:
     rows = " \\\\\n".join(_rows(steps, findings))
     troubles = [
-        f"- **{findings[step].status}**, ${findings[step].claim}$: {'; '.join(lines)}"
+        f"- **{findings[step].status}**, ${findings[step].claim}$: {'; '.join(f'`{line}`' for line in lines)}"
         for step in steps
         if findings[step].status not in (Status.PROVED, Status.ASSUMED)
         and (lines := [*findings[step].details(), *findings[step].help])

@@ -8,8 +8,9 @@ from derive.search.engine import Search
 from derive.search.probability.variables import is_probability
 from derive.search.script import SIDE_ALLOWANCE, Script
 from derive.search.tactic import tactic
+from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
-from derive.terms.build import le
+from derive.terms.build import MINUS_ONE, ONE, add, le, sub
 
 
 def _links(goal: Goal) -> dict[Term, Term]:
@@ -60,3 +61,17 @@ def from_a_known_probability(goal: Goal, search: Search) -> Iterator[Plan]:
                     script.allowance = SIDE_ALLOWANCE
                 if script.steps and script.apply(Plan("have", (numbers,))):
                     yield script.plan()
+
+
+@tactic(cost=0, order=4, routine=True)
+def from_a_known_failure(goal: Goal, search: Search) -> Iterator[Plan]:
+    """An event is likely if it happens whenever one that is known to be unlikely does not."""
+    if goal.claim.op != "le" or not goal.is_comparison or not is_probability(success := goal.claim.args[1]):
+        return
+    for fact in goal.hypotheses:
+        if fact.op == "le" and is_probability(failure := fact.args[0]) and "expect" not in fact.args[1].ops:
+            either, numbers = le(1, add(success, failure)), le(goal.claim.args[0], sub(1, fact.args[1]))
+            pointwise = Plan("termwise", (MINUS_ONE, ONE, success, ONE, failure))
+            script = Script(goal, search, allowance=1)
+            if script.apply(Plan("have", (numbers,))) and script.apply(Plan("have", (either,), (pointwise,))):
+                yield script.plan(Plan("keep", (fact, either, numbers), (None, BY_ARITHMETIC)))
