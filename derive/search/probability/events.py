@@ -5,7 +5,21 @@ from derive.kernel.region import Region
 from derive.kernel.signs import NEGATIVE, POSITIVE
 from derive.search.probability.variables import affine, is_random
 from derive.terms import Term
-from derive.terms.build import ZERO, add, all_of, any_of, apply, div, in_range, mul, neg, sub
+from derive.terms.build import (
+    ZERO,
+    add,
+    all_of,
+    any_of,
+    apply,
+    conjuncts,
+    div,
+    implies,
+    in_range,
+    mul,
+    neg,
+    negate,
+    sub,
+)
 from derive.terms.substitution import substitute
 
 
@@ -61,3 +75,10 @@ def for_every_index(event: Term) -> Term | None:
             each = apply("indicator", substitute(event, {extreme: extreme.args[1]}))
             return Term("product", (extreme.args[0], each, *extreme.args[2:]))
     return None
+
+
+def for_no_index(event: Term) -> Term:
+    """The opposite event, as a `forall` if this one says that some index has a property."""
+    if event.op == "exists" and len(parts := conjuncts(event.args[1])) > 3:
+        return Term("forall", (event.args[0], implies(all_of(*parts[:3]), negate(all_of(*parts[3:])))))
+    return negate(event)

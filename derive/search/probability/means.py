@@ -18,7 +18,7 @@ from derive.kernel.polynomial import Monomial, ordered
 from derive.kernel.rule import subgoals
 from derive.kernel.rules.independence import diagonal_form
 from derive.search.matching import factors_of
-from derive.search.probability.events import for_every_index, with_connectives
+from derive.search.probability.events import for_every_index, for_no_index, with_connectives
 from derive.search.probability.variables import (
     affine,
     cases_at,
@@ -34,6 +34,7 @@ from derive.terms.build import (
     FALSE,
     MINUS_ONE,
     ONE,
+    TWO,
     ZERO,
     add,
     apply,
@@ -47,6 +48,7 @@ from derive.terms.build import (
     power,
     rebuild,
     sub,
+    summands,
     sym,
 )
 from derive.terms.operators import SCOPE
@@ -152,6 +154,9 @@ class Mean:
                 return sub(parts[0], apply("indicator", negate(second)))
             if event.op == "or" and self.region.assuming(second).knows(negate(first)):
                 return add(*parts)
+        opposite = for_no_index(event) if self.goal.claim.op == "eq" else None
+        if opposite and (each := for_every_index(opposite)) and self.are_independent(Term("family", each.args)):
+            return sub(1, apply("indicator", opposite))
         if event.op == "ne" and (declarations(self.region, "independent") or declarations(self.region, "law")):
             return sub(1, apply("indicator", negate(event)))
         return term if parts or event.op == term.args[0].op else apply("indicator", event)
@@ -172,6 +177,7 @@ class Mean:
     def steps(self) -> Iterator[Step]:
         try:
             yield from self._stated()
+            yield from self._square_of_independent_groups()
             yield from self._linear()
             if self.factors:
                 yield from self.whole_steps()
@@ -202,6 +208,19 @@ class Mean:
         if self.is_compound and len(self.monomials) <= _MOST_MONOMIALS:
             pairs = [(c, mean(self.w, monomial_term(monomial))) for monomial, c in self.monomials.items() if monomial]
             yield by_termwise(self.average, self.monomials.get(frozenset(), ZERO), *pairs)
+
+    def _square_of_independent_groups(self) -> Iterator[Step]:
+        """(u + v)^2, where u is a sum whose own terms may have no moments, and v is independent of it."""
+        base, exponent = self.body.args if self.body.op == "pow" else (self.body, ONE)
+        random = [part for part in summands(base) if is_random(part, self.w)]
+        for v in random if exponent.data == 2 and len(random) > 2 and "sum" not in base.ops else ():
+            u = add(*(part for part in summands(base) if part is not v))
+            if self.are_independent(u, v):
+                mixed, squares = self.of(u, v), [(ONE, self.of(power(part, 2))) for part in (u, v)]
+                expanded = by_termwise(self.average, ZERO, (TWO, mixed), *squares)
+                link = Plan("have", (apply("eq", self.average, expanded.value),), (expanded.plan,))
+                value = substitute(expanded.value, {mixed: mul(self.of(u), self.of(v))})
+                yield after("independent_product", (mixed, self.of(u), self.of(v)), 3, Step(value, link))
 
     def _independent_factors(self) -> Iterator[Step]:
         if len(self.factors) < 2 or not declarations(self.region, "independent"):

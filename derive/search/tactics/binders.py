@@ -155,7 +155,7 @@ def binders_as_letters(goal: Goal, search: Search) -> Iterator[Plan]:
 
 @tactic(cost=1, order=19, routine=True)
 def gather_with_hypotheses(goal: Goal, search: Search) -> Iterator[Plan]:
-    if is_scalar(goal):
+    if is_scalar(goal) and not ("call" in goal.claim.ops and goal.claim.ops.isdisjoint(LINEAR)):
         for group in by_range(goal.region, binders_of(goal, LINEAR))[:2]:
             for part in parts_of_the_gap(goal, group[0]):
                 yield from with_slack(goal, part, group[0])

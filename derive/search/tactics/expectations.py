@@ -106,7 +106,7 @@ def _evaluate(script: Script) -> None:
 
 
 def _evaluation(goal: Goal, search: Search) -> Script:
-    script = Script(goal, search, allowance=2)
+    script = Script(goal, search, allowance=1)
     if goal.is_comparison and "expect" in goal.claim.ops:
         _evaluate(script)
     ranged = [part for part in script.goal.claim.walk() if part.op in ("sum", "product")] if script.steps else []

@@ -22,7 +22,7 @@ from derive.search.script import defined_then
 from derive.search.shapes import monomial_term
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import ONE, apply, eq, le, mul
+from derive.terms.build import ONE, ZERO, apply, div, eq, le, mul, neg
 from derive.terms.substitution import instance, substitute
 
 
@@ -100,6 +100,20 @@ def mean_exists(goal: Goal, search: Search) -> Iterator[Plan]:
             if twin is not uses[0] and (region.is_defined(other) or defined(other) in stated):
                 yield Plan("same_distribution", (other, average.average))
     yield from filter(None, (_by_growth(goal, greedy=greedy) for greedy in (False, True)))
+    yield from _as_a_remainder(goal, average)
+
+
+def _as_a_remainder(goal: Goal, average: Mean) -> Iterator[Plan]:
+    """E[XY] exists if E[(X - a)(Y - b)] and the other terms of its expansion do."""
+    w = average.w
+    for case in cases_at(goal.region, variables(average.body, w), ("defined",)) if average.factors else ():
+        whole = case.conclusion.args[0]
+        others = dict(Mean(goal, whole).monomials) if whole.op == "expect" else {}
+        weight = others.pop(next(iter(average.monomials)), ZERO)
+        pairs = [(div(neg(c), weight), mean(w, monomial_term(monomial))) for monomial, c in others.items()]
+        if weight.op == "num" and weight.data and all(goal.region.is_defined(each) for _, each in pairs):
+            flat = (part for pair in pairs for part in pair)
+            yield case.then(Plan("dominated", (eq(0, 0), div(1, weight), whole, *flat))) or case.step
 
 
 def _side_plans(goal: Goal, plan: Plan) -> tuple[Plan | None, ...]:

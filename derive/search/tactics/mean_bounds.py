@@ -94,7 +94,7 @@ def below_the_chord(goal: Goal, search: Search) -> Iterator[Plan]:
             )
 
 
-@tactic(cost=1, order=3, routine=True)
+@tactic(cost=1, order=4, routine=True)
 def below_a_polynomial(goal: Goal, search: Search) -> Iterator[Plan]:
     """Read the bound on E u(X) as the mean of a polynomial in X, through the moments that the hypotheses name."""
     if goal.claim.op != "le" or (average := goal.claim.args[0]).op != "expect" or is_probability(average):
@@ -112,6 +112,8 @@ def below_a_polynomial(goal: Goal, search: Search) -> Iterator[Plan]:
                 slope = substitute(differentiate(substitute(body, {found[0]: x}), x).value, {x: ZERO})
             elif value.free:
                 bound = substitute(bound, {value: moment})
+    if bound is goal.claim.args[1] and "expect" not in bound.ops:
+        return
     if body.op != "pow" and slope is not ZERO and "derivative" not in slope.ops:
         bound = add(bound, mul(region.algebra.normal(slope), mean(w, found[0])))
     if "expect" in bound.ops and bound is not goal.claim.args[1]:
