@@ -58,7 +58,8 @@ def _no_larger(term: Term, r: Fraction, w: Term) -> Iterator[tuple[Term, Growth]
     if term.op == "pow" and term.args[1].op == "num" and term.args[1].data > 0:
         yield from _no_larger(term.args[0], r / term.args[1].data, w)
     elif len(random) == 1 and term.op in ("abs", "add", "mul"):
-        if term.op != "mul" or all(part is random[0] or _never_vanishes(part) for part in term.args):
+        factors = [part for part in term.args if term.op == "mul" and part is not random[0]]
+        if all(map(_never_vanishes, factors)):
             yield from _no_larger(random[0], r, w)
 
 

@@ -15,7 +15,7 @@ _RISING |= {"sinh", "tanh", "atan", "floor", "ceiling", "inf", "sup"}
 
 
 def directions(region: Region, term: Term, part: Term) -> set[int]:
-    """A guess at whether the term rises (1) or falls (-1) with the part. A factor of unknown sign counts as positive."""
+    """A guess at whether the term rises (1) or falls (-1) with the part. Unknown signs count as positive."""
     if term is part:
         return {1}
     found: set[int] = set()

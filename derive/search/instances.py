@@ -60,6 +60,7 @@ class Instances:
     def of_claim(self) -> Iterator[Values]:
         """Those whose conclusion is the claim itself."""
         claim = self.goal.claim
+        found: Iterator[Values]
         for part in dict.fromkeys((self.pattern.claim, *self.pattern.comparisons())):
             if part.op in COMPARISONS and claim.op in COMPARISONS:
                 orders = (claim.args, claim.args[::-1]) if part.op == "eq" else (claim.args,)
@@ -99,9 +100,9 @@ class Instances:
     def _completed(self, found: Iterator[Values]) -> Iterator[Values]:
         for values in map(self._settled, islice(found, _MOST_MATCHES)):
             formulas = [filled(formula, values) for formula in (*self.pattern.hypotheses, self.pattern.claim)]
-            if self.pattern.may_keep_names or not any(map(is_open, formulas)):
-                if not any(self._is_hopeless(hypothesis, self.goal) for hypothesis in formulas[:-1]):
-                    yield {unmarked(unknown): value for unknown, value in values.items()}
+            is_complete = self.pattern.may_keep_names or not any(map(is_open, formulas))
+            if is_complete and not any(self._is_hopeless(hypothesis, self.goal) for hypothesis in formulas[:-1]):
+                yield {unmarked(unknown): value for unknown, value in values.items()}
 
     def _is_hopeless(self, hypothesis: Term, goal: Goal) -> bool:
         """It bounds a variable that has no such bound, or needs a kind of fact of which there is none."""

@@ -66,6 +66,8 @@ def with_connectives(event: Term) -> Term:
 
 def for_every_index(event: Term) -> Term | None:
     """The product of indicators that is 1 exactly on the event, if that bounds all the terms of a range."""
+    if event.op == "not" and event.args[0].op == "exists" and len(parts := conjuncts(event.args[0].args[1])) > 3:
+        event = Term("forall", (event.args[0].args[0], implies(all_of(*parts[:3]), negate(all_of(*parts[3:])))))
     if event.op == "forall" and event.args[1].op == "implies":
         index, (inside, each) = event.args[0], event.args[1].args
         if len(inside.args) == 3 and inside is in_range(index, inside.args[1].args[0], inside.args[2].args[-1]):
@@ -75,10 +77,3 @@ def for_every_index(event: Term) -> Term | None:
             each = apply("indicator", substitute(event, {extreme: extreme.args[1]}))
             return Term("product", (extreme.args[0], each, *extreme.args[2:]))
     return None
-
-
-def for_no_index(event: Term) -> Term:
-    """The opposite event, as a `forall` if this one says that some index has a property."""
-    if event.op == "exists" and len(parts := conjuncts(event.args[1])) > 3:
-        return Term("forall", (event.args[0], implies(all_of(*parts[:3]), negate(all_of(*parts[3:])))))
-    return negate(event)

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 from derive.kernel.binders import is_finite_range, with_body
 from derive.kernel.dependence import Place, declare, mean, outcome_for
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
-from derive.kernel.laws import LAWS, STATISTICS
 from derive.kernel.linearity import Expansion
 from derive.kernel.normal_form import to_term
 from derive.kernel.plan import Plan
@@ -18,9 +16,10 @@ from derive.kernel.polynomial import Monomial, ordered
 from derive.kernel.rule import subgoals
 from derive.kernel.rules.independence import diagonal_form
 from derive.search.matching import factors_of
-from derive.search.probability.events import for_every_index, for_no_index, with_connectives
+from derive.search.probability.events import for_every_index, with_connectives
+from derive.search.probability.named import Named, has_tails
+from derive.search.probability.steps import Step, after, by_termwise
 from derive.search.probability.variables import (
-    affine,
     cases_at,
     declarations,
     is_random,
@@ -31,19 +30,15 @@ from derive.search.probability.variables import (
 from derive.search.shapes import monomial_term
 from derive.terms import Term
 from derive.terms.build import (
-    FALSE,
-    MINUS_ONE,
     ONE,
     TWO,
     ZERO,
     add,
     apply,
-    div,
     exp,
     in_range,
     mul,
     ne,
-    neg,
     negate,
     power,
     rebuild,
@@ -56,26 +51,6 @@ from derive.terms.substitution import instance, substitute
 
 _MOST_MONOMIALS = 40
 _DEEPEST = 12
-
-
-@dataclass(frozen=True)
-class Step:
-    """An expectation equals `value`. The plan proves so, where both are defined."""
-
-    value: Term
-    plan: Plan | None
-    is_stated: bool = False
-    """The equation is a hypothesis."""
-
-
-def by_termwise(average: Term, constant: Term, *pairs: tuple[Term, Term]) -> Step:
-    flat = [part for pair in pairs for part in pair]
-    value = add(*(mul(*pair) for pair in pairs), constant)
-    return Step(value, Plan("termwise", (constant, *flat, MINUS_ONE, average)))
-
-
-def after(rule: str, args: tuple[Term, ...], sides: int, step: Step) -> Step:
-    return Step(step.value, Plan(rule, args, (*[None] * sides, step.plan)))
 
 
 def independence_plan(goal: Goal, claim: Term) -> Plan | None:
@@ -148,25 +123,18 @@ class Mean:
             parts = list(map(self._as_arithmetic, parts))
             return mul(*parts) if event.op == "and" else sub(1, mul(*(sub(1, part) for part in parts)))
         found = variables(term, self.w)
-        if len(parts) == 2 and len(found) == 1 and self._has_tails(law_for(self.region, found[0], self.w)):
+        if len(parts) == 2 and len(found) == 1 and has_tails(self.goal.claim, law_for(self.region, found[0], self.w)):
             first, second = event.args
             if event.op == "and" and self.region.assuming(negate(second)).knows(first):
                 return sub(parts[0], apply("indicator", negate(second)))
             if event.op == "or" and self.region.assuming(second).knows(negate(first)):
                 return add(*parts)
-        opposite = for_no_index(event) if self.goal.claim.op == "eq" else None
+        opposite = negate(event) if self.goal.claim.op == "eq" else None
         if opposite and (each := for_every_index(opposite)) and self.are_independent(Term("family", each.args)):
             return sub(1, apply("indicator", opposite))
         if event.op == "ne" and (declarations(self.region, "independent") or declarations(self.region, "law")):
             return sub(1, apply("indicator", negate(event)))
         return term if parts or event.op == term.args[0].op else apply("indicator", event)
-
-    def _has_tails(self, law: Term | None) -> bool:
-        """Whether the table gives them in a form that the claim is likely to need."""
-        claim = self.goal.claim
-        if law is None or "erf" in claim.ops or all(name.endswith("()") for name in claim.free):
-            return law is not None
-        return law.data != "normal" and (claim.op == "eq" or "tail" in LAWS[law.data].rows)
 
     def _without_redundancy(self, event: Term) -> Term:
         for one, other in (event.args, event.args[::-1]) if event.op == "and" and len(event.args) == 2 else ():
@@ -181,7 +149,7 @@ class Mean:
             yield from self._linear()
             if self.factors:
                 yield from self.whole_steps()
-                yield from self._conditioned()
+                yield from self.conditioned()
         except RuleError:
             return
 
@@ -189,8 +157,8 @@ class Mean:
         """Steps that also show the mean of a monomial to exist."""
         yield from self._independent_factors()
         yield from self._independent_family()
-        yield from self._named()
-        yield from self._sums()
+        yield from Named(self.goal, self.average, self.w, monomial_term(next(iter(self.monomials)))).steps()
+        yield from self.over_sums()
         yield from self._representative()
 
     def _stated(self) -> Iterator[Step]:
@@ -266,7 +234,7 @@ class Mean:
             sides = (None, None, Plan("generic_outcome", (), (splits,)))
             yield Step(value, Plan("independent_product", (self.average, value), sides))
 
-    def _sums(self) -> Iterator[Step]:
+    def over_sums(self) -> Iterator[Step]:
         parts: list[Term] = []
         for factor in self.factors:
             is_power = factor.op == "pow" and factor.args[0].op == "sum" and factor.args[1].data == 2
@@ -275,7 +243,11 @@ class Mean:
         if not sums:
             return
         _, index = Place.top(self.goal, self.w, self.average).enter(Term("sum", (sym("i"), *sums[0].args[1:])))
-        if len(sums) == len(parts) == 2 and sums[0].args[2:] == sums[1].args[2:] and self._pairs_factor(*sums, index):
+        if (
+            len(sums) == len(parts) == 2
+            and sums[0].args[2:] == sums[1].args[2:]
+            and self._pairs_factor(sums[0], sums[1], index)
+        ):
             value = diagonal_form(sums[0], sums[1], self.w, index)
             yield Step(value, Plan("uncorrelated", (self.average, self.of(sums[0]), self.of(sums[1]))))
         parts.remove(sums[0])
@@ -295,60 +267,6 @@ class Mean:
         uses = variables(mul(f, g), self.w)
         return any(len(case.values) == 2 for case in cases_at(apart.region, uses, ("eq",)))
 
-    def _named(self) -> Iterator[Step]:
-        found = variables(self.body, self.w)
-        laws = (law_for(self.region, found[0], self.w),) if len(found) == 1 else self._compound_laws()
-        law = next(filter(None, laws), None)
-        if law is None:
-            return
-        x = instance(law, self.w)
-        for statistic, argument, weight, constant in self._statistics(x):
-            condition, value = LAWS[law.data].row(statistic, argument, *law.args[2:])
-            if condition is not FALSE and not self.region.knows(negate(condition)):
-                row = mean(self.w, STATISTICS[statistic](x, argument))
-                linear = by_termwise(self.average, constant, (weight, row))
-                link = Plan("have", (apply("eq", self.average, linear.value),), (linear.plan,))
-                if statistic == "tail" and not LAWS[law.data].discrete:
-                    link = Plan("no_atom", (law, argument), (None, link))
-                same = self.region.algebra.equal(self.average, linear.value)
-                step = Step(add(mul(weight, value), constant), None if same else link)
-                yield after("tabulated", (law, sym(statistic), argument), 1, step)
-        last = subgoals(self.goal, "distribution", (law, self.average))[-1].hypotheses[-1]
-        if last.op == "eq" and (law.data in ("rademacher", "bernoulli") or "indicator" not in self.body.ops):
-            yield Step(last.args[1], Plan("distribution", (law, self.average)))
-
-    def _compound_laws(self) -> Iterator[Term]:
-        """The distribution of a sum or another term that was declared as a whole."""
-        for law in declarations(self.region, "law"):
-            if not is_random(substitute(self.body, {instance(law, self.w): ONE}), self.w):
-                yield law
-
-    def _statistics(self, x: Term) -> Iterator[tuple[str, Term, Term, Term]]:
-        """Ways to write the body as weight * statistic + constant, with the argument of the statistic."""
-        body = monomial_term(next(iter(self.monomials)))
-        base, order = body.args if body.op == "pow" else (body, ONE)
-        if base in (x, apply("abs", x)) and not is_random(order, self.w):
-            yield "moment" if base is x else "absolute moment", order, ONE, ZERO
-        if body.op == "exp":
-            for statistic, unit in (("generating function", x), ("generating function of the square", power(x, 2))):
-                rate = self.region.algebra.normal(div(body.args[0], unit))
-                if not is_random(rate, self.w):
-                    yield statistic, rate, ONE, ZERO
-        if body.op == "indicator" and body.args[0].op in ("le", "lt", "eq"):
-            yield from self._tails(x, body.args[0])
-
-    def _tails(self, x: Term, event: Term) -> Iterator[tuple[str, Term, Term, Term]]:
-        parts = affine(self.region, sub(event.args[1], event.args[0]), self.w)
-        law = law_for(self.region, x, self.w)
-        if not parts or not law or parts[1] is not x or len(signs := self.region.sign(parts[0])) > 1:
-            return
-        point, above = self.region.algebra.normal(neg(div(parts[2], parts[0]))), 1 in signs
-        if event.op == "eq":
-            yield "mass", point, ONE, ZERO
-        elif self._has_tails(law) or point is law.args[-2] or (LAWS[law.data].discrete and not point.free):
-            point = sub(point, 1) if LAWS[law.data].discrete and (event.op == "le") == above else point
-            yield ("tail", point, ONE, ZERO) if above else ("tail", point, MINUS_ONE, ONE)
-
     def _representative(self) -> Iterator[Step]:
         """One variable of an identically distributed list gives way to the first."""
         found = variables(self.body, self.w)
@@ -359,7 +277,7 @@ class Mean:
                     yield Step(other, Plan("same_distribution", (other, self.average)))
                 return
 
-    def _conditioned(self) -> Iterator[Step]:
+    def conditioned(self) -> Iterator[Step]:
         """E[h E[u | Y]] = E[h u], where h is a function of Y."""
         for factor in self.factors:
             inner = factor.args[0] if factor.op == "pow" and factor.args[1].data == 2 else factor

@@ -6,7 +6,8 @@ from derive.kernel.binders import with_body
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.search.engine import Search
-from derive.search.probability.means import Mean, Step, value_of
+from derive.search.probability.means import Mean, value_of
+from derive.search.probability.steps import Step
 from derive.search.probability.variables import (
     cases_at,
     conclusion_of,
@@ -87,7 +88,7 @@ def _instantiate(script: Script, used: set[Term]) -> bool:
     cases = cases_at(goal.region, uses, ("le", "lt", "eq"))
     new = [case for case in cases if case.values and "expect" in case.conclusion.ops and case.conclusion not in used]
     used.update(case.conclusion for case in new)
-    return any([script.apply(case.step) for case in new if case.conclusion not in goal.hypotheses])
+    return sum(script.apply(case.step) for case in new if case.conclusion not in goal.hypotheses) > 0
 
 
 def _evaluate(script: Script) -> None:

@@ -101,6 +101,11 @@ def mean_exists(goal: Goal, search: Search) -> Iterator[Plan]:
                 yield Plan("same_distribution", (other, average.average))
     yield from filter(None, (_by_growth(goal, greedy=greedy) for greedy in (False, True)))
     yield from _as_a_remainder(goal, average)
+    for step in average.over_sums():
+        if step.plan and step.plan.rule == "exchange_mean":
+            index, each, *ends = step.value.args
+            inside = mean(w, Term("sum", (index, instance(each, w), *ends)))
+            yield Plan("exchange_mean", (step.value,), (None, Plan("dominated", (eq(0, 0), ONE, inside))))
 
 
 def _as_a_remainder(goal: Goal, average: Mean) -> Iterator[Plan]:
@@ -131,10 +136,15 @@ def mean_exists_by_parts(goal: Goal, search: Search) -> Iterator[Plan]:
         yield Plan("dominated", (eq(0, 0), *(part for pair in pairs for part in pair)))
         return
     for step in average.whole_steps():
-        if step.plan and step.plan.rule != "centred_factor":
+        if step.plan and step.plan.rule not in ("centred_factor", "exchange_mean"):
             yield Plan(step.plan.rule, step.plan.args, _side_plans(goal, step.plan))
-    for inner in (factor for factor in average.factors if factor.op == "conditional"):
-        yield Plan("tower", (mean(average.w, inner),))
+    for step in average.conditioned():
+        if step.plan and step.plan.rule == "conditional_linearity":
+            whole = step.plan.args[0]
+            exists = Plan("tower", (whole,), (None, Plan("dominated", (eq(0, 0), ONE, whole))))
+            yield Plan(step.plan.rule, step.plan.args, (None, None, None, exists))
+        else:
+            yield from filter(None, [step.plan])
 
 
 @tactic(cost=2, order=4, routine=True)

@@ -10,7 +10,7 @@ from derive.kernel.plan import Plan
 from derive.search.bounding import congruence, wants_lower_bound, wants_upper_bound, with_bound
 from derive.search.engine import Search
 from derive.search.lemmas import GENERIC, with_instance
-from derive.search.probability.means import by_termwise
+from derive.search.probability.steps import by_termwise
 from derive.search.probability.symmetry import exchanges, mirror_images
 from derive.search.probability.variables import (
     cases_at,

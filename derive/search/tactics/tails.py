@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator
 
-from derive.kernel.dependence import Place, almost, mean, outcome_for
+from derive.kernel.dependence import Place, mean, outcome_for
 from derive.kernel.derivative import differentiate
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
-from derive.kernel.rules.events import MOST_EVENTS, basic_events, chance, event_of
+from derive.kernel.rules.events import chance, event_of
 from derive.search.bounding import wants_lower_bound, wants_upper_bound, with_bound
 from derive.search.engine import Search
 from derive.search.matching import factors_of
 from derive.search.probability.events import threshold, unscaled
-from derive.search.probability.means import by_termwise
 from derive.search.probability.variables import is_probability, is_random, limits, means_in
-from derive.search.script import Script, defined_then
+from derive.search.script import Script
 from derive.search.shapes import letters
 from derive.search.tactic import focus, tactic
-from derive.search.tactics.arithmetic import BY_ARITHMETIC, QUICK
 from derive.terms import Term
 from derive.terms.build import (
-    MINUS_ONE,
     ONE,
     ZERO,
     add,
@@ -27,12 +24,10 @@ from derive.terms.build import (
     apply,
     conjuncts,
     div,
-    eq,
     exp,
     in_range,
     le,
     log,
-    lt,
     mul,
     neg,
     negate,
@@ -40,7 +35,6 @@ from derive.terms.build import (
     sqrt,
     sub,
     summands,
-    sym,
 )
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance, substitute
@@ -105,7 +99,7 @@ def _tails(goal: Goal) -> Iterator[_Tail]:
                 yield _Tail(goal, probability)
 
 
-_PROBABILITY = ("chains", "cited_cases", "citing", "conditioning", "expectations", "mean_bounds", "tails")
+_PROBABILITY = ("chains", "cited_cases", "citing", "conditioning", "events", "expectations", "mean_bounds", "tails")
 
 
 def _is_concentration(goal: Goal) -> bool:
@@ -243,92 +237,3 @@ def two_sided_tail(goal: Goal, search: Search) -> Iterator[Plan]:
                 for side in sides:
                     plan = Plan("have", (le(side, div(tail.target, 2)),), (None, plan))
                 yield plan
-
-
-@tactic(cost=1, order=1, routine=True)
-def contains_a_likely_event(goal: Goal, search: Search) -> Iterator[Plan]:
-    likely = [fact.args[1] for fact in goal.hypotheses if fact.op in ("le", "lt") and is_probability(fact.args[1])]
-    for probability in filter(is_probability, means_in(goal.claim)) if likely and goal.is_comparison else ():
-        for smaller in likely[-3:] if wants_lower_bound(goal, probability) else ():
-            if smaller is not probability and le(smaller, probability) not in goal.hypotheses:
-                script = Script(goal, search, allowance=2)
-                if script.apply(Plan("inclusion", (smaller, probability))):
-                    yield script.plan()
-
-
-@tactic(cost=0, order=11, routine=True)
-def complement_of_a_known_event(goal: Goal, search: Search) -> Iterator[Plan]:
-    w, stated = outcome_for(goal), [fact for fact in goal.hypotheses if fact.op in COMPARISONS]
-    for probability in filter(is_probability, means_in(goal.claim)) if goal.is_comparison else ():
-        opposite = chance(w, negate(event_of(probability, w)))
-        if any(opposite in means_in(fact) for fact in stated):
-            step, script = by_termwise(probability, ONE, (MINUS_ONE, opposite)), Script(goal, search, allowance=0)
-            if script.apply(Plan("have", (eq(probability, step.value),), (step.plan,))):
-                yield script.plan(BY_ARITHMETIC)
-
-
-@tactic(cost=1, order=2, routine=True)
-def complement(goal: Goal, search: Search) -> Iterator[Plan]:
-    if goal.is_comparison and "indicator" in goal.claim.ops:
-        w = outcome_for(goal)
-        for probability in filter(is_probability, means_in(goal.claim)):
-            if wants_lower_bound(goal, probability) and len(means_in(goal.claim)) < 4 and not any(_tails(goal)):
-                step = by_termwise(probability, ONE, (MINUS_ONE, chance(w, negate(event_of(probability, w)))))
-                yield Plan(
-                    "rewrite",
-                    (probability, step.value),
-                    (defined_then(goal.needs(eq(probability, step.value)), step.plan),),
-                )
-                return
-
-
-@tactic(cost=1, order=16, routine=True)
-def venn_diagram(goal: Goal, search: Search) -> Iterator[Plan]:
-    if "indicator" not in goal.claim.ops or not goal.is_comparison:
-        return
-    w, facts = outcome_for(goal), [fact for fact in goal.hypotheses if fact.op in COMPARISONS]
-    totals = (fact.args[0] for fact in facts if fact.op == "eq" and fact.args[1] is ONE)
-    if any(is_probability(cell := summands(total)[0]) and le(0, cell) in facts for total in totals):
-        return
-    chosen: list[Term] = []
-    for probability in dict.fromkeys(each for formula in (goal.claim, *facts) for each in means_in(formula)):
-        if is_probability(probability):
-            events = [event_of(each, w) for each in (*chosen, probability)]
-            if len(basic_events(events)) < MOST_EVENTS:
-                chosen.append(probability)
-    if chosen:
-        search.spend(2 ** len(basic_events([event_of(each, w) for each in chosen])))
-        yield Plan("partition", tuple(chosen))
-
-
-@tactic(cost=2, order=8, routine=True)
-def possible_event(goal: Goal, search: Search) -> Iterator[Plan]:
-    """If an event had probability 0, it would almost surely fail, against a hypothesis."""
-    if goal.claim.op == "lt" and goal.claim.args[0] is ZERO and is_probability(probability := goal.claim.args[1]):
-        for fact in goal.hypotheses:
-            if fact.op in ("le", "eq") and "expect" in fact.ops:
-                for strict in (lt(*fact.args[::-1]), lt(*fact.args))[: 1 + (fact.op == "eq")]:
-                    absurd = Plan("vanishing_mean", (probability,), (None, None, Plan("have", (strict,))))
-                    yield Plan("cases", (le(probability, 0),), (None, absurd, None))
-
-
-@tactic(cost=0, order=2, routine=True, decisive=True)
-def almost_surely_zero(goal: Goal, search: Search) -> Iterator[Plan]:
-    """A hypothesis says that a variance, a probability or the mean of another non-negative term is 0."""
-    if goal.claim.op == "almost" or (goal.claim.op == "eq" and "indicator" in goal.claim.ops):
-        script, w = Script(goal, search, allowance=0), outcome_for(goal)
-        for fact in goal.hypotheses:
-            average = fact.args[0] if fact.op in ("le", "eq") and fact.args[1] is ZERO else ZERO
-            if average.op == "expect" and goal.region.knows(almost(w, le(0, instance(average, w)))):
-                if almost(w, eq(instance(average, w), 0)) not in goal.hypotheses:
-                    script.apply(Plan("vanishing_mean", (average,), (Plan("known"), Plan("arithmetic", (QUICK,)))))
-        if script.steps:
-            yield script.plan()
-
-
-@tactic(cost=0, order=34, routine=True)
-def events_about_sums(goal: Goal, search: Search) -> Iterator[Plan]:
-    """Two events are about the same sum once its constants are taken out."""
-    claim = goal.claim
-    if claim.op == "almost" and "sum" in claim.ops and (claim.args[1].op == "implies" or "indicator" in claim.ops):
-        yield Plan("generic_outcome", (), (Plan("linearity", (sym("sum"),)),))
