@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from derive.terms.build import all_of, conjuncts
 from derive.terms.definitions import unfold, unfold_functions
 from derive.terms.indices import bind_free_indices, family_is_proper, over_family
-from derive.terms.letters import ASIDE, DECLARATIONS, MeaningError, Sequent
+from derive.terms.letters import ASIDE, DECLARATIONS, MeaningError, Sequent, shown
 from derive.terms.lowering import lower
 from derive.terms.outcomes import with_outcomes
 from derive.terms.randomness import (
@@ -37,6 +37,7 @@ def elaborate(statement: Term, given: Sequence[Term]) -> tuple[tuple[Term, ...],
     declared, vectors = declared_random(sequent), Vectors(sequent)
     sequent, randomness = _unfold_variables(sequent, declared, vectors)
     randomness.check()
+    _refuse_moment_norms(sequent, randomness.names)
     sequent = vectors.in_coordinates(bind_free_indices(sequent))
     if any(formula.ops & _PROBABILISTIC for formula in sequent.formulas):
         coordinates = {f"{name}_" for name in randomness.names if (name, 0) in vectors.dimensions}
@@ -57,6 +58,15 @@ def _about_each_member(given: Term) -> Term:
         return given
     each = given.with_args(tuple(family.args[1] if arg is family else arg for arg in given.args))
     return all_of(family_is_proper(family), over_family(family, lower(each)))
+
+
+def _refuse_moment_norms(sequent: Sequent, random: set[str]) -> None:
+    """Outside a mean, the 1-norm of a random X may be E|X|, and the norms of moments are ordered the other way."""
+    if any("space" in given.ops or given.data == "vector" for given in sequent.givens):
+        return
+    for norm in (node for node in sequent.claim.walk() if node.op == "norm" and node.data):
+        for name in sorted(exposed(norm) & exposed(sequent.claim) & random):
+            raise MeaningError(f"declare {shown(name)} a vector, or write its norm as a mean")
 
 
 def _unfold_variables(sequent: Sequent, declared: set[str], vectors: Vectors) -> tuple[Sequent, Randomness]:

@@ -19,6 +19,7 @@ FALSE = [
     (r"\frac{d}{dx} (y^2) = 0", "x^2 + y^2 = 1"),
     (r"\frac{d}{dx} (u^2) = 0", "x^2 = u"),
     (r"(\mathbf{u} \cdot \mathbf{v})^2 = (\mathbf{u} \cdot \mathbf{u})(\mathbf{v} \cdot \mathbf{v})",),
+    (r"\|X\|_2 \le \|X\|_1", r"X \text{ random}"),
     (r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}",),
 ]
 
