@@ -16,8 +16,8 @@ from derive.search.sums.paths import diverging_paths
 from derive.search.sums.views import BINDERS, is_inequality, outermost
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import ONE, add, apply, conjuncts, div, exp, le, lt, mul, power, sub
-from derive.terms.substitution import fresh, names_in
+from derive.terms.build import ONE, add, all_of, apply, conjuncts, div, exp, le, lt, mul, power, sub
+from derive.terms.substitution import fresh, names_in, substitute
 
 _SMALL, _LARGEST = 4, 2**40
 
@@ -96,6 +96,9 @@ def larger_summand(goal: Goal, search: Search) -> Iterator[Plan]:
     for part in outermost([goal.claim], ("pow", *BINDERS)) if is_inequality(goal) else ():
         base, exponent = part.args[:2]
         if part.op != "pow" or base.op != "add" or len(base.args) != 2 or exponent.op == "num":
+            continue
+        doubled = (substitute(goal.claim, {part: power(mul(2, each), exponent)}) for each in base.args)
+        if base.free & exponent.free or not search.plausible(goal.becomes(all_of(*doubled))):
             continue
         if all(each.free and goal.region.knows(le(0, each)) for each in (*base.args, exponent)):
             branches = []

@@ -96,8 +96,11 @@ def _integral_bounds(goal: Goal, search: Search, binder: Term, above: bool) -> I
                 continue
             while (first or last) and steps.write_out(script, 2):
                 pass
-            source = Plan("integral_comparison", (le(middle, integral) if above else le(integral, middle),))
+            fact = le(middle, integral) if above else le(integral, middle)
             weaker = substitute(script.goal.claim, {middle: integral})
+            rest = Script(script.goal.assuming(weaker, fact), search, 1)
+            as_letters = Plan("generalise", rest.steps[0].args) if steps.generalise(rest) else None
+            source = Plan("integral_comparison", (fact,), (None, None, as_letters))
             yield script.plan(Plan("have", (weaker,), (None, source)))
 
 
