@@ -128,7 +128,7 @@ def _weigh_arrow(suspect: Suspect) -> bool:
         raise ExplainedError("it may be a new equation, and not a consequence of the row before")
     if suspect.complete or (plain_rewriting and not (premise.op == "and" and "eq" in premise.ops)):
         return suspect.is_near_miss
-    if premise.free == conclusion.free and suspect.is_near_miss:
+    if is_balanced(statement) and suspect.is_near_miss:
         return True
     raise suspect.missing_context()
 

@@ -196,7 +196,7 @@ class ChainReader:
 
     def _record_value(self, clause: Clause, chain: list[Step], frame: Frame | None) -> None:
         """After `E[X] = ... = 1/p`, later steps may use the value at which the chain arrives."""
-        if not chain or clause.relations[0] not in ("eq", "defines") or chain[0].role is Role.GOAL:
+        if not chain or clause.relations[0] not in ("eq", "defines") or chain[0].role in (Role.GOAL, Role.EQUATION):
             return
         run = next(
             (at for at, relation in enumerate(clause.relations) if relation not in ("eq", "defines")),

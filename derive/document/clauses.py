@@ -143,7 +143,12 @@ def _assign_cues(clauses: list[Clause], *, opens_a_case: bool) -> None:
         cue = cue or _inherited(clause, previous)
         if cue is Cue.SOLVE and in_let and not in_goal and not mention.before.startswith(","):
             cue = Cue.LET
-        if in_let and cue in (Cue.FOR, Cue.NONE) and re.search(r"\b(?:with|and$)", mention.before):
+        if (
+            in_let
+            and cue in (Cue.FOR, Cue.NONE)
+            and (cue is Cue.FOR or not mention.formula.display)
+            and re.search(r"\bwith\b|(?:\band|,)$", mention.before)
+        ):
             cue = Cue.LET
         if (
             in_goal

@@ -80,13 +80,13 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
     """
     question, step = suspect.question, suspect.step
     said = [(each, step.unfold(each.formula)) for each in suspect.remarks if each.formula and _may_help(suspect, each)]
-    said = [pair for pair in said if pair[1] not in (*question.given, suspect.statement)][:_MOST_TRIALS]
-    own = [(remark, formula) for remark, formula in said if formula.free <= suspect.names | set("ijk")]
+    said = [pair for pair in said if pair[1] not in (*question.given, suspect.statement)]
+    own = [(remark, formula) for remark, formula in said if formula.free <= suspect.names | set("ijk")][:_MOST_TRIALS]
     trials: list[tuple[object, tuple[Term, ...]]] = [(remark.place, (formula,)) for remark, formula in own]
     for paragraph in list(dict.fromkeys(remark.paragraph for remark, _ in own))[:2]:
         group = [pair for pair in own if pair[0].paragraph == paragraph]
         trials += [(group[0][0].place, tuple(formula for _, formula in group))] * (len(group) > 1)
-    together = tuple(formula for _, formula in (*question.foreign, *said))
+    together = tuple(formula for _, formula in (*question.foreign, *said[:_MOST_TRIALS]))
     if len(together) > 1 or (together and not own):
         trials.append(("what the text says nearby", together))
     rearranges = not suspect.opens and is_balanced(suspect.statement)

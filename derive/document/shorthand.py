@@ -16,7 +16,8 @@ from derive.terms.substitution import substitute
 
 UNKNOWN_RANGE = re.compile(r"\\mathrm\{(?:count|element|from|width)")
 _LETTER = r"(?:\\(?!in\b|[lg]eq?\b|neq?\b|math|sub|text|not|mid)[A-Za-z]+|[A-Za-z])'?"
-_FUNCTION = r"(?:\\(?:mathrm|mathcal|text|textrm|operatorname)\s*\{\w+\}|\\(?!left|right|[bB]ig)[A-Za-z]+|(?<![A-Za-z\\])[A-Za-z])"
+_WORD = r"\\(?:mathrm|mathcal|text|textrm|operatorname)\s*\{\w+\}"
+_FUNCTION = rf"(?:{_WORD}|\\(?!left|right|[bB]ig)[A-Za-z]+|(?<![A-Za-z\\])[A-Za-z])"
 _BAR = r"\\mid\b|\\middle\s*\||\\vert\b|\\\||\\parallel\b|\|"
 _GIVEN = re.compile(
     rf"(?P<name>{_FUNCTION})"

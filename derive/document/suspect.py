@@ -59,9 +59,10 @@ class Suspect:
         return self.question.about(statement).ask(self.judge, Task.REFUTE, effort=0.3).status is Status.REFUTED
 
     def supposing(self, *formulas: Term) -> Verdict:
-        """What the text says of a letter's range replaces what was guessed of it."""
-        bounded = {name for each in formulas for part in conjuncts(each) if bounded_letter(part) for name in part.free}
-        kept = tuple(each for each in self.question.guessed if each.op == "integer" or not each.free & bounded)
+        """What the text says of a letter's range or value replaces what was guessed of its sign."""
+        parts = (part for formula in formulas for part in conjuncts(formula))
+        told = {name for part in parts if bounded_letter(part) or _gives_a_number(part) for name in part.free}
+        kept = tuple(each for each in self.question.guessed if each.op == "integer" or not each.free & told)
         return replace(self.question, guessed=kept).supposing(*formulas).ask(self.judge, Task.REFUTE, effort=0.3)
 
     def missing_context(self) -> DoubtError:
@@ -70,3 +71,7 @@ class Suspect:
         stems = (name.removesuffix("()").removesuffix("_") for name in names if not UNKNOWN_RANGE.match(name))
         shown = ", ".join(list(dict.fromkeys(plain(sym(stem)) for stem in stems))[:5]) or "its ranges"
         return DoubtError(f"it does not hold in general, and may rest on something known of {shown}")
+
+
+def _gives_a_number(formula: Term) -> bool:
+    return formula.op == "eq" and not formula.args[1].free

@@ -40,6 +40,7 @@ RIGHT_IN_CONTEXT = {
     "cases": r"If $x \ge 0$ then $|x| = x$, and if $x < 0$ then $|x| = -x$.",
     "a case in its own paragraph": "When $x < 0$, $y < 0$\n\n$|x| + |y| = -x - y$",
     "a case left behind": r"If $x < 0$ and $y < 0$, little changes. We get \[ z = |x| + |y| = -x - y. \]",
+    "an entry that drops out": r"\[ u_N - 1 = r (u_1 - 1) \implies u_1 - 1 = -1/r \]",
     "a relation in words": r"Let $a$ and $b$ add up to one. Then \[ c = a^2 + ab + b = a + b. \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",

@@ -33,6 +33,7 @@ def test_rows_are_not_steps(steps_of, display, links):
         (r"Let $y = 2x = x + x$.", [Role.DEFINITION, Role.CLAIM]),
         (r"Suppose that $a + b \le 1$. Then $2a \le 2$.", [Role.HYPOTHESIS, Role.CLAIM]),
         (r"For $x > 0$, $\log x < x$.", [Role.HYPOTHESIS, Role.CLAIM]),
+        (r"Let $X_1, X_2$ be i.i.d., $E[X_1] = 0$ and $|X_1| \le M$.", [Role.HYPOTHESIS, Role.HYPOTHESIS]),
         (r"Show that $ab \le 1$.", [Role.GOAL]),
         (r"We solve $x^2 + x = 1$.", [Role.EQUATION]),
         (r"For the variance: \[ p - p^2 \le 1/4 \]", [Role.CLAIM]),
@@ -57,7 +58,8 @@ def test_headings_of_every_kind(tmp_path, steps_of):
     ]
 
 
-FRAGMENTS = r"""$ $$ \[ \] { } ( ) [ ] & \\ = \le < \iff \to , . x 1 + ^ _ | \text{ \frac \left( \right) \sum_ \int dx f(x)
+FRAGMENTS = r"""$ $$ \[ \] { } ( ) [ ] & \\ = \le < \iff \to , . x 1 + ^ _ | \text{ \frac \left( \right)
+\sum_ \int dx f(x)
 E[X] \dots \quad let if for then \begin{align} \end{align} \begin{proof} \end{proof} \item \begin{enumerate} % \def\m
 \m
 \newcommand \overset \underbrace \tag \section \textbf{1.} ## ``` > \begin{theorem} \end{theorem} := \in""".split()  # noqa: SIM905

@@ -18,7 +18,7 @@ NEVER_PROVED = {
     "the formula at which we arrive": r"We arrive at \[ a + b = 7. \] So $a + b = 7$.",
     "a false step": r"Let $y = x + x = 3x$. Then $2y = 6x$.",
     "a variance taken for zero": r"Put $Y = (R - a)^2$, so $Y \ge 0$. \[ a \mathrm{Var}(R) = a^2 \mathrm{Var}(R) \]",
-    "small random letters": r"\[ E[xy] = E[x] y \]",
+    "small random letters": r"\[ E[xy] = E[x] E[y] \]",
     "a sum of small random letters": r"\[ \mathrm{Var}(x + y) = 2\mathrm{Var}(x - y) \]",
     "matrices": r"Let $A$ and $B$ be matrices. Then $(A+B)^2 = A^2 + 2AB + B^2$.",
     "an unknown operation": r"\[ a \oplus b = b \oplus a \]",
