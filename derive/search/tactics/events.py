@@ -18,6 +18,7 @@ from derive.terms.build import (
     MINUS_ONE,
     ONE,
     ZERO,
+    conjuncts,
     eq,
     le,
     lt,
@@ -120,3 +121,14 @@ def events_about_sums(goal: Goal, search: Search) -> Iterator[Plan]:
     claim = goal.claim
     if claim.op == "almost" and "sum" in claim.ops and (claim.args[1].op == "implies" or "indicator" in claim.ops):
         yield Plan("generic_outcome", (), (Plan("linearity", (sym("sum"),)),))
+
+
+@tactic(cost=0, order=8, routine=True)
+def none_occurs(goal: Goal, search: Search) -> Iterator[Plan]:
+    """No index has the property, so neither has the one in the claim."""
+    denied = [fact.args[0] for fact in goal.hypotheses if fact.op == "not" and fact.args[0].op == "exists"]
+    for some in denied if goal.is_comparison else ():
+        for index in (part.args[0] for part in goal.claim.walk() if part.op in ("at", "call")):
+            if negate(goal.claim) in conjuncts(instance(some, index)):
+                absurd = Plan("have", (some,), (Plan("witness", (index,)), BY_ARITHMETIC))
+                yield Plan("cases", (goal.claim,), (None, Plan("known"), absurd))
