@@ -15,7 +15,7 @@ from derive.document.steps import ARROWS
 from derive.document.suspect import DoubtError, ExplainedError, Suspect
 from derive.judge import Judge, Status, Task
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, apply
+from derive.terms.build import apply
 
 _SMALLEST_IDENTITY = 8
 _CLOSED = frozenset({"sum", "integral", "derivative", "limit"})
@@ -68,7 +68,8 @@ def _weigh_equation(suspect: Suspect) -> bool:
     left, right = statement.args
     is_tiny = suspect.lone and len(suspect.names) == 1 and statement.size < _SMALLEST_IDENTITY
     is_data = left.op in ("sym", "at", "call") and (suspect.opens or left.free != right.free)
-    if _brings_in_nothing(statement) and not is_tiny and not is_data and suspect.is_near_miss:
+    is_tied = any(each.op in ("eq", "forall", "distributed") for each in suspect.question.given)
+    if (is_tied or _brings_in_nothing(statement)) and not is_tiny and not is_data and suspect.is_near_miss:
         return True
     if (suspect.complete and not suspect.lone) or suspect.names <= step.for_all:
         return False
@@ -142,7 +143,6 @@ def _is_determined(suspect: Suspect) -> bool:
     """Its one random variable has a stated law that everyone writes alike, so no other fact about it is missing."""
     left, right = suspect.statement.args
     for law in (each for each in suspect.question.given if each.op == "distributed"):
-        standard = law.data in ("bernoulli", "binomial", "poisson", "rademacher") or law.args[1:] == (ZERO, ONE)
-        if standard and law.args[0].op == "sym" and law.args[0].data in suspect.names:
+        if conventions.is_unambiguous(law) and law.args[0].op == "sym" and law.args[0].data in suspect.names:
             return suspect.names <= law.free | (left.free & right.free if suspect.statement.op == "eq" else set())
     return False

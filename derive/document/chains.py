@@ -27,6 +27,7 @@ _SCALE = re.compile(r"\W*(?:per ?cent|%|million|billion|thousand|trillion|hundre
 _GAPPED_SUM = re.compile(r"\+[^()]*[^\s+,-]\s*\\[lch]?dots\s*[A-Za-z]_[^()]*\+")
 _ONE_CASE = re.compile(r"(?:if|iff|when|whenever|with probability|wp|or|means|otherwise|exactly when|precisely)\b")
 _NAME = re.compile(r"\\(?:math|text|operator)[a-z]*\s*\{\w+\}|\\[A-Za-z]+|[A-Za-z]+")
+_MIXED_NUMBER = re.compile(r"(?<![\w^_.}])\d+ ?\\[dt]?frac ?(?:\d\d|\{\d+\} ?\{\d+\})")
 _MODULAR = re.compile(r"\\[pb]?mod|\bmod\b")
 
 
@@ -76,7 +77,8 @@ class ChainReader:
             step.role = role_of(step, clause, index, context, supposed=supposed, sentence=self._sentence)
             if step.role is Role.DEFINITION and index == 0:
                 self._define(clause, chain, frame, 1)
-            context.remark(step.statement, _names(clause, index), step.place, step, relates=relation == "eq")
+            if step.statement or not clause.whole:
+                context.remark(step.statement, _names(clause, index), step.place, step, relates=relation == "eq")
         if supposed and not (chain and chain[0].role is Role.DEFINITION):
             links = [step.statement for step in chain if step.role is Role.HYPOTHESIS]
             for hypothesis in links if links and all(links) else [clause.whole]:
@@ -166,6 +168,8 @@ class ChainReader:
             step.doubt = "a member may go on in another row"
         elif any(_GAPPED_SUM.search(member.text) for member in (left, right)):
             step.doubt = "the signs around its ellipsis are missing"
+        elif any(_MIXED_NUMBER.search(member.text) for member in (left, right)):
+            step.doubt = "a whole number before a fraction may be added to it"
         elif index in formula.units or (step.has_unit and _SCALE.match(clause.mention.after.lstrip("; "))):
             step.doubt = "the two sides may be in different units"
         elif _MODULAR.search(clause.text + " " + clause.mention.after[:12]):

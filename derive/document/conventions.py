@@ -216,6 +216,12 @@ def hunches(statement: Term, topics: Collection[str], settled: Collection[str]) 
             yield all_of(*(apply("gt", each, 0) for each in below))
 
 
+def is_unambiguous(law: Term) -> bool:
+    """Exp(b) may have rate b or mean b, and a geometric law may start at 0 or at 1."""
+    squared = law.data == "normal" and law.args[2].op == "pow"
+    return squared or law.data in ("bernoulli", "binomial", "poisson", "rademacher") or law.args[1:] == (ZERO, ONE)
+
+
 def varies_unseen(statement: Term) -> bool:
     """Whether a letter may depend on the variable of a derivative, a limit or an integral without showing it."""
     for node in statement.walk():

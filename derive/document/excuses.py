@@ -34,6 +34,11 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         raise ExplainedError("i may be the imaginary unit")
     if "modular" in topics and statement.ops <= _ARITHMETIC:
         raise ExplainedError("the text may be computing modulo a number")
+    for law in (
+        each for each in suspect.question.given if each.op == "distributed" and not conventions.is_unambiguous(each)
+    ):
+        if len({bool(law.args[0].free & side.free) for side in statement.args}) > 1:
+            raise ExplainedError(f"authors differ on what the parameters of the {law.data} law mean")
     unwritten = any(guess.kind == "range" for member in (step.left, step.right) for guess in member.guesses)
     if unwritten and letters_in(step.written) & {"n", "N", r"\infty"} and not is_balanced(statement):
         raise ExplainedError("the range of a sum is not written")

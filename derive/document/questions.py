@@ -63,7 +63,7 @@ class Question:
         }
         if not moments or not self.statement.ops & AVERAGES:
             return self
-        return replace(self.supposing(*moments.values()), used=(*self.used, *moments), foreign=())
+        return replace(self.supposing(*moments.values()), used=tuple(dict.fromkeys((*self.used, *moments))), foreign=())
 
     def guessing(self, *formulas: Term) -> Question:
         return replace(self, guessed=tuple(dict.fromkeys((*self.guessed, *formulas))))
@@ -105,7 +105,11 @@ def question_of(
     }:
         own |= joining
         reached.update(*(formula.free for formula in joining.values()))
-    unused = (each for pattern, each in by_pattern.items() if not pattern.is_name and pattern not in patterns)
+    unused = (
+        each
+        for pattern, each in by_pattern.items()
+        if not pattern.is_name and (pattern not in patterns or statement.ops & AVERAGES)
+    )
     waiting |= {each: unfold(each.formula, names)[0] for each in unused if each.formula.args[0].op in AVERAGES}
     foreign = tuple(pair for pair in waiting.items() if pair[0] not in own and pair[1].free & reached - _INDICES)
     given = tuple(dict.fromkeys(formula for each, formula in waiting.items() if each in own))
@@ -195,7 +199,7 @@ def states_a_value(step: Step, statement: Term) -> bool:
     ]
     return (
         bool(unknowns)
-        and not unknowns & right.free
+        and not unknowns & (right.free | statement.args[1].free)
         and not described
         and not (related and left.op != "P")
         and not (step.follows and step.follows.is_continued)

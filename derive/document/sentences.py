@@ -8,7 +8,7 @@ from derive.document.blocks import Block, Heading, Mark, Math, Prose
 from derive.document.displays import Arrow, Formula, pieces_of
 
 _ABBREVIATION = re.compile(
-    r"\b(?:[a-z]\.){2,}[a-z]?\b|\b(?:resp|eqs?|eqn|cf|thm|def|prop|lem|fig|vs|etc|approx)\.", re.IGNORECASE
+    r"\b(?:[a-z]\.){2,}(?:[a-z]\b)?|\b(?:resp|eqs?|eqn|cf|thm|def|prop|lem|fig|vs|etc|approx)\.", re.IGNORECASE
 )
 _FULL_STOP = re.compile(r"(?<!\.)[.!?](?![.\d])")
 _NOT_WORDS = re.compile(r"[^\w,;:()'%-]+|_")

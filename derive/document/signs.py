@@ -35,7 +35,7 @@ _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])\s*"
 _TOKEN = re.compile(
     rf"(?P<sized>{_SIZE})(?P<delimiter>\\[A-Za-z]+|\\.|.)|[_^]\s*[<>=]|\\not\s*(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|"
     rf"{_SYMBOLS}"
-    r"|(?<=\d),\d{3}(?!\d)|\.\.\.|[(){}\[\],;:&⟨⟩∴∀∃]",
+    r"|(?<=\d)(?:,\d{3}(?!\d)| ?: ?\d)|\.\.\.|[(){}\[\],;:&⟨⟩∴∀∃]",
     re.DOTALL,
 )
 _OPENERS = {"(", "[", r"\{", r"\langle", "⟨", r"\lbrace", r"\lbrack"}

@@ -41,6 +41,9 @@ RIGHT_IN_CONTEXT = {
     "a case in its own paragraph": "When $x < 0$, $y < 0$\n\n$|x| + |y| = -x - y$",
     "a case left behind": r"If $x < 0$ and $y < 0$, little changes. We get \[ z = |x| + |y| = -x - y. \]",
     "an entry that drops out": r"\[ u_N - 1 = r (u_1 - 1) \implies u_1 - 1 = -1/r \]",
+    "odds": r"The odds are $3:1 = 3$.",
+    "a mixed number": r"So $2 \frac12 = 2.5$.",
+    "an exponential law by its mean": r"Let $X \sim \mathrm{Exp}(2)$. Then $3 E[X] + 1 = 7$.",
     "a relation in words": r"Let $a$ and $b$ add up to one. Then \[ c = a^2 + ab + b = a + b. \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",
@@ -62,6 +65,7 @@ SLIPS = {
     "the mean of a named law": r"Let $X \sim \mathrm{Poisson}(\lambda)$. Then $E[X^2] = \lambda^2$.",
     "a bound the wrong way": r"\[ T = n^2 + n + 1 \ge n^2 + n^2 + n^2 \]",
     "a bound on a stated range": r"For $0 \le x \le 1/2$ we have \[ -\log(1-x) \le x + x^2/2. \]",
+    "a bound on listed letters": r"Let $a, b > 0$. Then $(a + b)^2 \ge 4ab$, and so $a + b \ge 4\sqrt{ab}$.",
     "a sign that is not turned": r"Let $a > 0$. \[ -2ax \le 6 \iff x \le -3/a \]",
     "a row of a solution": r"\begin{align} 3x + 2 &= 11 + x \\ 2x &= 13 \end{align}",
     "an index": r"\[ s = \sum_{i=0}^{n} (i+1) = \sum_{i=1}^{n} i \]",
