@@ -177,11 +177,11 @@ lecture.erratum(
     "E5",
     r"""
     The 2007 notes have $\log(1/p)$, which vanishes at $p = 1$. It comes from using @16.C on the whole unit interval,
-    where no constant $K$ will do.
+    where no constant $K$ will do. The factor $e$ in @16.9d repairs that.
     """,
     printed=r"\int_0^x \sqrt{\log\frac{1}{\epsilon}}\, d\epsilon \le Kx \sqrt{\log\frac1x}",
     given=[r"0 < x \le 1", "K > 0"],
-    correction=explicit,
+    correction=root_log,
 )
 
 lecture.text(r"Finally we divide by $\sqrt{p}$, and free the logarithm of $p$. Put")

@@ -5,7 +5,7 @@ from lecture_16 import vc_entropy
 from lecture_19 import lipschitz, ramp
 from lecture_20 import error
 from lecture_25 import MARTINGALE, peel, repeat
-from lecture_26 import CHANGES, contraction, rademacher_bound
+from lecture_26 import CHANGES, contraction, rademacher_bound, symmetrisation
 
 from derive.notes import Lecture
 
@@ -39,7 +39,7 @@ lecture.erratum(
     """,
     printed=r"0 \le \frac2n \sum_{i=1}^n \varepsilon_i",
     given=r"\varepsilon_i^2 = 1",
-    correction=ramps,
+    correction=symmetrisation,
 )
 
 contracted = lecture.assumed(
