@@ -20,6 +20,7 @@ from derive.terms.build import (
     ZERO,
     conjuncts,
     eq,
+    implies,
     le,
     lt,
     negate,
@@ -130,5 +131,5 @@ def none_occurs(goal: Goal, search: Search) -> Iterator[Plan]:
     for some in denied if goal.is_comparison else ():
         for index in (part.args[0] for part in goal.claim.walk() if part.op in ("at", "call")):
             if negate(goal.claim) in conjuncts(instance(some, index)):
-                absurd = Plan("have", (some,), (Plan("witness", (index,)), BY_ARITHMETIC))
-                yield Plan("cases", (goal.claim,), (None, Plan("known"), absurd))
+                example = Plan("intro", (), (Plan("witness", (index,)),))
+                yield Plan("have", (implies(negate(goal.claim), some),), (example, BY_ARITHMETIC))
