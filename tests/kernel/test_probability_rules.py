@@ -3,11 +3,16 @@
 A use counts as accepted if the rule applies and all its side conditions are proved with no sampling to help.
 """
 
+from fractions import Fraction
+
 import pytest
+from hypothesis import given as for_all
+from hypothesis import settings
+from hypothesis import strategies as st
 
 from derive.kernel.dependence import declare, mean
 from derive.kernel.errors import RuleError
-from derive.kernel.goal import Goal, Lemma
+from derive.kernel.goal import Goal, Lemma, root_goal
 from derive.kernel.plan import Plan
 from derive.kernel.rule import subgoals
 from derive.kernel.rules.lemmas import instantiated
@@ -15,7 +20,7 @@ from derive.kernel.theorem import prove
 from derive.notation import read
 from derive.search import find_plan
 from derive.terms import Term
-from derive.terms.build import FALSE, apply, le, sym
+from derive.terms.build import FALSE, apply, eq, le, num, sym
 from derive.terms.elaboration import elaborate, elaborate_terms
 
 W = sym("\\omega")
@@ -117,10 +122,53 @@ def test_tail_sum():
 
 
 def test_exchange_mean_needs_absolute_convergence():
-    bounded = Setting(RANDOM, r"|X| \le 1/2")
-    assert bounded.accepts("exchange_mean", r"\sum_{k=0}^\infty E[X^k]")
-    assert not bounded.accepts("exchange_mean", r"\sum_{k=0}^\infty E[X]")
-    assert not bounded.accepts("exchange_mean", r"\sum_{k=0}^3 E[Y^k]")
+    series, finite = r"\sum_{k=1}^\infty E[X_k]", [r"\sum_{k=1}^\infty X_k"]
+    assert Setting(r"X_k \text{ random}", r"X_k \ge 0", finite=finite).accepts("exchange_mean", series)
+    assert not Setting(r"X_k \text{ random}", finite=finite).accepts("exchange_mean", series)
+    assert not Setting(r"X_k \text{ random}", r"X_k \ge 0").accepts("exchange_mean", series)
+    assert not Setting(RANDOM).accepts("exchange_mean", r"\sum_{k=0}^3 E[Y^k]")
+
+
+@pytest.mark.parametrize(
+    ("given", "accepted"), [([r"X \ge 0", "E[X] = 0"], True), (["E[X] = 0"], False), ([r"X \ge 0", "E[X] = 1"], False)]
+)
+def test_vanishing_mean(given, accepted):
+    assert Setting(RANDOM, *given).accepts("vanishing_mean", "E[X]") == accepted
+
+
+@pytest.mark.parametrize(("extreme", "accepted"), [("max", True), ("min", False)])
+def test_all_occur(extreme, accepted):
+    event, each = rf"\{extreme}_{{1 \le i \le n}} X_i \le t", r"\prod_{i=1}^n \mathbf{1}\{X_i \le t\}"
+    assert Setting(FAMILY).accepts("all_occur", event, each) == accepted
+
+
+@pytest.mark.parametrize(("coordinate", "accepted"), [(1, True), (2, False)])
+def test_identical_vectors_agree_coordinate_by_coordinate(coordinate, accepted):
+    setting = Setting(r"X_1, \dots, X_n \text{ i.i.d.}", r"X_i \in \mathbb{R}^2")
+    pair = (Term("call", (member, num(place), W), "X_") for member, place in ((num(1), 1), (sym("n"), coordinate)))
+    assert (
+        setting.accepts("declared_alike", setting.fact("identical"), claim=declare("identical", W, *pair)) == accepted
+    )
+
+
+@for_all(*[st.sets(st.integers(1, 6), min_size=1, max_size=3)] * 2)
+def test_groups_are_independent_only_if_disjoint_and_declared(first, second):
+    setting = Setting(r"X_1, \dots, X_n \text{ independent}", "n = 5")
+    claim = setting.declares("independent", *(" + ".join(f"X_{i}" for i in sorted(group)) for group in (first, second)))
+    accepted = setting.accepts("disjoint_groups", setting.fact("independent"), claim=claim)
+    assert accepted == (not first & second and 6 not in first | second)
+
+
+@for_all(st.lists(st.tuples(st.integers(-3, 3), st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=3))
+@settings(max_examples=15)
+def test_a_mean_has_only_the_value_that_enumeration_gives(terms):
+    weights = {(x, y): Fraction(1 + x, 3) / 2 for x in (0, 1) for y in (-1, 1)}
+    value = sum(weight * sum(c * (x + y) ** a * y**b for c, a, b in terms) for (x, y), weight in weights.items())
+    setting = Setting(r"X, Y \text{ independent}", r"X \sim \mathrm{Bernoulli}(2/3)", r"Y \sim \mathrm{Rademacher}")
+    average = mean(W, setting.term(" + ".join(f"({c}) (X + Y)^{a} Y^{b}" for c, a, b in terms)))
+    right, wrong = (root_goal(setting.hypotheses, eq(average, each)) for each in (value, value + 1))
+    assert prove(right, find_plan(right, filter=False))
+    assert not find_plan(wrong, work=300, filter=False)
 
 
 @pytest.mark.parametrize(

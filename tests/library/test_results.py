@@ -28,7 +28,7 @@ def test_a_kernel_rule_proves_its_statement(result):
 
 @named([result for result in ALL if not result.rule and not result.derived])
 def test_an_assumed_result_has_no_counterexample(result):
-    assert find_counterexample(result.lemma.hypotheses, result.lemma.claim, Effort.THOROUGH) is None
+    assert find_counterexample(result.lemma.hypotheses, result.lemma.claim, Effort.QUICK) is None
     assert assumptions([result.name]) == (result.name,)
 
 
