@@ -10,7 +10,7 @@ from derive.notes import Lecture
 lecture = Lecture(14, "Chaining and Dudley's integral", **COURSE)
 
 lecture.text(r"""
-    Let $F$ be a set of vectors in $[-1, 1]^n$ that holds zero. We bound the average $R(f)$ of the numbers
+    Let $F$ be a finite set of vectors in $[-1, 1]^n$ that holds zero. We bound the average $R(f)$ of the numbers
     $\varepsilon_i f_i$, with random signs, for all $f$ in $F$ at once. The distance $d$ is the root of the mean
     square difference, and $D(\epsilon)$ is the packing number of $F$. One net would be too coarse or too large, so we
     use a net at every scale, and reach each $f$ by a chain of ever shorter links.

@@ -151,8 +151,10 @@ class Body:
         for step in remark.corrections:
             if step.shown and remark.printed:
                 own = [each for each in self._findings.hypotheses(step) if each not in remark.printed.hypotheses]
-                yield f"Compare~{self._references.to(step) or 'the corrected form'}:"
-                yield rows_of(step.shown, condition=_condition(own), tag=self._mark(step))
+                is_long = width(_condition(own)) > _LONGEST_CONDITION
+                clause = f", which assumes {_listed(own)}" if is_long else ""
+                yield f"Compare~{self._references.to(step) or 'the corrected form'}{clause}:"
+                yield rows_of(step.shown, condition="" if is_long else _condition(own), tag=self._mark(step))
             elif step.number:
                 yield f"Compare~{self._references.to(step)}."
 

@@ -74,7 +74,7 @@ def plot(block: Plot, caption: str) -> str:
         r"\begin{center}\begin{minipage}{0.85\linewidth}\centering",
         r"\begin{tikzpicture}",
         rf"\begin{{axis}}[{scale}width=0.65\linewidth, height=6cm, xlabel={{${block.letter}$}},",
-        r"  enlarge x limits=false,",
+        r"  enlarge x limits=false, max space between ticks=45pt,",
         r"  legend pos=outer north east, legend cell align=left, legend style={draw=none, font=\small}]",
     ]
     for position, (name, points) in enumerate(block.curves.items()):
