@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from derive.kernel.dependence import Place, defined
+from derive.kernel.dependence import Place, defined, mean
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rule import subgoals
@@ -76,10 +76,23 @@ def _ranges_of_means(goal: Goal) -> Iterator[Plan]:
                         yield Plan("have", (wanted,), (Case(fact, values, stated).then(proof),))
 
 
+def _ordered_bounds(goal: Goal) -> Iterator[Plan]:
+    """|X| <= M needs M >= 0."""
+    for fact in goal.hypotheses:
+        values = (ONE,) * len(letters_of(fact))
+        premises, stated = at_values(fact, values)
+        if stated.op != "almost" or stated.args[1].op != "le" or not goal.region.knows(all_of(*premises)):
+            continue
+        w, (size, bound) = stated.args[0], stated.args[1].args
+        if size.op == "abs" and bound.op == "sym" and not goal.region.knows(le(0, bound)):
+            constant = Plan("termwise", (bound, ZERO, mean(w, ONE)))
+            yield Plan("have", (le(0, bound),), (Case(fact, values, stated).then(constant),))
+
+
 def spell_out_declarations(script: Script) -> None:
     for _ in range(2):
         for fact in list(_shared_facts(script.goal)):
             if fact not in script.goal.hypotheses:
                 script.apply(Plan("have", (fact,)))
-    for step in list(_ranges_of_means(script.goal)):
+    for step in [*_ordered_bounds(script.goal), *_ranges_of_means(script.goal)]:
         script.apply(step)

@@ -231,6 +231,8 @@ def _largest(region: Region, low: Term, high: Term) -> Term:
 
 
 def _times(region: Region, first: tuple[Term, Term], second: tuple[Term, Term]) -> tuple[Term, Term]:
+    if first[0] is first[1] and second[0] is second[1]:
+        return mul(first[0], second[0]), mul(first[0], second[0])
     for (scale, same), (low, high) in ((first, second), (second, first)):
         if scale is same:
             if region.sign(scale) <= NONNEGATIVE:

@@ -14,11 +14,11 @@ from derive.kernel.signs import NONNEGATIVE
 from derive.search.bounding import wants_upper_bound
 from derive.search.engine import Search
 from derive.search.matching import factors_of
-from derive.search.probability.variables import is_probability, letters_of, limits, means_in
+from derive.search.probability.variables import is_probability, is_random, letters_of, limits, means_in
 from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import INFINITY, MINUS_ONE, ONE, ZERO, add, apply, div, eq, le, lt, mul, power, sub
+from derive.terms.build import INFINITY, MINUS_ONE, ONE, ZERO, add, apply, div, eq, le, lt, mul, neg, power, sub
 from derive.terms.substitution import instance, substitute
 
 
@@ -112,6 +112,15 @@ def _size(region: Region, term: Term) -> Term:
     return term if region.sign(term) <= NONNEGATIVE else apply("abs", term)
 
 
+def _largest_size(region: Region, term: Term, w: Term) -> Term | None:
+    factors = factors_of(term.args[0] if term.op == "abs" else term)
+    low, high = limits(region, mul(*(factor for factor in factors if is_random(factor, w))), w)
+    if not low or not high:
+        return None
+    constant = mul(*(factor for factor in factors if not is_random(factor, w)))
+    return mul(_size(region, constant), high if low in (ZERO, neg(high)) else apply("max", neg(low), high))
+
+
 @tactic(cost=1, order=5, routine=True)
 def means_are_summable(goal: Goal, search: Search) -> Iterator[Plan]:
     """Compare each mean with a bound on its body, or with a hypothesis about every tail."""
@@ -119,19 +128,16 @@ def means_are_summable(goal: Goal, search: Search) -> Iterator[Plan]:
         if binder is not goal.claim.args[0]:
             continue
         letter, w = binder.args[0], outcome_for(goal, average)
-        low, high = limits(goal.region.inside(binder, letter), instance(average, w), w)
-        sizes = (
-            [apply("max", mul(-1, low), high) if low is not ZERO and low is not mul(-1, high) else high]
-            if low and high and not (is_probability(average) and binder.args[1] is average)
-            else []
-        )
+        inside = goal.region.inside(binder, letter)
+        size = _largest_size(inside, instance(average, w), w)
+        sizes = [size] if size and not (is_probability(average) and binder.args[1] is average) else []
         for fact in goal.hypotheses:
             stated = at_values(fact, (letter,))[1] if len(letters_of(fact)) == 1 else fact
             if stated.op in ("le", "lt") and stated.args[0] is average:
                 sizes = [stated.args[1], *sizes]
         weight = substitute(binder.args[1], {average: ONE})
         for size in sizes:
-            majorant = mul(_size(goal.region.inside(binder, letter), weight), size)
+            majorant = mul(_size(inside, weight), size)
             small = Plan("have", (le(apply("abs", average), size),))
             yield Plan("dominated", (le(0, 0), ONE, with_body(binder, letter, majorant)), (None, None, small))
         if binder.op == "sum" and weight is ONE and not sizes and average.args[1].op != "abs":
@@ -147,6 +153,9 @@ def series_under_the_mean(goal: Goal, search: Search) -> Iterator[Plan]:
         body = mul(substitute(binder.args[1], {average: ONE}), instance(average, w))
         gathered, exchanged = with_body(binder, letter, mean(w, body)), mean(w, with_body(binder, letter, body))
         script = Script(goal, search, allowance=4)
+        # A mean of a series that the claim does not mention exists only by absolute convergence.
+        if not goal.region.is_defined(exchanged):
+            script.apply(Plan("have", (defined(with_body(binder, letter, mean(w, apply("abs", body)))),)))
         steps = (
             Plan("exchange_mean", (gathered,)),
             Plan("have", (eq(binder, gathered),), (Plan("termwise", (ZERO, ONE, gathered, MINUS_ONE, binder)),)),
