@@ -133,3 +133,13 @@ def none_occurs(goal: Goal, search: Search) -> Iterator[Plan]:
             if negate(goal.claim) in conjuncts(instance(some, index)):
                 example = Plan("intro", (), (Plan("witness", (index,)),))
                 yield Plan("have", (implies(negate(goal.claim), some),), (example, BY_ARITHMETIC))
+
+
+@tactic(cost=0, order=25, routine=True)
+def named_events(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Where the events have only names, the Venn diagram says all that there is to say."""
+    w, probabilities = outcome_for(goal), means_in(goal.claim)
+    if goal.is_comparison and probabilities and all(map(is_probability, probabilities)):
+        basic = basic_events([event_of(probability, w) for probability in probabilities])
+        if len(basic) > 1 and all(event.op in ("eq", "ne") and event.args[1] is ONE for event in basic):
+            yield from (Plan(plan.rule, plan.args, (None, BY_ARITHMETIC)) for plan in venn_diagram(goal, search))
