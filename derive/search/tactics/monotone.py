@@ -49,6 +49,22 @@ def _is_product(term: Term) -> bool:
     return term.op in ("exp", "pow") or (term.op == "mul" and any(map(_is_product, term.args)))
 
 
+@tactic(cost=1, order=24, routine=True, decisive=True)
+def logarithms_of_powers(goal: Goal, search: Search) -> Iterator[Plan]:
+    """Two positive products of powers: nothing is lost, and nothing else does better."""
+    if goal.is_comparison and not has_binders(goal.claim):
+        polynomial = goal.region.algebra.expand(core(goal))
+        a, b = sides(polynomial)
+        is_bare = not any(map(transcendental_atoms, goal.hypotheses)) and not goal.lemmas
+        if (
+            len(polynomial) == 2
+            and len(_exponentials(polynomial)) > 1
+            and is_bare
+            and goal.region.sign(mul(a, b)) == POSITIVE
+        ):
+            yield _applying(log(a), log(b))
+
+
 @tactic(cost=1, order=25, routine=True)
 def logarithms_of_products(goal: Goal, search: Search) -> Iterator[Plan]:
     """Where taking logarithms brings every exponent down."""
