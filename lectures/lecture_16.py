@@ -23,12 +23,19 @@ squares = lecture.claim(r"(a + b)^2 \le 2(a^2 + b^2)", id="16.1")
 pooled = lecture.claim(
     r"\frac1n \sum_{i=1}^n (a_i - b_i)^2 \le 4 \cdot \frac{1}{2n} \sum_{i=1}^n (a_i^2 + b_i^2)", by=squares, id="16.2a"
 )
-lecture.text(r"So an $\epsilon$-packing for $d$ is an $\epsilon/2$-packing there, of at most $D(\epsilon/2)$ points.")
+lecture.text("Points that are far apart for $d$ are therefore far apart on the pooled sample.")
 separated = lecture.implication(
     r"\sqrt{\frac1n \sum_{i=1}^n (a_i - b_i)^2} > \epsilon",
     r"\sqrt{\frac{1}{2n} \sum_{i=1}^n (a_i^2 + b_i^2)} > \frac{\epsilon}{2}",
     by=pooled,
     id="16.2b",
+)
+pooled_packing = lecture.assumed(
+    r"""
+    So an $\epsilon$-packing for $d$ is an $\epsilon/2$-packing there, of at most $D(\epsilon/2)$ points.
+    """,
+    by=separated,
+    id="16.2c",
 )
 
 lecture.text(r"The function $g(\epsilon) = \sqrt{\log D(\epsilon/2)}$ never increases. Its integral is")
@@ -88,7 +95,7 @@ uniform_entropy = lecture.theorem(
       + 2^{7/2} \sqrt{\frac{2tp}{n}}.
     \]
     """,
-    by=[one_sample, separated, unbounded, mean_square],
+    by=[one_sample, pooled_packing, unbounded, mean_square],
 )
 lecture.gap(
     "E15",
@@ -112,7 +119,14 @@ with lecture.assuming(r"|a_i| \le 1", r"\epsilon > 0"):
         by=norms,
         id="16.5b",
     )
-lecture.text(r"So @13.A, at $\epsilon^2$, bounds the size $m$ of such a packing. Take logarithms.")
+finer_packing = lecture.assumed(
+    r"""
+    So @13.A, at $\epsilon^2$, bounds the size $m$ of such a packing.
+    """,
+    by=finer,
+    id="16.5c",
+)
+lecture.text("Take logarithms.")
 with lecture.assuming(r"0 < \epsilon \le 1"):
     logarithm = lecture.claim(
         r"\log\left(\frac{8e}{\epsilon^2} \log\frac{7}{\epsilon^2}\right) \le 6 \log\frac{2}{\epsilon}", id="16.6a"
@@ -127,7 +141,7 @@ with lecture.assuming(r"0 < \epsilon \le 1"):
 vc_entropy = lecture.lemma(
     "Entropy of a VC-subgraph class",
     words=r"A VC-subgraph class of dimension $V$ has $\log D(\epsilon) \le 6V \log(2/\epsilon)$ on $(0, 1]$.",
-    by=[packing, finer, entropy],
+    by=[packing, finer_packing, entropy],
 )
 
 lecture.section("The entropy integral")

@@ -137,6 +137,13 @@ diameter = lecture.claim(
     given=[r"u, v \text{ vectors}", "m > 0", r"\|u\| \le L m^{-1/V}", r"\|v\| \le L m^{-1/V}"],
     id="18.5b",
 )
+two_hulls = lecture.assumed(
+    r"""
+    So the hull of $F_n$ lies in the sum of the hulls of $F_m$ and $G_n$.
+    """,
+    by=[split, diameter],
+    id="18.5c",
+)
 lecture.text("Give half of the radius that we may spend to the hull of the remainders.")
 half = lecture.equivalence(
     r"2\epsilon L \left(\frac{n}{d}\right)^{-1/V} = \frac12 C_1 L n^{-W}",
@@ -150,7 +157,7 @@ first = lecture.assumed(
     dimension $m$, so by volume it splits into $(6d^W)^m$ cells of the other half of the radius. With $D_1 = 1$, a large
     $d$ brings the logarithm of this count below $n/2$. A large $C_1$ then does the same for the remainders, by @18.A.
     """,
-    by=[split, diameter, half, finite_hull, unit_ball],
+    by=[two_hulls, half, finite_hull, unit_ball],
     id="18.7",
 )
 first.core(r"\lim_{d \to \infty} \frac{1 + \log(6 d^W)}{d} = 0")

@@ -39,7 +39,7 @@ lecture.plot(
 
 lecture.text(r"""
     Let $a_i$ and $b_i$ be the margins of two votes on the sample. If their ramps are $\epsilon$-separated, the votes
-    are $\epsilon\delta$-separated. So the ramps have at most the hull's packing number at $\epsilon\delta$.
+    are $\epsilon\delta$-separated.
 """)
 contracts = lecture.claim(
     r"\sum_{i=1}^n (\varphi(a_i) - \varphi(b_i))^2 \le \frac{1}{\delta^2} \sum_{i=1}^n (a_i - b_i)^2",
@@ -51,6 +51,13 @@ separated = lecture.implication(
     r"\frac1n \sum_{i=1}^n (a_i - b_i)^2 > (\epsilon\delta)^2",
     by=contracts,
     id="19.2b",
+)
+ramp_packing = lecture.assumed(
+    r"""
+    So the ramps have at most the hull's packing number at $\epsilon\delta$.
+    """,
+    by=separated,
+    id="19.2c",
 )
 
 lecture.section("One margin")
@@ -140,7 +147,7 @@ hull_margin = lecture.theorem(
     with a constant $K$ that depends only on $C$ and $V$.
     """,
     by=[
-        *(above, below, separated, hull_entropy, uniform_entropy, premise, solved, rate),
+        *(above, below, ramp_packing, hull_entropy, uniform_entropy, premise, solved, rate),
         *(failures.result(), confidence, fewer, middle, last),
     ],
 )

@@ -94,6 +94,13 @@ averaging = lecture.derivation(
 )
 averaging.le(r"\epsilon\, \mathbb{E}\left[\sqrt{X}\right]", id="22.6b")
 averaging.le(r"\epsilon \sqrt{\mathbb{E} X}", why="Jensen", id="22.6c")
+all_polls = lecture.assumed(
+    r"""
+    The inequality holds for all polls on one event, so on that event it holds for their average.
+    """,
+    by=[moved_ramp, averaging.result()],
+    id="22.6d",
+)
 lecture.text("Call the two averages $x$ and $y$. The relative deviation only falls if we lower $x$ and raise $y$.")
 monotone = lecture.claim(
     r"\frac{a - b}{\sqrt{a}} \le \frac{x - y}{\sqrt{x}}", given=[r"0 < a \le x", r"0 \le y \le b"], id="22.7"
@@ -134,7 +141,7 @@ any_voters_margin = lecture.theorem(
     where $d$ is the smaller of $T$ and $\delta^{-2} \log n$.
     """,
     by=[
-        *(split, accurate, poll_size, back, all_ramps, moved_ramp, averaging.result(), monotone),
+        *(split, accurate, poll_size, back, all_ramps, all_polls, monotone),
         *(solved, swallowed, renamed_size, renamed_logarithm),
     ],
 )

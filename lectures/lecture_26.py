@@ -187,6 +187,13 @@ doubled = lecture.derivation(
 doubled.le(r"\mathbb{E}[(U)_+] + \mathbb{E}[(V)_+]", id="26.9c")
 doubled.le(r"2\, \mathbb{E}[(W)_+]", why="contraction", id="26.9d")
 doubled.le(r"2\, \mathbb{E} Y", id="26.9e")
+both_signs = lecture.assumed(
+    r"""
+    The suprema $U$, $V$ and $W$ meet these hypotheses, since the signs are symmetric.
+    """,
+    by=[contraction, split, joined, doubled.result()],
+    id="26.9f",
+)
 absolute_contraction = lecture.theorem(
     "Contraction with absolute values",
     words=r"""
@@ -196,5 +203,5 @@ absolute_contraction = lecture.theorem(
       \le 2\, \mathbb{E} \sup_f \Bigl|\sum_{i=1}^n \varepsilon_i f_i\Bigr|.
     \]
     """,
-    by=[contraction, parts, split, joined, doubled.result()],
+    by=[parts, both_signs],
 )

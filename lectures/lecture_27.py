@@ -56,8 +56,7 @@ contracted.core(r"\delta(\varphi(0) - 1) = 0")
 
 lecture.text(r"""
     Third, the votes fit noise no better than the best voter does, or zero. The signed sum of a vote is a mixture of the
-    signed sums $s_j$ of its voters, and a mixture is at most its largest part. The voters and zero are votes
-    themselves, so the two suprema are equal.
+    signed sums $s_j$ of its voters, and a mixture is at most its largest part.
 """)
 with lecture.assuming(r"T \in \mathbb{N}", r"\lambda_j \ge 0", r"\sum_{j=1}^T \lambda_j \le 1"):
     linear = lecture.claim(
@@ -69,6 +68,13 @@ with lecture.assuming(r"T \in \mathbb{N}", r"\lambda_j \ge 0", r"\sum_{j=1}^T \l
     vertex.le(r"\sum_{j=1}^T \lambda_j \max_{1 \le l \le T} s_l", id="27.3b")
     vertex.le(r"\max\left(0, \max_{1 \le l \le T} s_l\right)", id="27.3c")
     at_a_vertex = vertex.result()
+same_supremum = lecture.assumed(
+    r"""
+    The voters and zero are votes themselves, so the two suprema are equal.
+    """,
+    by=[linear, at_a_vertex],
+    id="27.3d",
+)
 
 lecture.text(r"""
     Fourth, chaining bounds the supremum over the voters. Their entropy is at most $\alpha \log(2/\epsilon)$, where
@@ -108,7 +114,7 @@ rademacher_margin = lecture.theorem(
     probability at least $1 - e^{-u}$, every $f$ in $\mathrm{conv}\, H$ has
     \[ \mathbb{P}(yf \le 0) \le P_n(yf \le \delta) + \frac{K}{\delta} \sqrt{\frac{V}{n}} + \sqrt{\frac{2u}{n}}. \]
     """,
-    by=[error, unit, ramps, contracted, linear, at_a_vertex, dudley, vc_entropy, chained, voters],
+    by=[error, unit, ramps, contracted, same_supremum, dudley, vc_entropy, chained, voters],
 )
 
 lecture.section("Martingales with variances")
