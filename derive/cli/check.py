@@ -15,6 +15,7 @@ from derive.judge import Judge, Status
 from derive.report.check.checked_file import CheckedFile
 from derive.report.check.terminal import github_lines, terminal_lines
 from derive.report.diagnostic import Diagnostic, render
+from derive.report.saving import save
 
 
 def _line_range(context: click.Context, parameter: click.Parameter, value: str | None) -> range | None:
@@ -114,7 +115,6 @@ def _write_page(files: list[CheckedFile], path: Path) -> None:
 
     page = html_page(files)
     try:
-        with click.open_file(str(path), "w", encoding="utf-8", errors="replace", atomic=True) as stream:
-            stream.write(page)
+        save(path, page.encode(errors="replace"))
     except OSError as error:
         raise UnusableInput(f"cannot write {path}: {error.strerror}") from error

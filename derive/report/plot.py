@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from derive.judge import Verdict
 from derive.notation import plain
 from derive.numeric import approximate, truth
+from derive.report.saving import save
 from derive.sampling import Sampler
 from derive.terms import Term
 from derive.terms.build import all_of, conjuncts, integer, num, sub, sym
@@ -110,7 +111,7 @@ def plot(verdict: Verdict, path: Path) -> None:
     sides.legend(fontsize=9)
     picture = io.BytesIO()
     figure.savefig(picture, format=path.suffix[1:].lower(), dpi=130)
-    path.write_bytes(picture.getvalue())
+    save(path, picture.getvalue())
 
 
 def _draw(

@@ -7,10 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import click
-
 from derive.grading import Assignment, Graded
 from derive.report.grading import gradebooks, gradescope, pages
+from derive.report.saving import save
 
 REPORT = "report.html"
 
@@ -49,6 +48,4 @@ def _page_names(graded: Sequence[Graded]) -> Iterator[str]:
 
 
 def _write(path: Path, text: str) -> None:
-    content = text.encode(errors="replace")
-    with click.open_file(str(path), "wb", atomic=True) as stream:
-        stream.write(content)
+    save(path, text.encode(errors="replace"))

@@ -13,6 +13,7 @@ from derive.judge import Status
 from derive.notes import Findings, Lecture, Step
 from derive.notes.references import References
 from derive.report.notes.body import Body, anchor
+from derive.report.saving import save
 
 _PAGE_ROOM = 39.0
 _FRAGMENT_ROOM = 32.0
@@ -66,7 +67,7 @@ def write_notes(lectures: Sequence[Lecture], findings: Findings, out: Path | str
         path.parent.mkdir(parents=True, exist_ok=True)
         # An untouched file keeps its date, so that make and latexmk have nothing to do.
         if not path.is_file() or path.read_bytes() != text.encode():
-            path.write_bytes(text.encode())
+            save(path, text.encode())
         return path
 
     def each_lecture(subfolder: str, template: str, room: float) -> tuple[Path, ...]:
