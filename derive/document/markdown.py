@@ -48,7 +48,8 @@ def without_code(text: Text) -> Text:
     return text.sub(entities, lambda match: Text.at(_ENTITIES[match[0]], text.origins[match.start()]))
 
 
-def markdown_blocks(text: Text) -> Iterator[Block]:
+def markdown_blocks(text: Text, unclosed: list[tuple[str, int]]) -> Iterator[Block]:
+    """The opening and the offset of each display that has no end are appended to `unclosed`."""
     string, position = text.string, 0
     while match := _TOKEN.search(string, position):
         if match.start() > position:
@@ -60,6 +61,8 @@ def markdown_blocks(text: Text) -> Iterator[Block]:
                 display = match["math"] not in ("$", r"\(") and not _within_line(string, match.start(), span[1])
                 yield Math(text[position : span[0]].sub(_ESCAPES, ""), display)
                 position = span[1]
+            elif match["math"] in ("$$", None):
+                unclosed.append((match[0], offset))
         elif match["hashes"]:
             yield section_of(match["title"], len(match["hashes"]), offset)
         elif match["underlined"]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from derive.document.macros import RUNAWAY
 from derive.document.shorthand import UNKNOWN_RANGE, over_unknown_ranges, spelled_out
 from derive.document.text import argument
 from derive.notation import Guess, ReadError, Vocabulary, read
@@ -52,6 +53,8 @@ class Member:
 
 def read_member(text: str, syntax: str, vocabulary: Vocabulary, spelling: str | None = None) -> Member:
     text = " ".join(text.split())
+    if RUNAWAY.strip() in text:
+        return Member(text, None, "a macro in it expands past the limit")
     spelling = spelling or text
     guesses: list[Guess] = []
     try:

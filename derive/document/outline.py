@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeGuard
 
-from derive.document.blocks import Block, Heading
+from derive.document.blocks import Block, Heading, Math
 from derive.document.directives import DIRECTIVE, Directive, directives_in
 from derive.document.latex import LatexScanner, without_verbatim
 from derive.document.macros import Macros
@@ -13,9 +14,10 @@ from derive.document.plaintext import plain_blocks
 from derive.document.project import Project, without_comments
 from derive.document.settings import Settings
 from derive.document.source import SUFFIXES, DocumentError, Source, load_source
-from derive.document.text import Text
+from derive.document.text import LONGEST_GROUP, Text
 
 _MARKED_UP = re.compile(r"\$[^$\n]*[\\=^][^$\n]*\$|\\\[|\\begin\{")
+_ESCAPED = re.compile(r"\\.")
 _MOST_WARNINGS = 20
 
 
@@ -41,19 +43,35 @@ def read_outline(path: Path, settings: Settings | None = None) -> Outline:
     settings = (settings or Settings()).for_file(path)
     text = source.typed()
     project = Project(path, settings.confined_to)
-    macros, problems = project.macros, []
+    macros = project.macros
+    unclosed: list[tuple[str, int]] = []
     macros.expand(Text.of(settings.macros))
     if suffix in (".tex", ".ltx"):
         text = without_comments(without_verbatim(text))
         project.load_root(text.string)
         scanner = LatexScanner(macros.expand(text), macros.theorems)
         blocks = list(scanner.blocks())
-        problems = [(offset, f"`{opening}` is never closed") for opening, offset in scanner.unclosed]
+        unclosed = scanner.unclosed
     elif suffix == ".txt" and not _MARKED_UP.search(text.string):
         blocks = list(plain_blocks(text.sub(DIRECTIVE, "")))
     else:
         macros = Macros(table=macros.table)
-        blocks = list(markdown_blocks(macros.expand(without_code(text).sub(DIRECTIVE, ""))))
+        blocks = list(markdown_blocks(macros.expand(without_code(text).sub(DIRECTIVE, "")), unclosed))
+    problems = [(offset, _unclosed(opening, len(source.text) - offset)) for opening, offset in unclosed]
+    problems += [(block.text.start, "this formula has unbalanced braces") for block in blocks if _is_unbalanced(block)]
     problems += [(offset, f"`{name}` expands past the limit") for name, offset in macros.runaways.items()]
     warnings = [f"{source.place(offset)}: {problem}" for offset, problem in sorted(problems)[:_MOST_WARNINGS]]
     return Outline(source, settings, macros, blocks, [] if settings.confined_to else directives_in(source), warnings)
+
+
+def _unclosed(opening: str, characters_left: int) -> str:
+    if characters_left > LONGEST_GROUP and opening != "$":
+        return f"`{opening}` is not closed within the limit of {LONGEST_GROUP:,} characters"
+    return f"`{opening}` is never closed"
+
+
+def _is_unbalanced(block: Block) -> TypeGuard[Math]:
+    if not isinstance(block, Math) or block.syntax != "latex":
+        return False
+    unescaped = _ESCAPED.sub("", block.text.string)
+    return unescaped.count("{") != unescaped.count("}")

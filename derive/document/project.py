@@ -1,5 +1,6 @@
 """The files around a LaTeX file that define its macros: its inputs, its packages and its root document."""
 
+import os
 import re
 from pathlib import Path
 
@@ -63,7 +64,7 @@ class Project:
         file = Path(name if name.endswith(suffix) or Path(name).suffix in (".sty", ".tex") else name + suffix)
         # Paths in old projects are often dead, while the file itself still lies close by.
         for path in (folder / relative for relative in (file, file.name) for folder in self._folders):
-            if self._allowed(path) and path.is_file():
+            if os.path.isfile(path) and self._allowed(path):
                 if path.resolve() not in self._seen:
                     self._seen.add(path.resolve())
                     self.macros.expand(Text.of(self._read(path)))

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import difflib
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from derive.document.source import DocumentError, read_text
+from derive.document.source import DocumentError, read_toml
 
 FILE_NAME = "derive.toml"
 LOG_BASES = ("e", "2", "10")
@@ -50,10 +49,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def _read_table(file: Path) -> dict[str, Any]:
-    try:
-        table = tomllib.loads(read_text(file))
-    except tomllib.TOMLDecodeError as error:
-        raise DocumentError(f"{file}: {error} (write LaTeX between single quotes)") from error
+    table = read_toml(file)
     if "log_base" in table:
         table["log_base"] = str(table["log_base"])
         if table["log_base"] not in LOG_BASES:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import json
 import re
+import tomllib
 import unicodedata
 from bisect import bisect_right
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from derive.document.text import Text
 
@@ -77,14 +80,15 @@ class Source:
 def load_source(path: Path) -> Source:
     if path.suffix.lower() != ".ipynb":
         return Source(path, read_text(path))
+    content = read_text(path, MAX_NOTEBOOK_BYTES)
     try:
-        cells = json.loads(read_text(path, MAX_NOTEBOOK_BYTES))["cells"]
+        cells = json.loads(content)["cells"]
         markdown = [
             (number, _with_plain_line_ends("".join(cell["source"])) + "\n\n")
             for number, cell in enumerate(cells, 1)
             if cell["cell_type"] == "markdown"
         ]
-    except (json.JSONDecodeError, KeyError, TypeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise DocumentError(f"{path} is not a Jupyter notebook: {error}") from error
     starts, length = [], 0
     for number, text in markdown:
@@ -112,6 +116,20 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     if decoded is None or "\0" in str(decoded):
         raise DocumentError(f"{path} is not a text file")
     return unicodedata.normalize("NFC", _with_plain_line_ends(str(decoded)))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    source = Source(path, read_text(path))
+    try:
+        # Curly quotes are text in a valid file, as in a title, and stand for straight ones only in a broken one.
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(source.text)
+        return tomllib.loads(source.typed().string)
+    except tomllib.TOMLDecodeError as error:
+        hint = " (write LaTeX between single quotes)" if "\\" in source.text else ""
+        raise DocumentError(f"{path} is not valid TOML: {error}{hint}") from error
+    except (ValueError, RecursionError) as error:
+        raise DocumentError(f"{path}: a value is too large or nested too deeply") from error
 
 
 def _with_plain_line_ends(text: str) -> str:

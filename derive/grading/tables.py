@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from derive.document.settings import suggestion
-from derive.document.source import DocumentError, read_text
+from derive.document.source import DocumentError, read_toml
 
 VERSION = 1
 NUMBER = (int, float)
@@ -24,11 +23,9 @@ class GradingError(ValueError):
 
 def read_table(path: Path, kinds: Kinds) -> dict[str, Any]:
     try:
-        table = tomllib.loads(read_text(path))
+        table = read_toml(path)
     except DocumentError as error:
         raise GradingError(str(error)) from error
-    except tomllib.TOMLDecodeError as error:
-        raise GradingError(f"{path}: {error} (write LaTeX between single quotes)") from error
     version = table.pop("version", VERSION)
     if version != VERSION:
         raise GradingError(f"{path} has version {version!r}, and this release of derive reads version {VERSION}")
