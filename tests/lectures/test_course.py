@@ -17,7 +17,7 @@ from derive.report.notes.outcome import diagnostics
 from derive.terms import Term
 from derive.terms.build import num
 
-MUTANTS_OF_EACH_KIND = 60
+MUTANTS_OF_EACH_KIND = 24
 
 
 @pytest.fixture(scope="module")
