@@ -7,6 +7,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from derive.report.saving import save
+
 _SECONDS = 600
 _ADVICE = (
     "install TeX Live (Debian and Ubuntu: `apt install latexmk texlive-latex-extra lmodern`; macOS: MacTeX; "
@@ -25,6 +27,12 @@ def compile_pdf(source: Path) -> Path:
         raise TypesettingError(f"the LaTeX is written, but a PDF needs latexmk: {_ADVICE}")
     work = source.parent / ".tex-work"
     options = ["-pdf", "-interaction=nonstopmode", "-halt-on-error", "-file-line-error", f"-outdir={work.name}"]
+    # After a failure or Ctrl-C, latexmk would repeat the old error, or trip over half-written files, unless it cleans.
+    unfinished = work / f"{source.stem}.unfinished"
+    if unfinished.exists():
+        options.append("-gg")
+    work.mkdir(exist_ok=True)
+    unfinished.touch()
     try:
         run = subprocess.run(
             [latexmk, *options, source.name],
@@ -37,7 +45,10 @@ def compile_pdf(source: Path) -> Path:
         raise TypesettingError(f"TeX did not finish {source} in {_SECONDS} seconds") from None
     if run.returncode:
         raise TypesettingError(f"TeX could not typeset {source}: {_first_error(work / f'{source.stem}.log')}")
-    return Path(shutil.copyfile(work / f"{source.stem}.pdf", source.with_suffix(".pdf")))
+    unfinished.unlink()
+    pdf = source.with_suffix(".pdf")
+    save(pdf, (work / pdf.name).read_bytes())
+    return pdf
 
 
 def _first_error(log: Path) -> str:
