@@ -52,11 +52,15 @@ def without_verbatim(text: Text) -> Text:
     return Text.join([*parts, text[done:]])
 
 
+def longest_formula(opening: str) -> int:
+    return 2_000 if opening == "$" else LONGEST_GROUP
+
+
 def closing_delimiter(string: str, position: int, opening: str) -> tuple[int, int] | None:
     """Where the mathematics that began with `opening` ends, and where the text goes on."""
     pattern = re.compile(rf"(?P<end>{_CLOSERS[opening]})|(?P<blank>\n\s*\n)|\\.|[{{}}]", re.DOTALL)
     depth, first, passed = 0, None, 0
-    for match in pattern.finditer(string, position, position + (2_000 if opening == "$" else LONGEST_GROUP)):
+    for match in pattern.finditer(string, position, position + longest_formula(opening)):
         if match["end"]:
             if depth <= 0:
                 return match.span()

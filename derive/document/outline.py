@@ -7,14 +7,14 @@ from typing import TypeGuard
 
 from derive.document.blocks import Block, Heading, Math
 from derive.document.directives import DIRECTIVE, Directive, directives_in
-from derive.document.latex import LatexScanner, without_verbatim
+from derive.document.latex import LatexScanner, longest_formula, without_verbatim
 from derive.document.macros import Macros
 from derive.document.markdown import markdown_blocks, without_code
 from derive.document.plaintext import plain_blocks
 from derive.document.project import Project, without_comments
 from derive.document.settings import Settings
 from derive.document.source import SUFFIXES, DocumentError, Source, load_source
-from derive.document.text import LONGEST_GROUP, Text
+from derive.document.text import Text
 
 _MARKED_UP = re.compile(r"\$[^$\n]*[\\=^][^$\n]*\$|\\\[|\\begin\{")
 _ESCAPED = re.compile(r"\\.")
@@ -65,8 +65,8 @@ def read_outline(path: Path, settings: Settings | None = None) -> Outline:
 
 
 def _unclosed(opening: str, characters_left: int) -> str:
-    if characters_left > LONGEST_GROUP and opening != "$":
-        return f"`{opening}` is not closed within the limit of {LONGEST_GROUP:,} characters"
+    if characters_left > (limit := longest_formula(opening)):
+        return f"`{opening}` is not closed within {limit:,} characters"
     return f"`{opening}` is never closed"
 
 

@@ -60,18 +60,22 @@ class Submission:
 
 def collect(source: Path, staging: Path, *, one: bool = False, leave_out: Collection[Path] = ()) -> list[Submission]:
     """With `one`, all of `source` is a single student's. `staging` is an empty folder."""
+    too_many = False
     with ExitStack() as stack:
         try:
             if source.is_dir():
                 entries = list(_in_folder(source, {path.resolve() for path in leave_out}))
+                too_many = len(entries) > MOST_ENTRIES
             elif source.suffix.lower() == ".zip":
-                entries = _unwrapped(list(_in_zip(stack.enter_context(zipfile.ZipFile(source)))))
+                archive = stack.enter_context(zipfile.ZipFile(source))
+                too_many = len(archive.infolist()) > MOST_ENTRIES
+                entries = [] if too_many else _unwrapped(list(_in_zip(archive)))
             else:
                 entries = [_Entry((source.name,), source.stat().st_size, partial(FileIO, source))]
         except _DAMAGE as error:
             raise GradingError(f"cannot read {source}: {getattr(error, 'strerror', None) or error}") from error
         sizes = (min(entry.size, MOST_BYTES) for entry in entries if entry.suffix in _COPIED)
-        if len(entries) > MOST_ENTRIES or sum(sizes) > MOST_CLASS_BYTES:
+        if too_many or sum(sizes) > MOST_CLASS_BYTES:
             raise GradingError(
                 f"{source} is past the limit of {MOST_ENTRIES:,} files or {MOST_CLASS_BYTES // 10**9} GB"
             )

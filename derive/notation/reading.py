@@ -26,6 +26,7 @@ from derive.terms.vectors import Vectors
 T = TypeVar("T")
 
 MAX_DEPTH = 80
+MAX_TOTAL_LENGTH = 30_000
 _MAX_SIZE = 20_000
 _CROSS = re.compile(r"\\times|×")
 _LEFTOVERS = {
@@ -73,6 +74,8 @@ def read_claim(
     """Read a claim and its givens so that each name means the same in all of them."""
     guesses: list[Guess] = []
     texts = [claim, *given]
+    if sum(map(len, texts)) > MAX_TOTAL_LENGTH:
+        raise LimitError(f"the claim and its givens have more than {MAX_TOTAL_LENGTH:,} characters", 0, claim)
     terms, learned = _read_together(texts, syntax, vocabulary, _statement, guesses)
     constants = {name for formula in terms[1:] for name in _declared_constants(formula)}
     if constants:

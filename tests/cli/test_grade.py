@@ -155,3 +155,13 @@ def test_a_false_goal_stops_the_run(tmp_path):
     assert result.exit_code == 2
     assert "the goal is false" in result.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_one_students_many_files_do_not_flood_the_terminal(tmp_path):
+    (tmp_path / "a.toml").write_text(ASSIGNMENT)
+    for name in ["bo/scan.pdf", *(f"al/{page}.png" for page in range(20))]:
+        (tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "class" / name).touch()
+    result = CliRunner().invoke(main, ["grade", str(tmp_path / "a.toml"), str(tmp_path / "class")])
+    assert result.stdout.count("note: al:") == 6
+    assert "note: al: and 15 more" in result.stdout

@@ -13,7 +13,7 @@ from derive.judge import Status
         ("a.tex", r"\[ \frac{1}{x = 2 \]", "this formula has unbalanced braces"),
         ("a.md", "$x} = 2$", "this formula has unbalanced braces"),
         ("a.md", "$$ x = 2", "`$$` is never closed"),
-        ("a.tex", r"\[" + "x+" * 30_000 + r"x \]", r"`\[` is not closed within the limit of 50,000 characters"),
+        ("a.tex", r"\[" + "x+" * 30_000 + r"x \]", r"`\[` is not closed within 50,000 characters"),
         ("a.tex", r"\[ \left\{ x \right. \\{y} \] \begin{tabular}{>{$}c<{$}}", None),
         ("a.md", "It costs $5.", None),
     ],

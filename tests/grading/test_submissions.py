@@ -87,3 +87,12 @@ def test_a_broken_download_is_refused(tmp_path):
     (tmp_path / "class.zip").write_text("not a zip")
     with pytest.raises(GradingError, match="cannot read"):
         collect(tmp_path / "class.zip", tmp_path / "staging")
+
+
+def test_a_zip_of_too_many_files_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("derive.grading.submissions.MOST_ENTRIES", 2)
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        for name in "abc":
+            archive.writestr(f"{name}.tex", "")
+    with pytest.raises(GradingError, match="past the limit"):
+        collect(tmp_path / "class.zip", tmp_path / "staging")

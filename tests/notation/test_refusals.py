@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from derive.notation import ReadError, read
+from derive.notation import ReadError, read, read_claim
 
 
 @pytest.mark.parametrize(
@@ -101,3 +101,8 @@ def test_a_long_sum_of_sums_is_within_the_limits():
 def test_the_error_crosses_to_another_process():
     error = pickle.loads(pickle.dumps(ReadError("why", 3, "text")))
     assert (error.message, error.position, error.text) == ("why", 3, "text")
+
+
+def test_many_long_givens_are_refused_together():
+    with pytest.raises(ReadError, match="more than 30,000 characters"):
+        read_claim("x = 1", ["x + " * 1000 + "x > 0"] * 8)

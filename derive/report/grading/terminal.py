@@ -16,6 +16,7 @@ from derive.report.grading.gradebooks import number
 _COLOURS = {Outcome.CORRECT: "green", Outcome.WRONG: "red", Outcome.INCOMPLETE: "magenta", Outcome.REVIEW: "yellow"}
 _WIDEST_NAME = 32
 _CELL = 16
+_MOST_NOTES = 5
 
 
 def class_table(assignment: Assignment, graded: Sequence[Graded]) -> Iterator[str]:
@@ -26,7 +27,9 @@ def class_table(assignment: Assignment, graded: Sequence[Graded]) -> Iterator[st
     for name, each in zip(names, graded, strict=True):
         yield "  ".join([name.ljust(width), *map(_cell, each.answers), number(each.total) or "-"])
     for name, each in zip(names, graded, strict=True):
-        yield from (f"note: {name}: {printable(note)}" for note in each.notes)
+        yield from (f"note: {name}: {printable(note)}" for note in each.notes[:_MOST_NOTES])
+        if len(each.notes) > _MOST_NOTES:
+            yield f"note: {name}: and {len(each.notes) - _MOST_NOTES} more"
     counts = Counter(answer.outcome for each in graded for answer in each.answers)
     parts = (
         click.style(f"{counts[outcome]} {outcome}", fg=_COLOURS[outcome]) for outcome in Outcome if counts[outcome]
