@@ -149,19 +149,13 @@ class Checker:
 
     def _from_facts(self, result: Result, question: Question) -> Result | None:
         step, facts, tried = result.step, [], 0
+        names = question.statement.free | (step.statement or question.statement).free
         for remark in reversed(step.part.remarks[max(step.remarks_before - _FACTS_WITHIN, 0) : step.remarks_before]):
-            earlier = remark.step
-            if (
-                earlier is None
-                or earlier.relation in ARROWS
-                or (earlier.relation == "eq" and is_scalar(remark.formula or step.left.term))
-            ):
+            earlier, formula = remark.step, remark.formula
+            if earlier is None or formula is None or earlier.relation in ARROWS or tried == _MOST_FACTS:
                 continue
-            if (
-                not remark.formula
-                or not remark.names <= step.statement.free | question.statement.free
-                or tried == _MOST_FACTS
-            ):
+            # The judge needs no help with an identity of algebra.
+            if (formula.op == "eq" and is_scalar(formula)) or not remark.names <= names:
                 continue
             tried += 1
             shown = self.alone(earlier)

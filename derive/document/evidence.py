@@ -15,7 +15,7 @@ def _unknowns(term: Term) -> set[Term | str]:
     if term.op in AVERAGES or term.op == "call" or (term.op == "at" and not any(arg.free for arg in term.args)):
         return {term}
     if term.op in ("sym", "at"):
-        return {head_name(term)}.union(*(arg.free for arg in term.args))
+        return {head_name(term), *(name for arg in term.args for name in arg.free)}
     found: set[Term | str] = set().union(*map(_unknowns, term.args))
     return found - {term.args[0].data} if term.op in SCOPE else found
 

@@ -103,7 +103,9 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
         if verdict.status in HOLDING or (undecided and not (convincing or suspect.complete or beside_the_point)):
             raise ExplainedError(f"it may follow from {origin}")
     for hunch in conventions.hunches(suspect.statement, step.part.topics, question.settled):
-        widened = replace(question, guessed=()).with_conventions().supposing(hunch)
+        usual = replace(question, guessed=()).with_conventions().guessed
+        guessed = tuple(each for each in usual if hunch.op != "or" or each.free != hunch.free)
+        widened = replace(question, guessed=guessed).supposing(hunch)
         if widened.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
             raise ExplainedError(f"it seems to hold if {plain(hunch)}, which the text does not say")
 

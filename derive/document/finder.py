@@ -72,6 +72,7 @@ class _Finder:
             context.scope.end_numbers(_COUNTERS, self._offset)
         if not sentence.mentions:
             return
+        context.scope.sentence_start = sentence.mentions[0].formula.text.start
         clauses = clauses_of(
             sentence, context.vocabulary(sentence), context.part.signatures, opens_a_case=context.opens_a_case
         )

@@ -28,7 +28,8 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         )
     questions = questions_of(step, statement, hypotheses)
     result = _climb(judge, questions)
-    if result.verdict and result.verdict.cause is Cause.MEANING and statement.ops & {"norm", "inner"}:
+    has_vectors = any(each.ops & {"norm", "inner", "space"} for each in (statement, *questions[-1].given))
+    if result.verdict and result.verdict.cause is Cause.MEANING and has_vectors:
         result = _in_one_dimension(judge, questions[-1]) or result
     if result.status in (Status.UNKNOWN, Status.TESTED):
         result = _by_algebra_alone(judge, questions[0]) or result

@@ -34,6 +34,7 @@ class Scope:
     def __init__(self) -> None:
         self.frames = [Frame("file")]
         self.paragraph, self.sentence = Frame("paragraph"), Frame("sentence")
+        self.sentence_start = 0
         self._about: dict[str, list[Assumption]] = defaultdict(list)
 
     def open(self, kind: str, level: int = 0) -> None:
@@ -55,6 +56,9 @@ class Scope:
     def add(self, assumption: Assumption, frame: Frame | None = None) -> None:
         offset = assumption.place.offset if assumption.place else 0
         for earlier in self._displaced_by(assumption):
+            # "Let x > 1 and x < 0" turns to no other case: it contradicts itself.
+            if frame is None and not earlier.pattern and earlier.place and earlier.place.offset >= self.sentence_start:
+                continue
             if earlier.place and (frame is not self.sentence or not earlier.explicit):
                 self.end(earlier, offset)
         (frame or self.frames[-1]).assumptions.append(assumption)

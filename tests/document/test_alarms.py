@@ -66,6 +66,8 @@ SLIPS = {
     "a bound the wrong way": r"\[ T = n^2 + n + 1 \ge n^2 + n^2 + n^2 \]",
     "a bound on a stated range": r"For $0 \le x \le 1/2$ we have \[ -\log(1-x) \le x + x^2/2. \]",
     "a bound on listed letters": r"Let $a, b > 0$. Then $(a + b)^2 \ge 4ab$, and so $a + b \ge 4\sqrt{ab}$.",
+    "labels that may be 0 or 1": r"The labels are binary. \[ L = \sum_{i=1}^n (1 - y_i) a^2 = "
+    r"\sum_{i=1}^n (y_i - 1) a^2 \]",
     "a sign that is not turned": r"Let $a > 0$. \[ -2ax \le 6 \iff x \le -3/a \]",
     "a row of a solution": r"\begin{align} 3x + 2 &= 11 + x \\ 2x &= 13 \end{align}",
     "an index": r"\[ s = \sum_{i=0}^{n} (i+1) = \sum_{i=1}^{n} i \]",

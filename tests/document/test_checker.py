@@ -76,6 +76,11 @@ def test_the_text_can_say_that_a_letter_may_be_negative(check):
     assert check(r"For every real $x$ we have \[ \sqrt{x^2} = x. \]")[-1].status is Status.REFUTED
 
 
+def test_hypotheses_of_one_sentence_may_contradict_each_other(check):
+    result = check(r"Let $x > 1$ and $x < 0$. Then \[ x^2 \le -3. \]")[-1]
+    assert result.status is Status.UNKNOWN and "contradictory" in result.reason
+
+
 def test_complete_givens_leave_no_room_for_conventions(check):
     regions = [Region(given=(read("x < 5"),))]
     assert check(r"\[ y = \sqrt{x^2} = x \]", regions=regions)[-1].status is Status.REFUTED
