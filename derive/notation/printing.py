@@ -125,9 +125,8 @@ class _Layout(BinderLayout):
             low, high = guards[1].args[0], guards[2].args[1]
             if guards == conjuncts(in_range(letter, low, high)):
                 head, body = self.any(node("in", letter, node("integers", low, high))), body.args[1]
-        elif len(guards) == 1 and guards[0].op in ("gt", "ge") and guards[0].args[0] is letter:
-            if not guards[0].args[1].free:
-                head, body = self.any(guards[0]), body.args[1]
+        elif len(guards) == 1 and _is_lower_bound(guards[0], letter):
+            head, body = self.any(guards[0]), body.args[1]
         return style.row(style.sign(term.op), head, style.comma(":"), self.any(body))
 
     def membership(self, term: Term, sign: str) -> Box:
@@ -163,3 +162,7 @@ class _Layout(BinderLayout):
         if term.op == "copy":
             return style.row(self.any(args[0]), style.text(" an independent copy of "), self.any(args[1]))
         return style.row(self.listed(args), style.text(f" {_DECLARED.get(word, word)}"))
+
+
+def _is_lower_bound(guard: Term, letter: Term) -> bool:
+    return guard.op in ("gt", "ge") and guard.args[0] is letter and not guard.args[1].free
