@@ -43,7 +43,7 @@ lecture.functions("g")
 lecture.define(r"\Phi(r)", r"\int_0^r g(\epsilon)\, d\epsilon")
 with lecture.assuming(r"g \text{ nonincreasing}", r"g(x) \ge 0", lead="We need only"):
     lecture.text(r"""
-        Then $\\Phi$ increases, and it is concave, since it lies below a line through each point of its graph.
+        Then $\Phi$ increases, and it is concave, since it lies below a line through each point of its graph.
     """)
     lecture.claim(r"\Phi(s) \le \Phi(r)", given=r"0 \le s \le r", id="16.3a")
     TANGENT = r"\Phi(s) \le \Phi(r) + g(r)(s - r)"
