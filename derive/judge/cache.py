@@ -19,8 +19,8 @@ _KEPT_SECONDS = 60 * 24 * 3600
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = OFF;
-CREATE TABLE IF NOT EXISTS findings (key TEXT PRIMARY KEY, finding TEXT, signature TEXT, stored REAL);
-CREATE INDEX IF NOT EXISTS by_age ON findings (stored);
+CREATE TABLE IF NOT EXISTS signed (key TEXT PRIMARY KEY, finding TEXT, signature TEXT, stored REAL);
+CREATE INDEX IF NOT EXISTS signed_by_age ON signed (stored);
 """
 
 
@@ -75,14 +75,14 @@ class Cache:
 
     def get(self, question: str) -> dict[str, Any] | None:
         key = _key(question)
-        for finding, signature in self._execute("SELECT finding, signature FROM findings WHERE key = ?", key):
+        for finding, signature in self._execute("SELECT finding, signature FROM signed WHERE key = ?", key):
             if isinstance(finding, str) and signature == _signature(key, finding):
                 return json.loads(finding)
         return None
 
     def put(self, question: str, finding: dict[str, Any]) -> None:
         key, text = _key(question), json.dumps(finding)
-        self._execute("REPLACE INTO findings VALUES (?, ?, ?, ?)", key, text, _signature(key, text), time.time())
+        self._execute("REPLACE INTO signed VALUES (?, ?, ?, ?)", key, text, _signature(key, text), time.time())
 
     def close(self) -> None:
         with self._lock:
@@ -106,7 +106,7 @@ class Cache:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = sqlite3.connect(self._path, timeout=0.1, isolation_level=None, check_same_thread=False)
             self._connection.executescript(_SCHEMA)
-            self._connection.execute("DELETE FROM findings WHERE stored < ?", (time.time() - _KEPT_SECONDS,))
+            self._connection.execute("DELETE FROM signed WHERE stored < ?", (time.time() - _KEPT_SECONDS,))
         return self._connection
 
     def _disconnect(self) -> None:

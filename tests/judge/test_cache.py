@@ -30,7 +30,7 @@ def test_another_version_of_the_code_finds_nothing(folder, monkeypatch):
 def test_an_altered_entry_is_ignored(folder):
     Cache(folder).put("question", {"answer": 1})
     with sqlite3.connect(folder / "findings.sqlite") as connection:
-        connection.execute("""UPDATE findings SET finding = '{"answer": 2}'""")
+        connection.execute("""UPDATE signed SET finding = '{"answer": 2}'""")
     assert Cache(folder).get("question") is None
 
 
