@@ -1,6 +1,7 @@
 """derive and its peers on the same claims, in one run, at 3 s a claim.
 
 A peer is charged its CPU time without parsing; derive is charged the wall clock, reading included.
+Only the verdict is asked for, so derive does not look for repairs.
 Needs `pip install cvc5` and the `maxima` program for those two peers. POSIX only.
 """
 

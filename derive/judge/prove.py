@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import Any
 
 from derive.judge.claim import Claim
+from derive.judge.deferred import Deferred
 from derive.judge.judge import DEFAULT_TIMEOUT, Judge
-from derive.judge.verdict import Verdict
+from derive.judge.verdict import Status, Verdict
 from derive.notation import Vocabulary, plain, read_claim, readings_differ, syntax_of
 from derive.notation.forms import is_formula
 from derive.terms import Term
@@ -42,12 +43,19 @@ def prove(
 
     The claim and each given is a string or a SymPy relation. `syntax` is "latex" or "plain"; by default a string
     with a backslash or a brace is LaTeX. `timeout` is a hard limit in seconds. With `repair`, a false claim comes
-    with a likely correction if one can be proved. Text that cannot be read raises `ReadError`.
+    with a likely correction if one can be proved, which is looked for when `help` is first read. Text that cannot
+    be read raises `ReadError`.
     """
     judge = _shared_judge(os.getpid(), cache, os.environ.get("DERIVE_CACHE_DIR"))
     judge.warm_up()
     givens = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return pose(claim, [each for each in givens if each is not None], syntax, repair=repair).ask(judge, timeout)
+    question = pose(claim, [each for each in givens if each is not None], syntax, repair=False)
+    verdict = question.ask(judge, timeout)
+    if not repair or verdict.status is not Status.REFUTED:
+        return verdict
+    # Finding a repair takes many times as long as finding the counterexample, and most programs never read it.
+    repaired = lru_cache(lambda: judge.decide_afresh(replace(question.claim, repair=True), timeout))
+    return replace(verdict, help=Deferred(lambda: repaired().help), repairs=Deferred(lambda: repaired().repairs))
 
 
 @lru_cache(maxsize=2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Any
@@ -61,7 +62,7 @@ class Verdict:
     conditions: tuple[str, ...] = ()
     rests_on: tuple[str, ...] = ()
     reason: str | None = None
-    help: tuple[str, ...] = ()
+    help: Sequence[str] = ()
     spot_check: SpotCheck | None = None
     cause: Cause | None = None
     disproof: Proof | None = None
@@ -70,7 +71,7 @@ class Verdict:
     """Names of the citations and library results in the proof."""
     guesses: tuple[str, ...] = ()
     """Where the text had two readings, the one that was taken."""
-    repairs: tuple[Term, ...] = ()
+    repairs: Sequence[Term] = ()
     """Small edits of a false claim that survive testing. Only those named in `help` are proved."""
     stride: Stride = Stride.LONG
     """The answer to `Task.MEASURE`."""
