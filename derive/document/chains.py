@@ -122,13 +122,16 @@ class ChainReader:
         if clause.link in (None, "gives") or self._previous is None or not clause.relations:
             return None
         before, mention = clause.source or self._previous[0], clause.mention
-        first = clause.members[:2]
+        first, text = clause.members[:2], clause.text
         conclusion = clause.whole if _is_two_sided(clause) or len(clause.relations) == 1 else None
         if conclusion is None and clause.relations[0] in _JUDGED and first[0].term and first[1].term:
             conclusion = Term(clause.relations[0], (first[0].term, first[1].term))
+            if len(clause.relations) > 1:
+                # The arrow reaches the first link only, and the later ones are steps of their own.
+                text = f"{first[0].text} {mention.formula.signs[0].text.string} {first[1].text}"
         if before.whole is None or conclusion is None or conclusion.ops & {"approx", "defines"}:
             return None
-        sides = [_as_member(before, before.whole), _as_member(clause, conclusion)]
+        sides = [_as_member(before, before.whole), replace(_as_member(clause, conclusion), text=text)]
         left, right = reversed(sides) if clause.link == "impliedby" else sides
         sign = mention.arrow.text if mention.arrow else mention.formula.signs[0].text
         relation = "iff" if clause.link == "iff" else "implies"

@@ -47,3 +47,8 @@ def test_toml_from_a_word_processor_reads_as_it_was_typed(tmp_path):
     assert read_toml(path) == {"given": ["x > -1", "y > 0"]}
     path.write_text("title = 'Hölder’s “trick”'", "utf-8")
     assert read_toml(path) == {"title": "Hölder’s “trick”"}
+
+
+def test_an_arrow_shows_only_the_link_that_it_covers(steps_of):
+    steps = steps_of(r"\[ a > 2 \implies a^2 > 4 > \foo > a \]")
+    assert [step.written for step in steps if step.relation == "implies"] == [r"a > 2 \implies a^2 > 4"]
