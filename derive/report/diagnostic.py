@@ -73,7 +73,7 @@ def diagnose(verdict: Verdict, location: Location | None = None) -> Diagnostic:
     level, code, message = _HEADLINES[verdict.status]
     notes = verdict.details()
     label = notes.pop(0) if verdict.sides() else ""
-    return Diagnostic(level, code, message, location, label, tuple(notes), verdict.help)
+    return Diagnostic(level, code, message, location, label, tuple(notes), tuple(verdict.help))
 
 
 def render(diagnostic: Diagnostic) -> str:
