@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from derive.document import conventions, rounding
 from derive.document.cues import Cue
-from derive.document.evidence import is_balanced, weakened
+from derive.document.definitions import unfold
+from derive.document.evidence import is_balanced, is_scalar, weakened
 from derive.document.members import is_atom, letters_in
 from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
@@ -58,6 +59,19 @@ def rule_out_stale_values(suspect: Suspect) -> None:
         )
         if restates and not ((each.explicit or derived) and suspect.names):
             raise ExplainedError(f"it gives another value than {each}")
+    _rule_out_values_against_hypotheses(suspect)
+
+
+def _rule_out_values_against_hypotheses(suspect: Suspect) -> None:
+    """A hypothesis on a letter still counts after a value has taken the letter's place."""
+    patterns = [each.pattern for each in suspect.question.used if each.pattern]
+    unfolded = ((each, unfold(each.formula, patterns)[0]) for each in suspect.step.hypotheses)
+    for hypothesis, formula in unfolded:
+        is_new = formula is not hypothesis.formula and formula not in suspect.question.given
+        if is_new and is_scalar(formula) and not any(map(is_atom, formula.walk())):
+            verdict = suspect.supposing(formula)
+            if verdict.status in HOLDING or verdict.cause is Cause.CONTRADICTORY:
+                raise ExplainedError(f"it fails only with values that go against {hypothesis}")
 
 
 def narrow(suspect: Suspect) -> None:
