@@ -7,15 +7,16 @@ nearby, and there must be a sign that the step was meant to hold in general.
 from dataclasses import replace
 
 from derive.document import conventions, excuses
-from derive.document.evidence import is_balanced, is_scalar, may_be_normalised
+from derive.document.cues import Cue
+from derive.document.evidence import differ_in_one_symbol, is_balanced, is_scalar, may_be_normalised
 from derive.document.questions import Question
 from derive.document.remarks import informed
-from derive.document.results import Result
-from derive.document.steps import ARROWS
+from derive.document.results import HOLDING, Result
+from derive.document.steps import ARROWS, Role
 from derive.document.suspect import DoubtError, ExplainedError, Suspect
 from derive.judge import Judge, Status, Task
 from derive.terms import Term
-from derive.terms.build import apply
+from derive.terms.build import apply, neg
 
 _SMALLEST_IDENTITY = 8
 _CLOSED = frozenset({"sum", "integral", "derivative", "limit"})
@@ -60,7 +61,23 @@ def _against_earlier_statements(suspect: Suspect) -> Suspect | None:
     other = Suspect(suspect.judge, trials[-1]) if trials else None
     if other is None or not other.fails_as(other.statement):
         return None
-    return other if (other.is_near_miss if other.statement.op == "eq" else other.holds_reversed()) else None
+    if other.statement.op == "eq":
+        return other if other.is_near_miss else None
+    return other if other.holds_reversed() or _loses_a_sign(suspect, trials[-1]) else None
+
+
+def _loses_a_sign(suspect: Suspect, informed_question: Question) -> bool:
+    """With one side negated, the inequality that opens a conclusion is exactly the statement before it, rearranged."""
+    question, step = suspect.question, suspect.step
+    left, right = suspect.statement.args
+    earlier = [each for each in informed_question.given if each not in question.given]
+    if not earlier or not suspect.opens or step.cue is not Cue.CONCLUSION or min(len(left.free), len(right.free)) < 2:
+        return False
+    # Without hypotheses, which could make both true.
+    bare = replace(question, given=(), guessed=())
+    mended = (Term(suspect.statement.op, sides) for sides in ((left, neg(right)), (neg(left), right)))
+    trials = (bare.about(Term("iff", (earlier[0], each))) for each in mended)
+    return any(trial.ask(suspect.judge, Task.PROVE, effort=0.3).status in HOLDING for trial in trials)
 
 
 def _weigh_equation(suspect: Suspect) -> bool:
@@ -70,6 +87,8 @@ def _weigh_equation(suspect: Suspect) -> bool:
     is_data = left.op in ("sym", "at", "call") and (suspect.opens or left.free != right.free)
     is_tied = any(each.op in ("eq", "forall", "distributed") for each in suspect.question.given)
     if (is_tied or _brings_in_nothing(statement)) and not is_tiny and not is_data and suspect.is_near_miss:
+        return True
+    if _miscopies_its_goal(suspect):
         return True
     if (suspect.complete and not suspect.lone) or suspect.names <= step.for_all:
         return False
@@ -82,6 +101,23 @@ def _weigh_equation(suspect: Suspect) -> bool:
     for remark in suspect.remarks:
         if not remark.formula and (remark.relates or remark.restricts) and len(remark.names & suspect.names) > 1:
             raise DoubtError(f"what {remark.place} says of its letters was not understood")
+    return False
+
+
+def _miscopies_its_goal(suspect: Suspect) -> bool:
+    """The chain's last step should have worked out to what was to be shown, and gives that but for one symbol."""
+    step, (left, right) = suspect.step, suspect.statement.args
+    if suspect.opens or step.chain[-1] is not step or left.free != right.free:
+        return False
+    for goal in (each.step for each in suspect.remarks if each.step and each.step.role is Role.GOAL):
+        start, end = goal.left.term, goal.right.term
+        if goal.place > step.place or len(goal.chain) > 1 or start is not step.chain[0].left.term or end is None:
+            continue
+        target = suspect.question.in_its_space(step.unfold(end))
+        # A chain that has already written out its goal may go on to say more.
+        if end is not step.left.term and target.free == right.free and differ_in_one_symbol(target, right):
+            reaches = replace(suspect.question, statement=Term("eq", (left, target)))
+            return reaches.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING
     return False
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from derive.document.alarms import weigh
 from derive.document.evidence import is_scalar
+from derive.document.growth import outgrows_its_orders, without_shared_orders
 from derive.document.matrices import may_not_commute
 from derive.document.proving import try_to_prove
 from derive.document.questions import Question, question_of, states_a_value
@@ -83,12 +84,19 @@ class Checker:
         if step.role is Role.EQUATION and result.status not in _SHOWN:
             return Result(step, Status.UNKNOWN)
         if step.problem and result.status not in HOLDING:
-            return result.undecided(step.problem)
+            return self._despite_its_orders(step) or result.undecided(step.problem)
         return (
             weigh(self._judge, result, result.question)
             if result.status is Status.REFUTED and result.question
             else result
         )
+
+    def _despite_its_orders(self, step: Step) -> Result | None:
+        exact = without_shared_orders(step)
+        result = self._decide(exact) if exact else None
+        if result is None or result.status is not Status.REFUTED or result.question is None:
+            return None
+        return replace(result, step=step) if outgrows_its_orders(self._judge, step, result.question) else None
 
     def _hypotheses(self, step: Step, statement: Term) -> list[Assumption]:
         """An arrow is judged without the hypothesis that its chain solves for, which would make both sides true."""

@@ -4,6 +4,7 @@ from derive.terms import Term
 from derive.terms.build import TRUE
 from derive.terms.substitution import fresh
 
+ONE_DIMENSION = "it was checked in one dimension only"
 _GRADIENT = r"\nabla"
 
 

@@ -1,5 +1,7 @@
 """Signs, in its form alone, that a step was meant to hold for all values of its letters."""
 
+from collections import Counter
+
 from derive.terms import Term
 from derive.terms.build import ZERO
 from derive.terms.operators import SCOPE
@@ -64,6 +66,16 @@ def is_near_miss(statement: Term, repair: Term) -> bool:
 
 def _averages(term: Term) -> int:
     return (term.op in AVERAGES) + sum(map(_averages, term.args)) if term.ops & AVERAGES else 0
+
+
+def differ_in_one_symbol(one: Term, other: Term) -> bool:
+    """In whatever order the symbols stand."""
+    ours, theirs = _symbols(one), _symbols(other)
+    return (ours - theirs).total() == (theirs - ours).total() == 1
+
+
+def _symbols(term: Term) -> Counter[object]:
+    return sum(map(_symbols, term.args), Counter[object]([(term.op, term.data)]))
 
 
 def with_sides_swapped(inequality: Term) -> Term:

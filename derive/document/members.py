@@ -68,7 +68,8 @@ def read_member(text: str, syntax: str, vocabulary: Vocabulary, spelling: str | 
         problem = f"could not read `{spelling[error.position :][:30].strip() or spelling[-30:]}`: {error.message}"
         return Member(text, None if hopeless else _with_atoms(spelling, error.position, vocabulary), problem)
     if "order" in term.ops:
-        return Member(text, _orders_as_functions(term), "O, Θ and Ω are never tested by value")
+        problem = "O, Θ and Ω are never tested by value"
+        return Member(text, _orders_as_functions(term), problem, tuple(guesses), spelling)
     term = over_unknown_ranges(term) if UNKNOWN_RANGE.search(spelling) else term
     return Member(text, _with_labels(term), guesses=tuple(guesses), spelling=spelling)
 

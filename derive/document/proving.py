@@ -4,11 +4,12 @@ from dataclasses import replace
 from itertools import takewhile
 
 from derive.document import rounding
-from derive.document.dimension import on_the_line
+from derive.document.dimension import ONE_DIMENSION, on_the_line
 from derive.document.members import is_atom
 from derive.document.orders import LARGE, as_comparison
 from derive.document.questions import Question, questions_of, read_with
 from derive.document.results import HOLDING, Result
+from derive.document.series import EXCHANGE, with_expectations_inside
 from derive.document.skeleton import skeleton_of
 from derive.document.steps import Assumption, Role, Step
 from derive.judge import Cause, Judge, Status, Task, Verdict
@@ -33,6 +34,9 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         result = _in_one_dimension(judge, questions[-1]) or result
     if result.status in (Status.UNKNOWN, Status.TESTED):
         result = _by_algebra_alone(judge, questions[0]) or result
+    if result.status is Status.UNKNOWN and (exchanged := with_expectations_inside(statement)):
+        other = try_to_prove(judge, step, exchanged, hypotheses)
+        result = result if other.status is Status.UNKNOWN else _under(EXCHANGE, other)
     if result.status not in HOLDING and step.problem:
         result = _for_large_n(judge, questions[-1]) or result
     if result.status in HOLDING and step.problem and any(map(is_atom, statement.walk())):
@@ -119,12 +123,11 @@ def _by_algebra_alone(judge: Judge, question: Question) -> Result | None:
 def _in_one_dimension(judge: Judge, question: Question) -> Result | None:
     given = tuple(each for each in map(on_the_line, question.given) if each is not TRUE)
     guessed = question.with_conventions().guessed
-    flat = replace(question, statement=on_the_line(question.statement), given=given, foreign=(), guessed=guessed)
+    statement = on_the_line(question.statement)
+    flat = replace(question, statement=statement, given=given, foreign=(), guessed=guessed, flat=True)
     verdict = flat.ask(judge, effort=0.5)
     if verdict.status in HOLDING:
-        return replace(
-            _result(flat, verdict), status=Status.TESTED, reason="it was checked in one dimension only", question=None
-        )
+        return replace(_result(flat, verdict), status=Status.TESTED, reason=ONE_DIMENSION, question=None)
     return replace(_result(flat, verdict), convention="in one dimension") if verdict.status is Status.REFUTED else None
 
 
@@ -167,4 +170,4 @@ def _rounded(judge: Judge, question: Question) -> Result | None:
 
 def _under(convention: str, result: Result) -> Result:
     status = Status.CONDITIONAL if result.status is Status.PROVED else result.status
-    return replace(result, status=status, convention=convention)
+    return replace(result, status=status, convention=", and ".join(filter(None, (convention, result.convention))))

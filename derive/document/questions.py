@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 
 from derive.document import conventions
 from derive.document.definitions import Pattern, is_name, unfold
+from derive.document.dimension import on_the_line
 from derive.document.evidence import is_scalar
 from derive.document.members import is_atom, read_member
 from derive.document.steps import ARROWS, Assumption, Role, Step
 from derive.judge import Claim, Judge, Status, Task, Verdict
 from derive.notation import Vocabulary, plain
 from derive.terms import Term
-from derive.terms.build import ONE, sym
+from derive.terms.build import ONE, TRUE, sym
 from derive.terms.randomness import AVERAGES, exposed
 from derive.terms.term import head_name
 
@@ -31,6 +32,8 @@ class Question:
     foreign: tuple[tuple[Assumption, Term], ...] = ()
     """Hypotheses in scope that bring in functions, sequences or random variables which the step does not have."""
     guessed: tuple[Term, ...] = ()
+    flat: bool = False
+    """Its vectors were put on the line, so a proof of it only tests the step."""
 
     @property
     def settled(self) -> frozenset[str]:
@@ -45,7 +48,11 @@ class Question:
         return replace(self, statement=statement)
 
     def supposing(self, *formulas: Term) -> Question:
-        return replace(self, given=tuple(dict.fromkeys((*self.given, *formulas))))
+        added = (each for each in map(self.in_its_space, formulas) if each is not TRUE)
+        return replace(self, given=tuple(dict.fromkeys((*self.given, *added))))
+
+    def in_its_space(self, formula: Term) -> Term:
+        return on_the_line(formula) if self.flat else formula
 
     def thinned(self, judge: Judge) -> Question:
         """Without the conventions that its proof can do without."""

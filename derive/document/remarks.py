@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.document.definitions import is_quantity
+from derive.document.dimension import ONE_DIMENSION
 from derive.document.evidence import is_balanced, is_scalar
 from derive.document.questions import Question
 from derive.document.results import Result
@@ -49,6 +50,8 @@ def with_help_of_remarks(judge: Judge, result: Result, question: Question) -> Re
     trials = [*(question.guessing(each) for each in conditions[:_MOST_HELPERS]), *informed(question)]
     for trial in trials:
         verdict = trial.ask(judge, Task.PROVE, effort=0.1)
+        if verdict.status in _SHOWN and trial.flat:
+            return Result(step, Status.TESTED, verdict, ONE_DIMENSION, trial.used, trial.guessed)
         if verdict.status in _SHOWN:
             trial = trial.thinned(judge)
             status = Status.CONDITIONAL if trial.guessed else verdict.status
@@ -102,7 +105,7 @@ def _stated_by(earlier: Step, step: Step) -> Assumption | None:
 
 def _fits(formula: Term, written: Term, question: Question) -> bool:
     """It speaks only of what the step does, and is more than the step said again."""
-    statement, own = question.statement, question.step.statement
+    statement, own, formula = question.statement, question.step.statement, question.in_its_space(formula)
     repeats = own is not None and set(written.args) == set(own.args)
     if (statement.op == "eq" and formula.op != "eq") or repeats:
         return False

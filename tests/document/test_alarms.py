@@ -3,7 +3,8 @@ import pytest
 from derive.judge import Status
 
 RIGHT_IN_CONTEXT = {
-    "a condition that earlier values break": r"We tried $k = 3$ and $r = 1$. \[ k + 1 < 2r \quad \text{if } k + 1 < r \]",
+    "a condition that earlier values break": r"We tried $k = 3$ and $r = 1$. "
+    r"\[ k + 1 < 2r \quad \text{if } k + 1 < r \]",
     "an equation to be solved": r"Solve \[ x^2 = x + 6. \] The positive root is $x = 3$.",
     "a system": r"\begin{align} x + y &= 3 \\ x - y &= 1 \end{align}",
     "a derivative set to zero": r"Setting the derivative to zero, \[ \frac{n}{p} - \frac{m}{1-p} = 0. \]",
@@ -35,6 +36,18 @@ RIGHT_IN_CONTEXT = {
     "a density on its support": r"Let $f(x) = 2x$ for $0 < x < 1$. Then $\int_{-5}^{5} f(x)\,dx = 1$.",
     "an even function": r"By symmetry \[ f(x) + f(-x) = 2f(x). \]",
     "orders of growth": r"\[ 2n + \Theta(n) = 3n + \Theta(n) \]",
+    "a term that the order absorbs": r"\[ T(n) = n \lg (n/2) + O(n) = n \lg n + O(n) \]",
+    "a term that a lower bound absorbs": r"\[ T(n) = 2n^2 + \Omega(n) = n^2 + \Omega(n) \]",
+    "an order and a base left unsaid": r"\[ T(n) = 2^{\log n} + 5 + O(1) = n + O(1) \]",
+    "an order with a letter that shrinks": r"With $a \le 1/n$, \[ T(n) = 2an^2 + O(n) = an^2 + O(n) \]",
+    "a series whose mean is not the sum of means": r"We have $E[D_k] = 0$. Yet "
+    r"\[ W = E\left[\sum_{k=1}^\infty D_k\right] = 1. \]",
+    "an earlier bound made weaker": r"We have \[ g(a) \le g(b) - h(a) h(b). \] Hence "
+    r"\[ g(a) - g(b) \le -h(a) h(b)/2. \]",
+    "a chain that goes past its goal": r"Show that \[ S \le g(a) + a g(b). \] Indeed "
+    r"\[ S \le g(a) + a g(b) = g(b) + a g(b). \]",
+    "a chain that stops short of its goal": r"Show that \[ S = g(a)^2 + g(b)^2. \] Indeed "
+    r"\[ S = (g(a) + g(b))^2 - 2g(a)g(b) = g(a + b) - 2g(a)g(b). \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",
     "a special case left behind": r"For $n = 1$ this is clear. In general \[ 2(n+1) = 2n + 2. \]",
@@ -71,6 +84,15 @@ SLIPS = {
     r"\sum_{i=1}^n (y_i - 1) a^2 \]",
     "a sign that is not turned": r"Let $a > 0$. \[ -2ax \le 6 \iff x \le -3/a \]",
     "a row of a solution": r"\begin{align} 3x + 2 &= 11 + x \\ 2x &= 13 \end{align}",
+    "a term too large for its order": r"\[ T(n) = n(n + 3) + n^2 + O(n) = 3n^2 + 3n + O(n) \]",
+    "a term lost from a series of means": r"We have $E[Y_k] = 3^{-k}$. So "
+    r"\[ m = E\left[\sum_{k=0}^\infty Y_k\right] = \sum_{k=1}^\infty E[Y_k]. \]",
+    "a sign lost in rearranging": r"We have \[ g(a) \ge g(b) + h(b)(a - b). \] Hence "
+    r"\[ g(b) - g(a) \le h(b)(a - b). \]",
+    "a bound on a gradient turned round": r"We have \[ g(v) \le g(u) - \|\nabla g(u)\|^2. \] Hence "
+    r"\[ g(v) - g(u) \ge -\|\nabla g(u)\|^2. \]",
+    "a goal that is miscopied": r"Show that \[ S \le g(a) + (b - a)/2. \] Indeed "
+    r"\[ S \le g(a) + \int_0^1 t (b - a)\,dt = g(b) + (b - a)/2. \]",
     "an index": r"\[ s = \sum_{i=0}^{n} (i+1) = \sum_{i=1}^{n} i \]",
     "a range with no limits": r"\[ \sum_x (2x + 3)\,w(x) = 2\sum_x x\,w(x) - 3\sum_x w(x) \]",
 }

@@ -112,3 +112,18 @@ def test_an_unreadable_member_does_not_stop_its_neighbours(check):
     results = check(r"\[ \frac{1}{ \oops + = 1 \] \[ a \oplus b = 2 + 2 = 5 \]")
     assert [result.status for result in results[-2:]] == [Status.UNKNOWN, Status.REFUTED]
     assert r"\oplus" in results[-2].reason
+
+
+def test_exchanging_expectation_and_a_series_is_named_as_a_condition(check):
+    *_, result = check(r"\[ m = E\left[Z + \sum_{k=1}^\infty Y_k\right] = E[Z] + \sum_{k=1}^\infty E[Y_k] \]")
+    assert result.status is Status.CONDITIONAL
+    assert "may be exchanged" in result.convention
+
+
+def test_what_follows_from_earlier_text_on_the_line_is_only_tested(check):
+    *_, result = check(
+        r"Let $g$ be convex. We have \[ g(v) \le g(u) - \|\nabla g(u)\|^2. \]"
+        "\n\n"
+        r"Put \[ d = g(v) - g(u). \] Hence \[ d \le -\|\nabla g(u)\|^2. \]"
+    )
+    assert result.status is Status.TESTED
