@@ -3,7 +3,7 @@ import pytest
 from derive.judge import Status
 
 RIGHT_IN_CONTEXT = {
-    "a condition that earlier values break": r"We tried $k = 3$ and $r = 1$. "
+    "a condition that values break": r"We tried $k = 3$ and $r = 1$. "
     r"\[ k + 1 < 2r \quad \text{if } k + 1 < r \]",
     "an equation to be solved": r"Solve \[ x^2 = x + 6. \] The positive root is $x = 3$.",
     "a system": r"\begin{align} x + y &= 3 \\ x - y &= 1 \end{align}",
