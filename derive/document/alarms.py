@@ -17,6 +17,7 @@ from derive.document.suspect import DoubtError, ExplainedError, Suspect
 from derive.judge import Judge, Status, Task
 from derive.terms import Term
 from derive.terms.build import apply, neg
+from derive.terms.randomness import AVERAGES
 
 _SMALLEST_IDENTITY = 8
 _CLOSED = frozenset({"sum", "integral", "derivative", "limit"})
@@ -86,6 +87,8 @@ def _weigh_equation(suspect: Suspect) -> bool:
     is_tiny = suspect.lone and len(suspect.names) == 1 and statement.size < _SMALLEST_IDENTITY
     is_data = left.op in ("sym", "at", "call") and (suspect.opens or left.free != right.free)
     is_tied = any(each.op in ("eq", "forall", "distributed") for each in suspect.question.given)
+    # "E[X - Y] = 0" tells the reader something new, unless the text has said what the variables are.
+    is_data |= suspect.opens and left.op in AVERAGES and not right.free and not is_tied
     if (is_tied or _brings_in_nothing(statement)) and not is_tiny and not is_data and suspect.is_near_miss:
         return True
     if _miscopies_its_goal(suspect):
@@ -135,6 +138,8 @@ def _weigh_inequality(suspect: Suspect) -> bool:
     is_a_bound = min(left.size, right.size) < 3 and (suspect.opens or step.chain[-1] is step)
     if (same_names or known or not (suspect.lone or is_a_bound)) and suspect.holds_reversed():
         return True
+    if {left.op, right.op} <= {"sym", "at", "num", "decimal"} and not suspect.complete:
+        raise ExplainedError("it may only state the range of a letter")
     tied = same_names or len(suspect.names) == 1 or any(suspect.names <= formula.free for formula in given)
     if known and (tied or suspect.complete):
         return False

@@ -3,6 +3,8 @@ import pytest
 from derive.judge import Status
 
 RIGHT_IN_CONTEXT = {
+    "a range after other words": r"Let $r > 0$. It holds for all votes in $m$ groups and all $d \le r \le 1$.",
+    "a mean that is stated": r"For these changes we have $S_0 = 0$ and $E[S_i - S_{i-1} \mid S_{i-1}] = 0$.",
     "a condition that values break": r"We tried $k = 3$ and $r = 1$. "
     r"\[ k + 1 < 2r \quad \text{if } k + 1 < r \]",
     "an equation to be solved": r"Solve \[ x^2 = x + 6. \] The positive root is $x = 3$.",
