@@ -10,6 +10,7 @@ from derive.document.members import is_atom, letters_in
 from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
 from derive.document.results import HOLDING
+from derive.document.shorthand import UNKNOWN_RANGE
 from derive.document.steps import ARROWS, Remark, Role
 from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
@@ -30,6 +31,9 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         raise ExplainedError(step.problem or step.doubt or "a definition that it uses was not read in full")
     if conventions.varies_unseen(statement):
         raise ExplainedError("one of its letters may depend on another")
+    for node in (node for node in statement.walk() if node.op == "integral" and node.args[0].data in suspect.names):
+        if any(map(UNKNOWN_RANGE.match, node.args[2].free)):
+            raise ExplainedError("an integral with no limits may be a function of its variable")
     oscillates = statement.ops & {"e", "exp", "sin", "cos"} and not statement.ops & {"at", "binomial", "factorial"}
     if "i" in suspect.names and ("complex" in topics or oscillates):
         raise ExplainedError("i may be the imaginary unit")
