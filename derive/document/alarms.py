@@ -89,6 +89,8 @@ def _weigh_equation(suspect: Suspect) -> bool:
     is_tied = any(each.op in ("eq", "forall", "distributed") for each in suspect.question.given)
     # "E[X - Y] = 0" tells the reader something new, unless the text has said what the variables are.
     is_data |= suspect.opens and left.op in AVERAGES and not right.free and not is_tied
+    # "1 = ..." opens a normalisation, which is then solved for a constant.
+    is_data |= suspect.opens and not left.free and not is_tied
     if (is_tied or _brings_in_nothing(statement)) and not is_tiny and not is_data and suspect.is_near_miss:
         return True
     if _miscopies_its_goal(suspect):

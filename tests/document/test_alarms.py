@@ -52,6 +52,7 @@ RIGHT_IN_CONTEXT = {
     r"\[ S = (g(a) + g(b))^2 - 2g(a)g(b) = g(a + b) - 2g(a)g(b). \]",
     "a name for an antiderivative": r"\begin{align} J &= \int \sin t \cos t\,dt \\ "
     r"&= \sin^2 t - \int \sin t \cos t\,dt \\ &= \sin^2 t - J \end{align}",
+    "a normalisation": r"The weights total \[ 1 = \sum_{k=1}^\infty a r^k = \frac{ar}{1-r}. \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",
     "a special case left behind": r"For $n = 1$ this is clear. In general \[ 2(n+1) = 2n + 2. \]",
