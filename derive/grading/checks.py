@@ -42,9 +42,9 @@ class Checks:
 
     def of(self, step: Step) -> Result:
         if step in self.argument.reading.under_denial:
-            followed = step in self.argument.accepted
+            verdict = self.argument.accepted.get(step)
             reason = "it belongs to a proof by contradiction"
-            return Result(step, Status.PROVED if followed else Status.UNKNOWN, reason=reason)
+            return Result(step, verdict.status if verdict else Status.UNKNOWN, reason=reason)
         result = self._proved(step) or self._checker.result(step)
         return (result.status is Status.UNKNOWN and self._refuted_by_the_givens(result)) or result
 
