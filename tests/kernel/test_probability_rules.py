@@ -391,3 +391,18 @@ def test_a_special_case_needs_its_premises():
     assert prove(Goal(hypotheses, le(0, Term("at", (sym("n"),), "a"))), plan)
     with pytest.raises(RuleError):
         prove(Goal(hypotheses, le(0, Term("at", (sym("m"),), "a"))), Plan(plan.rule, (fact, sym("m")), plan.children))
+
+
+@pytest.mark.parametrize(
+    ("given", "accepted"),
+    [
+        ([r"X, Y \text{ independent}", r"X \sim N(0, 1)", r"Y \text{ Rademacher}"], True),
+        ([r"X \sim N(0, 1)", r"Y \text{ Rademacher}"], False),
+        ([r"X, Y \text{ independent}", r"X \sim N(1, 1)", r"Y \text{ Rademacher}"], False),
+        ([r"X, Y \text{ independent}", r"X \sim N(0, 1)", r"Y \sim \mathrm{Bernoulli}(1/2)"], False),
+    ],
+)
+def test_random_sign(given, accepted):
+    setting = Setting(*given)
+    sign = next(fact for fact in setting.hypotheses if fact.op == "law" and fact.data != "normal")
+    assert setting.accepts("random_sign", sign, claim=setting.declares("identical", "X", "YX")) == accepted
