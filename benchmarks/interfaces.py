@@ -97,8 +97,12 @@ def documents(folder: Path) -> None:
     command("the same after a one-line edit", "check", lecture)
     command("the same with `--html`", "check", lecture, "--html", folder / "report.html")
     command(f"`derive check`, {size[tenth]}", "check", tenth, "--no-cache", "--jobs", 2)
-    command(f"`derive check`, {size[whole]}", "check", whole, "--no-cache", "--jobs", 2)
-    command("the same with `--jobs 1`", "check", whole, "--no-cache", "--jobs", 1)
+    # In turns, as the speed of a shared machine drifts.
+    rounds = [[run("-m", "derive", "check", whole, "--no-cache", "--jobs", jobs) for jobs in (2, 1)] for _ in range(3)]
+    names = (f"`derive check`, {size[whole]}", "the same with `--jobs 1`")
+    for name, runs in zip(names, zip(*rounds, strict=True), strict=True):
+        seconds, megabytes = statistics.median_low(runs)
+        row(name, f"{seconds:.2f} s, {megabytes:.0f} MB")
 
 
 def course(folder: Path) -> None:

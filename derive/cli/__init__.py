@@ -16,6 +16,7 @@ _COMMANDS = {
     "library": "List the named results that proofs may use.",
 }
 _INTERRUPTED = 130
+_SWITCH_SECONDS = 0.0005
 
 
 class _LazyGroup(click.Group):
@@ -45,6 +46,8 @@ def main() -> None:
 
     Exit status: 0 if all is well, 1 if a step is false, 2 for input that cannot be used.
     """
+    # A thread that reads a long file must not keep those that feed the workers waiting.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

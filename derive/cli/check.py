@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from derive.cli.options import UnusableInput, echo_json, given_option, judge_options, progress_line
-from derive.document import SUFFIXES, DocumentError, Outline, Settings, Step, check_steps, find_steps, read_outline
+from derive.document import SUFFIXES, DocumentError, Outline, Settings, Step, check_steps, read_outline, stream_steps
 from derive.document.settings import LOG_BASES
 from derive.judge import Judge, Status
 from derive.report.check.checked_file import CheckedFile
@@ -61,12 +61,15 @@ def command(
         raise click.UsageError(f"--html would overwrite {html}; name a .html file for the page")
     with Judge(timeout, jobs, cache) as judge:
         judge.warm_up()
-        documents, problems = _read_all(paths, Settings(given=given, log_base=log_base), lines)
-        if not documents:
-            raise UnusableInput(problems[-1] if len(problems) == 1 else "; ".join(problems))
+        reading = _Reading(Settings(given=given, log_base=log_base), lines)
         with progress_line("checking step") as progress:
-            results = iter(check_steps([step for _, steps in documents for step in steps], judge, progress))
-    files = [CheckedFile(each.source, [next(results) for _ in steps], each.warnings) for each, steps in documents]
+            results = {each.step: each for each in check_steps(reading.steps(paths), judge, progress)}
+    problems = list(dict.fromkeys(reading.problems))
+    if not reading.documents:
+        raise UnusableInput("; ".join(problems))
+    files = [
+        CheckedFile(each.source, [results[step] for step in steps], each.warnings) for each, steps in reading.documents
+    ]
     if as_json:
         echo_json({"files": [file.to_json() for file in files], "errors": problems})
     else:
@@ -83,24 +86,32 @@ def command(
     click.get_current_context().exit(2 if problems else 1 if failed else 0)
 
 
-def _read_all(
-    paths: tuple[Path, ...], settings: Settings, lines: range | None
-) -> tuple[list[tuple[Outline, list[Step]]], list[str]]:
+class _Reading:
     """A file that cannot be used is reported, and does not stop the others."""
-    documents, problems = [], []
-    for path in paths:
-        found = list(_files_in(path)) if path.is_dir() else [path]
-        if not found:
-            problems.append(f"{path} holds no .tex, .md, .txt or .ipynb file")
-        for file in found:
-            try:
-                outline = read_outline(file, settings)
-                steps = find_steps(outline)
-            except DocumentError as error:
-                problems.append(str(error))
-            else:
-                documents.append((outline, [step for step in steps if lines is None or step.place.line in lines]))
-    return documents, list(dict.fromkeys(problems))
+
+    def __init__(self, settings: Settings, lines: range | None) -> None:
+        self._settings, self._lines = settings, lines
+        self.documents: list[tuple[Outline, list[Step]]] = []
+        self.problems: list[str] = []
+
+    def steps(self, paths: tuple[Path, ...]) -> Iterator[Step]:
+        for path in paths:
+            found = list(_files_in(path)) if path.is_dir() else [path]
+            if not found:
+                self.problems.append(f"{path} holds no .tex, .md, .txt or .ipynb file")
+            for file in found:
+                try:
+                    yield from self._steps_in(file)
+                except DocumentError as error:
+                    self.problems.append(str(error))
+
+    def _steps_in(self, file: Path) -> Iterator[Step]:
+        outline, steps = read_outline(file, self._settings), []
+        for step in stream_steps(outline):
+            if self._lines is None or step.place.line in self._lines:
+                steps.append(step)
+                yield step
+        self.documents.append((outline, steps))
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

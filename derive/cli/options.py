@@ -49,7 +49,9 @@ def judge_options(command: Command) -> Command:
             metavar="SECONDS",
             help="The time limit for each step.",
         ),
-        click.option("--jobs", "-j", type=click.IntRange(1, 256), metavar="N", help="Steps to judge at once."),
+        click.option(
+            "--jobs", "-j", type=click.IntRange(1, 256), metavar="N", help="Cores to use (default: all, up to 8)."
+        ),
         click.option("--cache/--no-cache", default=True, help="Reuse earlier work (the default)."),
     ]
     for option in reversed(options):

@@ -2,7 +2,7 @@
 
 from derive.document.blocks import Heading
 from derive.document.checker import Checker, check_steps
-from derive.document.finder import find_steps
+from derive.document.finder import find_steps, stream_steps
 from derive.document.members import Member
 from derive.document.outline import Outline, read_outline
 from derive.document.results import Result
@@ -12,5 +12,5 @@ from derive.document.steps import Assumption, Region, Role, Step
 
 __all__ = [
     "SUFFIXES", "Assumption", "Checker", "DocumentError", "Heading", "Member", "Outline", "Place", "Region", "Result",
-    "Role", "Settings", "Source", "Step", "check_steps", "find_steps", "read_outline",
+    "Role", "Settings", "Source", "Step", "check_steps", "find_steps", "read_outline", "stream_steps",
 ]  # fmt: skip

@@ -14,7 +14,7 @@ from derive.document.roles import role_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
 from derive.document.source import Place
-from derive.document.steps import Assumption, Role, Step
+from derive.document.steps import Assumption, Part, Role, Step
 from derive.notation import plain
 from derive.notation.forms import is_formula
 from derive.terms import Term
@@ -37,6 +37,11 @@ class ChainReader:
         self._previous: tuple[Clause, list[Step]] | None = None
         self._paragraph = 0
         self._sentence, self._in_goal = Sentence(), False
+
+    @property
+    def open_part(self) -> Part | None:
+        """The part of the chain that the next formula may still continue."""
+        return self._previous[1][0].part if self._previous and self._previous[1] else None
 
     def take(self, clauses: list[Clause], sentence: Sentence, end: int) -> list[Step]:
         scope, steps, concluded = self._context.scope, [], False

@@ -36,22 +36,27 @@ def directives_in(source: Source) -> list[Directive]:
     return directives
 
 
-def waive(steps: list[Step], directives: list[Directive], dismissed: tuple[str, ...]) -> None:
+class Waivers:
     """A comment covers the steps on its line, or if it stands alone, the next chain."""
-    on_line = {(each.place.cell, each.place.line): each.verb for each in directives if each.verb in ("skip", "assume")}
-    waiting = [each for each in reversed(directives) if each.verb in ("off", "on") or each.alone]
-    spellings = {_spelling(text) for text in dismissed}
-    off = False
-    for step in steps:
-        while waiting and waiting[-1].place < step.place:
-            verb = waiting.pop().verb
-            off = verb == "off" or (off and verb != "on")
+
+    def __init__(self, directives: list[Directive], dismissed: tuple[str, ...]) -> None:
+        single = (each for each in directives if each.verb in ("skip", "assume"))
+        self._on_line = {(each.place.cell, each.place.line): each.verb for each in single}
+        self._waiting = [each for each in reversed(directives) if each.verb in ("off", "on") or each.alone]
+        self._dismissed = {_spelling(text) for text in dismissed}
+        self._off = False
+
+    def apply(self, step: Step) -> None:
+        """Steps must come in the order of their signs."""
+        while self._waiting and self._waiting[-1].place < step.place:
+            verb = self._waiting.pop().verb
+            self._off = verb == "off" or (self._off and verb != "on")
             if verb in ("skip", "assume"):
                 for link in step.chain[step.position :]:
                     link.waived = verb
-        if off or _spelling(step.written) in spellings:
+        if self._off or _spelling(step.written) in self._dismissed:
             step.waived = "skip"
-        step.waived = on_line.get((step.place.cell, step.place.line), step.waived)
+        step.waived = self._on_line.get((step.place.cell, step.place.line), step.waived)
 
 
 def _spelling(text: str) -> str:

@@ -1,7 +1,7 @@
 """From an outline to its steps, each with the context in which it stands."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.document.blocks import Heading
@@ -10,7 +10,7 @@ from derive.document.clauses import clauses_of, in_effect_order
 from derive.document.context import Context
 from derive.document.cues import denies_what_went_before
 from derive.document.descriptions import topics_of
-from derive.document.directives import Directive, waive
+from derive.document.directives import Directive, Waivers
 from derive.document.markup import bare
 from derive.document.outline import Outline
 from derive.document.sentences import Sentence, sentences_of
@@ -30,6 +30,11 @@ _RECENT_STEPS = 12
 
 def find_steps(outline: Outline, regions: Sequence[Region] = ()) -> list[Step]:
     """The steps in the order of their signs."""
+    return list(stream_steps(outline, regions))
+
+
+def stream_steps(outline: Outline, regions: Sequence[Region] = ()) -> Iterator[Step]:
+    """The same steps, each as soon as no later text can bear on it."""
     return _Finder(outline, regions).steps()
 
 
@@ -42,20 +47,31 @@ class _Finder:
         self._directives = list(reversed(outline.directives))
         self._context = Context(outline.source, self._outside, self._vocabulary)
         self._chains = ChainReader(self._context)
+        self._waivers = Waivers(outline.directives, settings.dismiss)
         self._steps: list[Step] = []
         self._offset = 0
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> Iterator[Step]:
         for unit in sentences_of(self._outline.blocks):
             if isinstance(unit, Sentence):
                 self._sentence(unit)
-                continue
-            if isinstance(unit, Heading):
-                self._advance(unit.offset, unit.offset)
-            self._context.follow(unit, self._offset)
-        self._steps.sort(key=lambda step: step.place)
-        waive(self._steps, self._outline.directives, self._outline.settings.dismiss)
-        return self._steps
+            else:
+                if isinstance(unit, Heading):
+                    self._advance(unit.offset, unit.offset)
+                self._context.follow(unit, self._offset)
+            if self._steps and not self._is_open(self._steps[0]):
+                yield from self._release(sum(not self._is_open(step) for step in self._steps))
+        yield from self._release(len(self._steps))
+
+    def _is_open(self, step: Step) -> bool:
+        return step.part is self._context.part or step.part is self._chains.open_part
+
+    def _release(self, count: int) -> list[Step]:
+        settled = sorted(self._steps[:count], key=lambda step: step.place)
+        del self._steps[:count]
+        for step in settled:
+            self._waivers.apply(step)
+        return settled
 
     def _sentence(self, sentence: Sentence) -> None:
         if denies_what_went_before(sentence.words):

@@ -65,15 +65,18 @@ def _climb(judge: Judge, questions: list[Question]) -> Result:
 
     Each gets a short search. Only the first that seems true gets a full one.
     """
-    barest, fullest = questions[0], questions[-1].with_conventions()
+    barest = questions[0]
     best = _result(barest, barest.ask(judge, effort=_SHORT))
+    if best.status in _SHOWN:
+        return best
+    fullest = questions[-1].with_conventions()
     rungs = [
         rung for each in questions for rung in (each, each.with_conventions(random=False), each.with_conventions())
     ]
     if best.status is Status.REFUTED and (verdict := fullest.ask(judge, effort=_SHORT)).status is Status.REFUTED:
         best, rungs = _result(fullest, verdict), []
     for rung in (each for each in dict.fromkeys(rungs) if each != barest):
-        if best.status in _SHOWN or (_was_slow(best.verdict) and rung != fullest):
+        if _was_slow(best.verdict) and rung != fullest:
             continue
         verdict = rung.ask(judge, Task.PROVE if best.status in HOLDING else Task.BOTH, effort=_SHORT)
         if verdict.status in _SHOWN:

@@ -42,8 +42,10 @@ def sentences_of(blocks: Iterable[Block]) -> Iterator[Unit]:
     builder = _Builder()
     for block in blocks:
         builder.take(block)
+        yield from builder.units
+        builder.units.clear()
     builder.end_sentence()
-    return iter(builder.units)
+    yield from builder.units
 
 
 class _Builder:

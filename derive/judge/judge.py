@@ -83,8 +83,10 @@ class Judge:
     ) -> list[Result]:
         """Run a function that calls `decide` on each item, in enough threads to keep the workers busy.
 
-        The results are in the order of the items. `progress` gets the number done and the total.
+        The results are in the order of the items. `progress` gets the number done and the total. Work begins
+        while the items are still being produced, unless there is one job, which keeps to one core.
         """
+        items = list(items) if self.jobs == 1 else items
         threads = ThreadPoolExecutor(2 * self.jobs - 1)
         try:
             futures = [threads.submit(function, item) for item in items]

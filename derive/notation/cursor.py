@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 from derive.notation.errors import LimitError, ReadError
 from derive.notation.symbols import CLOSERS
@@ -20,8 +20,7 @@ _MAX_STEPS = 60_000
 _SHOWN = {"lvert": "|", "rvert": "|", "lVert": "\\|", "rVert": "\\|", "to": "\\to"}
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     """What the constructions around the cursor wait for."""
 
     bar: str = ""
@@ -37,10 +36,16 @@ class Context:
     bound: frozenset[str] = frozenset()
 
 
+@lru_cache(maxsize=256)
+def _tokens_of(text: str, plain: bool, words: Collection[str]) -> tuple[Token, ...]:
+    """A text is read more than once: first for what it shows of its names."""
+    return tuple(tidy(tokenize(text, plain=plain, words=words), text, plain=plain))
+
+
 class Cursor:
     def __init__(self, text: str, plain: bool, vocabulary: Vocabulary) -> None:
         self.text, self.plain, self.vocabulary = text, plain, vocabulary
-        self.tokens = tidy(tokenize(text, plain=plain, words=vocabulary.words), text, plain=plain)
+        self.tokens = list(_tokens_of(text, plain, vocabulary.words))
         self.index = 0
         self.context = Context()
         self.guesses: dict[Guess, None] = {}
@@ -60,7 +65,7 @@ class Cursor:
 
     def at(self, *values: str, offset: int = 0) -> bool:
         """Whether one of these signs stands here."""
-        token = self.peek(offset)
+        token = self.peek(offset) if offset else self.tokens[self.index]
         return token.kind == "sign" and token.value in values
 
     def at_word(self, *values: str) -> bool:
@@ -125,7 +130,7 @@ class Cursor:
         try:
             if self._depth > 2 * MAX_NESTING:
                 raise LimitError(f"the formula is nested more than {MAX_NESTING} deep", self.token.start, self.text)
-            self.context = replace(outer, **changes) if changes else outer
+            self.context = outer._replace(**changes) if changes else outer
             yield
         finally:
             self._depth -= 1

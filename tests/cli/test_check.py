@@ -79,3 +79,12 @@ def test_an_unusable_file_does_not_stop_the_others(notes):
 def test_bad_input_is_named(arguments, cause):
     result = run(*arguments)
     assert result.exit_code == 2 and cause in result.stderr
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_file_that_fails_late_is_left_out_whole(tmp_path, notes, jobs):
+    broken = tmp_path / "broken.tex"
+    broken.write_text("$1 = 2$\n\\section{A}\n$2 = 2$\n\\section{B}\n% derive: given x >\n$x = x$\n")
+    report = json.loads(run(broken, notes, "--json", "--jobs", jobs).stdout)
+    assert [Path(file["path"]).name for file in report["files"]] == [notes.name]
+    assert "line 5" in report["errors"][0]

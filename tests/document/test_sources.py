@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from derive.document import DocumentError, Settings, find_steps, read_outline
+from derive.document import DocumentError, Settings, find_steps, read_outline, stream_steps
 from derive.document.source import MAX_FILE_BYTES, read_text
 
 CLEAN = "Déjà vu: let $x > 1$, the “café” case.\n"
@@ -143,3 +143,16 @@ def test_an_untrusted_file_has_no_say_and_no_reach(tmp_path, steps_of):
     assert not any(step.waived or step.hypotheses for step in steps)
     assert steps[-1].left.text == r"\secret"
     assert find_steps(read_outline(folder / "a.tex", Settings()))[-1].left.text == "42"
+
+
+def test_a_step_is_released_only_when_later_text_cannot_change_it(tmp_path):
+    path = tmp_path / "notes.tex"
+    path.write_text(
+        "\\section{One}\n$1 + 1 = 3$. That is false.\n\\[ a = b \\]\n"
+        "\\section{Two}\n\\[ + c \\]\n$2 + 2 = 4$\n\\section{Three}\n% derive: given x >\n$x = x$\n"
+    )
+    steps = stream_steps(read_outline(path))
+    assert "calling it false" in next(steps).doubt
+    assert "may go on" in next(steps).doubt
+    with pytest.raises(DocumentError):
+        list(steps)
