@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from derive.terms import Term
+from derive.terms.inspection import sorted_under
 from derive.terms.operators import SCOPE
 
 ORDERS = ("lt", "le", "eq")
+_UNORDERED = frozenset({"add", "mul", "eq", "ne", "and", "or", "min", "max"})
 _SHUFFLE = 3
 
 
-@lru_cache(maxsize=1 << 14)
 def shape(term: Term) -> Term:
     """The same for terms that differ only in the order of a sum, a product or an equation."""
-    args = tuple(map(shape, term.args))
-    unordered = term.op in ("add", "mul", "eq", "ne", "and", "or", "min", "max")
-    return term.with_args(tuple(sorted(args, key=lambda arg: arg.key)) if unordered else args)
+    return sorted_under(term, _UNORDERED)
 
 
 def restates(first: Term, second: Term) -> bool:

@@ -13,6 +13,7 @@ from derive.grading.formulas import is_scalar, restates
 from derive.judge import Citation, Claim, Judge, Status, Stride, Task, Verdict
 from derive.terms import Term
 from derive.terms.build import conjuncts, sym
+from derive.terms.inspection import is_letter
 from derive.terms.lowering import lower
 from derive.terms.substitution import names_in, substitute
 
@@ -53,7 +54,7 @@ class Reasoner:
 
     def own_letters(self, formula: Term) -> list[Term]:
         """The letters that the student brought in."""
-        return [sym(name) for name in sorted(formula.free - self.letters - INDICES) if not name.endswith(("_", "()"))]
+        return [sym(name) for name in sorted(formula.free - self.letters - INDICES) if is_letter(name)]
 
     def is_given(self, statement: Term) -> bool:
         return any(restates(statement, self.unfolded(part)) for part in self.given)

@@ -34,6 +34,7 @@ from derive.terms.build import (
     negate,
     sub,
 )
+from derive.terms.inspection import connected
 from derive.terms.operators import COMPARISONS, CONNECTIVES, RANGED, SCOPE
 from derive.terms.substitution import fresh, instance, names_in
 
@@ -121,7 +122,7 @@ class Region:
             possible &= self._by_shape(term, self.sign)
         if len(possible) <= 1 or (term.op == "sym" and term.data not in self.names):
             return possible or ANY
-        seen = self._glimpse.signs(term, _connected([fact for fact in self.facts if fact.op not in SCOPE], term))
+        seen = self._glimpse.signs(term, _relevant([fact for fact in self.facts if fact.op not in SCOPE], term))
         for strict, ends in ((POSITIVE, (ZERO, term)), (NEGATIVE, (term, ZERO))):
             if not (possible & strict and seen <= strict):
                 continue
@@ -263,7 +264,7 @@ class Region:
         nearest = [fact for fact in usable if all(a in atoms(formula) or a.op in ("at", "call") for a in atoms(fact))]
         answer, tried = "unknown", None
         for chosen in (nearest, usable):
-            relevant = _connected(chosen, formula)
+            relevant = _relevant(chosen, formula)
             if relevant != tried:
                 share = effort // 2 if tried is not None and effort <= GLANCE else effort
                 answer, tried = _solve((*relevant, negate(formula)), self.integers, share), relevant
@@ -277,15 +278,9 @@ def _solve(formulas: tuple[Term, ...], integers: frozenset[Term], effort: int) -
     return smt.solve(smt.Problem(formulas, integers).text, effort)
 
 
-def _connected(facts: list[Term], formula: Term) -> list[Term]:
-    """The facts that share a name with the formula, directly or through each other."""
-    if formula is FALSE:
-        return facts
-    names, size = formula.free, -1
-    while size != len(names):
-        size = len(names)
-        names = names.union(*(fact.free for fact in facts if fact.free & names))
-    return [fact for fact in facts if fact.free <= names]
+def _relevant(facts: list[Term], formula: Term) -> list[Term]:
+    """Any fact may bear on a contradiction."""
+    return facts if formula is FALSE else connected(facts, formula)
 
 
 def _instances(fact: Term, targets: list[Term]) -> Iterator[Term]:

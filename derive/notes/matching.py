@@ -6,22 +6,18 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from derive.terms import Term
+from derive.terms.inspection import sorted_under
 from derive.terms.lowering import lower
 from derive.terms.operators import SCOPE
 
 Values = Mapping[Term, Term]
-_COMMUTATIVE = ("add", "mul")
+_COMMUTATIVE = frozenset({"add", "mul"})
 
 
 @lru_cache(maxsize=1 << 12)
 def _shape(term: Term) -> Term:
     """The same for terms that differ only in notation and in the order of sums and products."""
-
-    def ordered(node: Term) -> Term:
-        args = tuple(map(ordered, node.args))
-        return node.with_args(tuple(sorted(args, key=lambda arg: arg.key)) if node.op in _COMMUTATIVE else args)
-
-    return ordered(lower(term))
+    return sorted_under(lower(term), _COMMUTATIVE)
 
 
 def replace_part(line: Term, part: Term, new: Term) -> Term:

@@ -24,6 +24,7 @@ from derive.sampling.models import Model
 from derive.sampling.region import Region
 from derive.sampling.samples import PRECISION, Sample, comparisons
 from derive.terms import build
+from derive.terms.inspection import with_premises_assumed
 from derive.terms.term import Term
 
 _WORK = 400_000
@@ -90,9 +91,7 @@ class Suspicion(StrEnum):
 def _trials(
     hypotheses: Sequence[Term], claim: Term, meter: Meter, attempts: int
 ) -> Iterator[tuple[Model, Sample, bool]]:
-    facts = tuple(hypotheses)
-    while claim.op == "implies":
-        facts, claim = (*facts, claim.args[0]), claim.args[1]
+    facts, claim = with_premises_assumed(hypotheses, claim)
     for model in models_of(facts, claim, 6, meter):
         region = Region(model.hypotheses, model.terms, meter)
         if model.claim.op == "lesssim":

@@ -18,9 +18,10 @@ from derive.numeric import approximate, truth
 from derive.report.saving import save
 from derive.sampling import Sampler
 from derive.terms import Term
-from derive.terms.build import all_of, conjuncts, integer, num, sub, sym
+from derive.terms.build import all_of, conjuncts, integer, num, sub
 from derive.terms.definitions import defined_by
 from derive.terms.elaboration import MeaningError, elaborate
+from derive.terms.inspection import letters
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import substitute
 
@@ -151,14 +152,14 @@ def _slice(verdict: Verdict) -> tuple[_Slice, Term]:
         value = {definition.args[0]: definition.args[1]}
         hypotheses = tuple(substitute(fact, value) for fact in hypotheses if fact is not definition)
         claim = substitute(claim, value)
-    letters = [sym(name) for name in sorted(claim.free) if not name.endswith(("_", "()"))]
-    if not letters or claim.ops & {"expect", "at", "call"}:
+    free = letters(claim)
+    if not free or claim.ops & {"expect", "at", "call"}:
         raise PlotError("only claims about letters that stand for numbers are drawn")
     # A point away from 0 and 1, where many claims degenerate.
-    point = max(points[:12], key=lambda each: sum(each.get(letter) not in (0, 1, num(0), num(1)) for letter in letters))
-    letter = min(letters, key=lambda each: (integer(each) in hypotheses, each.data not in "xt", each.data))
+    point = max(points[:12], key=lambda each: sum(each.get(letter) not in (0, 1, num(0), num(1)) for letter in free))
+    letter = min(free, key=lambda each: (integer(each) in hypotheses, each.data not in "xt", each.data))
     values = {key: value if isinstance(value, Term) else num(value) for key, value in point.items()}
-    held = {key: value for key, value in values.items() if key is not letter and key in letters}
+    held = {key: value for key, value in values.items() if key is not letter and key in free}
     fixed = {key: value for key, value in values.items() if key is not letter}
     left, right = (substitute(side, fixed) for side in claim.args[:: -1 if written.op in ("ge", "gt") else 1])
     centre = values[letter].data if values[letter].op == "num" else Fraction(str(approximate(values[letter], {}, 30)))

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from derive.terms import build
 from derive.terms.build import ONE, PI, ZERO, add, apply, div, mul, neg, power, sub
+from derive.terms.inspection import is_whole_power
 from derive.terms.term import Term
 
 _INVERSES = {"exp": "log", "log": "exp"} | {
@@ -102,14 +103,10 @@ def coefficients_in(term: Term, unknown: Term) -> Polynomial | None:
     return None if quotient is None else quotient[0]
 
 
-def _is_whole_power(term: Term) -> bool:
-    return term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1
-
-
 def _atoms(term: Term, unknown: Term) -> list[Term]:
     if not mentions(term, unknown):
         return []
-    if term.op in ("add", "mul") or _is_whole_power(term):
+    if term.op in ("add", "mul") or is_whole_power(term):
         return [atom for arg in term.args for atom in _atoms(arg, unknown)]
     return [term]
 
@@ -119,7 +116,7 @@ def _quotient(term: Term, atom: Term, unknown: Term) -> tuple[Polynomial, Polyno
         return [term], [ONE]
     if term is atom or term is unknown:
         return [ZERO, ONE] if term is atom else [ZERO, ZERO, ONE], [ONE]
-    if _is_whole_power(term):
+    if is_whole_power(term):
         count, base = int(term.args[1].data), _quotient(term.args[0], atom, unknown)
         if base is None or abs(count) > _MAX_DEGREE:
             return None

@@ -14,9 +14,10 @@ from derive.numeric import truth
 from derive.sampling.averaging import AVERAGES, Averager
 from derive.sampling.families import FUNCTION_FAMILIES, function_member, sequence_member
 from derive.sampling.spaces import DECLARATIONS, MOST_OUTCOMES, Coupling, Space, variable_of
-from derive.sampling.unrolling import NoModel, Unroller, condition_of, integer_range, size_letters, subscripts
+from derive.sampling.unrolling import NoModel, Unroller, condition_of, integer_range, size_letters
 from derive.terms import build
 from derive.terms.build import FALSE, TRUE, conjuncts, num
+from derive.terms.inspection import subscripts
 from derive.terms.substitution import instance, substitute, substitute_function
 from derive.terms.term import Term
 

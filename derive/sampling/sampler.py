@@ -12,6 +12,7 @@ from derive.sampling.models import Layout, Model, layouts, model_of
 from derive.sampling.region import Region
 from derive.sampling.samples import PRECISION, Sample, unknowns_of
 from derive.terms import build
+from derive.terms.inspection import with_premises_assumed
 from derive.terms.operators import SCOPE
 from derive.terms.term import Term
 
@@ -34,8 +35,7 @@ class Sampler:
 
     def looks_false(self, hypotheses: Sequence[Term], claim: Term) -> bool:
         """Whether the claim certainly fails at a sample. Points where it is undefined are skipped."""
-        while claim.op == "implies":
-            hypotheses, claim = (*hypotheses, claim.args[0]), claim.args[1]
+        hypotheses, claim = with_premises_assumed(hypotheses, claim)
         if claim.op == "almost" and any("law" in fact.ops for fact in hypotheses):
             # One outcome is much quicker to look at than the probability of a continuous variable.
             claim = claim.args[1]

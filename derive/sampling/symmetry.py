@@ -2,21 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
 
 from derive.sampling.spaces import Space, calls_at, variable_of
+from derive.terms.inspection import sorted_under
 from derive.terms.substitution import substitute
 from derive.terms.term import Term
 
 _COMMUTATIVE = frozenset({"add", "mul", "min", "max"})
 
 
-@lru_cache(maxsize=1 << 12)
 def _sorted(term: Term) -> Term:
-    args = list(map(_sorted, term.args))
-    return term.with_args(tuple(sorted(args, key=lambda arg: arg.key) if term.op in _COMMUTATIVE else args))
+    return sorted_under(term, _COMMUTATIVE)
 
 
 def is_exchangeable(term: Term, outcome: Term, sources: Sequence[Term], space: Space) -> bool:

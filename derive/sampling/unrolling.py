@@ -11,6 +11,7 @@ from derive.numeric.scope import Scope
 from derive.numeric.values import NoValue, fraction
 from derive.terms import build
 from derive.terms.build import FALSE, TRUE, conjuncts, num
+from derive.terms.inspection import is_letter, subscripts
 from derive.terms.operators import COMPARISONS, RANGED, SCOPE
 from derive.terms.substitution import instance, substitute
 from derive.terms.term import Term
@@ -23,12 +24,6 @@ QUANTIFIERS = frozenset({"forall", "exists"})
 
 class NoModel(Exception):
     """The claim has no model of this layout, or none that is small enough."""
-
-
-def subscripts(term: Term) -> tuple[Term, ...]:
-    if term.op == "at":
-        return term.args
-    return term.args[:1] if term.op == "call" and term.data.endswith("_") else ()
 
 
 def condition_of(binder: Term) -> Term:
@@ -67,7 +62,7 @@ def size_letters(formulas: Iterable[Term]) -> list[Term]:
         elif term.op == "law" and term.data == "binomial":
             fixed = term.args[2:3]
         for name in (name for part in fixed if part is not None for name in sorted(part.free - bound)):
-            if not name.endswith(("_", "()")):
+            if is_letter(name):
                 names[name] = None
         scope = SCOPE.get(term.op, 0)
         for at, arg in enumerate(term.args):

@@ -6,9 +6,10 @@ from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.region import Region
 from derive.search.engine import Search
-from derive.search.shapes import bounds, has_binders, letters
+from derive.search.shapes import bounds, has_binders
 from derive.terms import Term
 from derive.terms.build import all_of, le, lt
+from derive.terms.inspection import letters
 
 
 def facts_about(region: Region, names: frozenset[str]) -> tuple[Term, ...]:

@@ -13,7 +13,7 @@ from derive.kernel.region import Region, atoms
 from derive.kernel.rules.algebra import essential_factors
 from derive.kernel.signs import NEGATIVE, NIL, POSITIVE
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, add, div, exp, log, mul, neg, power, sub, sym
+from derive.terms.build import ONE, ZERO, add, div, exp, log, mul, neg, power, sub
 from derive.terms.operators import SCOPE
 
 TRANSCENDENTAL = frozenset({"exp", "log", "sin", "cos", "asin", "atan", "erf"})
@@ -33,10 +33,6 @@ def stripped(region: Region, term: Term) -> Term:
 @lru_cache(maxsize=4096)
 def core(goal: Goal) -> Term:
     return stripped(goal.region, goal.gap)
-
-
-def letters(term: Term) -> list[Term]:
-    return [sym(name) for name in sorted(term.free) if not name.endswith(("_", "()"))]
 
 
 def is_transcendental(atom: Term) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from derive.terms.build import rebuild
+from derive.terms.inspection import is_letter
 from derive.terms.letters import MeaningError, Sequent
 from derive.terms.operators import SCOPE
 from derive.terms.substitution import names_in, substitute
@@ -73,7 +74,7 @@ def _implicit(derivative: Term, sequent: Sequent) -> Iterator[str]:
         if given.op == "eq" and letter.data in given.free and given.args[0] is not letter:
             for name in sorted(given.free & body.free - letter.free):
                 is_usual = (letter.data, name) == ("x", "y")
-                if (is_usual or letter.data not in body.free) and not name.endswith(("_", "()")):
+                if (is_usual or letter.data not in body.free) and is_letter(name):
                     yield name
 
 

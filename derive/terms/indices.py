@@ -19,6 +19,7 @@ from derive.terms.build import (
     mul,
     num,
 )
+from derive.terms.inspection import subscripts
 from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, Sequent, items_of
 from derive.terms.operators import RANGED, SCOPE
 from derive.terms.substitution import fresh, names_in, substitute
@@ -39,12 +40,6 @@ def for_each(index: Term, condition: Term, formula: Term) -> Term:
 
 def over_family(family: Term, formula: Term) -> Term:
     return for_each(family.args[0], in_range(family.args[0], *family.args[2:]), formula)
-
-
-def _subscripts(node: Term) -> tuple[Term, ...]:
-    if node.op == "at":
-        return node.args
-    return node.args[:1] if node.op == "call" and node.data.endswith("_") else ()
 
 
 def _split(index: Term) -> tuple[Term, Fraction]:
@@ -71,7 +66,7 @@ def _extent(index: Term, ranges: Mapping[Term, Range]) -> Range:
 
 
 def _uses(term: Term, ranges: Mapping[Term, Range]) -> Iterator[tuple[Slot, Term, Range]]:
-    for position, index in enumerate(_subscripts(term)):
+    for position, index in enumerate(subscripts(term)):
         yield (term.data.removesuffix("_"), position), index, _extent(index, ranges)
     scope, inside = SCOPE.get(term.op, 0), ranges
     if term.op in RANGED:
@@ -125,7 +120,7 @@ class _Indices:
             return True
         if given.op == "eq" and given.args[0].op == "at":
             return all(letter.data in side.free for side in given.args)
-        entries = {node for node in given.walk() if letter.data in node.free and _subscripts(node)}
+        entries = {node for node in given.walk() if letter.data in node.free and subscripts(node)}
         return len({entry.data for entry in entries}) < len(entries)
 
     def _linked(self, slots: set[Slot]) -> tuple[set[Slot], Fraction]:

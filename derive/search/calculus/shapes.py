@@ -13,6 +13,7 @@ from derive.kernel.region import Region
 from derive.search.shapes import roots, solve_for
 from derive.terms import Term
 from derive.terms.build import ONE, PI, ZERO, add, apply, div, exp, log, mul, ne, neg, power, sqrt, sub
+from derive.terms.inspection import is_whole_power
 
 EULER = exp(1)
 """The base under which `powers` files an exponential."""
@@ -79,7 +80,7 @@ def coefficients(region: Region, term: Term, x: Term) -> list[Term] | None:
 
 
 def is_rational(term: Term, x: Term) -> bool:
-    if term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1:
+    if is_whole_power(term):
         return is_rational(term.args[0], x)
     if term.op in ("add", "mul"):
         return all(is_rational(arg, x) for arg in term.args)

@@ -11,11 +11,12 @@ from derive.kernel.rule import subgoals
 from derive.kernel.signs import NONNEGATIVE
 from derive.search.engine import Search
 from derive.search.script import Script, defined_then
-from derive.search.shapes import bounds, letters
+from derive.search.shapes import bounds
 from derive.search.sums import steps
-from derive.search.sums.views import BINDERS, COUNTED, connected, has_unknowns, normal_or_none, outermost
+from derive.search.sums.views import BINDERS, COUNTED, has_unknowns, normal_or_none, outermost
 from derive.terms import Term
 from derive.terms.build import ONE, ZERO, add, apply, div, le, lt, mul, num, sub
+from derive.terms.inspection import connected, letters
 from derive.terms.substitution import substitute
 
 _DELAYS = (1, 2, 3, 4, 6, 9, 15)

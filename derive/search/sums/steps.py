@@ -22,7 +22,6 @@ from derive.search.sums.views import (
     COUNTED,
     alike,
     binders_of,
-    connected,
     has_unknowns,
     normal_or_none,
     outermost,
@@ -46,6 +45,7 @@ from derive.terms.build import (
     sub,
     sym,
 )
+from derive.terms.inspection import connected
 from derive.terms.operators import COMPARISONS, SCOPE
 from derive.terms.substitution import fresh, instance, names_in, substitute
 

@@ -12,6 +12,7 @@ from derive.kernel.normal_form import to_term
 from derive.kernel.region import Region
 from derive.terms import Term
 from derive.terms.build import ZERO
+from derive.terms.inspection import connected
 from derive.terms.operators import COMPARISONS, SCOPE
 from derive.terms.substitution import instance
 
@@ -39,14 +40,6 @@ def stated(goal: Goal) -> list[Term]:
     """The hypotheses that compare numbers and share a name with the claim, directly or through each other."""
     facts = [fact for fact in goal.hypotheses if fact.op in COMPARISONS and not is_judgement(fact)]
     return connected(facts, goal.claim) if goal.claim.free else facts
-
-
-def connected(facts: list[Term], claim: Term) -> list[Term]:
-    names, size = claim.free, -1
-    while size != len(names):
-        size = len(names)
-        names = names.union(*(fact.free for fact in facts if fact.free & names))
-    return [fact for fact in facts if fact.free <= names]
 
 
 def binders_of(goal: Goal, ops: Collection[str] = BINDERS) -> list[Term]:

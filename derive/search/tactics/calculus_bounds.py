@@ -13,7 +13,7 @@ from derive.search.calculus import Evaluator, binders_in
 from derive.search.calculus.extrema import candidate_points
 from derive.search.calculus.shapes import coefficients, has_unknowns, pieces
 from derive.search.engine import Search
-from derive.search.shapes import letters, solve_for
+from derive.search.shapes import solve_for
 from derive.search.tactic import tactic
 from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
@@ -43,6 +43,7 @@ from derive.terms.build import (
     sqrt,
     sub,
 )
+from derive.terms.inspection import letters
 from derive.terms.substitution import instance, names_in, substitute
 
 _MEMBERS = 3

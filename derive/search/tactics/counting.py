@@ -14,13 +14,14 @@ from derive.kernel.signs import NONNEGATIVE, POSITIVE
 from derive.search.bounding import wants_upper_bound
 from derive.search.engine import Search
 from derive.search.script import Script
-from derive.search.shapes import collected, core, is_scalar, letters, sides, solve_for
+from derive.search.shapes import collected, core, is_scalar, sides, solve_for
 from derive.search.sums import steps
 from derive.search.sums.steps import counting_fact
 from derive.search.sums.views import BINDERS, is_inequality, outermost
 from derive.search.tactic import tactic
 from derive.terms import Term
 from derive.terms.build import ONE, ZERO, add, apply, div, le, log, lt, mul, sub, summands, sym
+from derive.terms.inspection import letters
 from derive.terms.substitution import substitute
 
 _FACTORIALS = ("factorial", "binomial", "gamma")

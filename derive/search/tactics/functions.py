@@ -10,11 +10,12 @@ from derive.search.engine import Search
 from derive.search.script import Script
 from derive.search.sums import steps
 from derive.search.sums.functions import arguments, declarations
-from derive.search.sums.views import connected, has_unknowns, outermost, stated
+from derive.search.sums.views import has_unknowns, outermost, stated
 from derive.search.tactic import tactic
 from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
 from derive.terms.build import all_of, conjuncts
+from derive.terms.inspection import connected
 from derive.terms.operators import SCOPE
 
 

@@ -7,7 +7,7 @@ from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.search.engine import Search
 from derive.search.script import Script
-from derive.search.shapes import is_scalar, letters
+from derive.search.shapes import is_scalar
 from derive.search.sums import steps
 from derive.search.sums.induction import counters, inductions, integer_ends, one_at_a_time
 from derive.search.sums.views import COUNTED, outermost
@@ -26,6 +26,7 @@ from derive.terms.build import (
     split_coefficient,
     summands,
 )
+from derive.terms.inspection import letters
 from derive.terms.substitution import substitute
 
 _MOST_VALUES = 12

@@ -12,11 +12,12 @@ from derive.kernel.rules.slope import CLOSED
 from derive.numeric import enclose
 from derive.search.engine import Search
 from derive.search.narrowing import facts_about, tidied
-from derive.search.shapes import bounds, core, has_binders, is_scalar, letters, transcendental_atoms
+from derive.search.shapes import bounds, core, has_binders, is_scalar, transcendental_atoms
 from derive.search.tactic import tactic
 from derive.search.tactics.slopes import end_kind, landmarks, vanishes
 from derive.terms import Term
 from derive.terms.build import FALSE, TRUE, le, num
+from derive.terms.inspection import letters
 
 _FEW, _MANY = 40, 700
 _MAX_ORDER = 14

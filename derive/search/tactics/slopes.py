@@ -21,7 +21,6 @@ from derive.search.shapes import (
     has_binders,
     is_scalar,
     is_transcendental,
-    letters,
     monomial_term,
     roots,
     transcendental_atoms,
@@ -49,6 +48,7 @@ from derive.terms.build import (
     num,
     sub,
 )
+from derive.terms.inspection import letters
 from derive.terms.substitution import substitute
 
 _SMOOTH_ENOUGH = frozenset({"floor", "ceiling", "factorial", "binomial", "cases", "indicator", "min", "max"})

@@ -14,7 +14,6 @@ from derive.search.shapes import (
     core,
     has_binders,
     is_scalar,
-    letters,
     linear_parts,
     solve_for,
     stripped,
@@ -23,6 +22,7 @@ from derive.search.shapes import (
 from derive.search.tactic import tactic
 from derive.terms import Term
 from derive.terms.build import ZERO, apply, div, le, lt, mul, neg, split_coefficient, sub
+from derive.terms.inspection import letters
 from derive.terms.substitution import names_in, substitute
 
 

@@ -13,7 +13,6 @@ from derive.search.matching import factors_of
 from derive.search.probability.events import threshold, unscaled
 from derive.search.probability.variables import is_probability, is_random, limits, means_in
 from derive.search.script import Script
-from derive.search.shapes import letters
 from derive.search.tactic import focus, tactic
 from derive.terms import Term
 from derive.terms.build import (
@@ -36,6 +35,7 @@ from derive.terms.build import (
     sub,
     summands,
 )
+from derive.terms.inspection import letters
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance, substitute
 
