@@ -15,8 +15,9 @@ from derive.kernel import signs
 from derive.kernel.errors import RuleError
 from derive.kernel.goal import Goal
 from derive.kernel.normal_form import to_term
-from derive.kernel.polynomial import UNIT, Monomial, constant, fraction
+from derive.kernel.polynomial import UNIT, Monomial, constant
 from derive.kernel.region import Region, region_of
+from derive.numeric.values import fraction
 from derive.terms import Term
 from derive.terms.build import TWO, ZERO, add, apply, conjuncts, exp, le, log, mul, neg, power, sub, sym
 from derive.terms.operators import FUNCTIONS, SCOPE

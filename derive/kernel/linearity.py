@@ -14,6 +14,7 @@ from derive.terms.build import (
     add,
     all_of,
     conjuncts,
+    factors_of,
     implies,
     in_range,
     mul,
@@ -28,7 +29,7 @@ _ENTERED = LINEAR | {"product", "maximum", "minimum"}
 
 def inner_sum(body: Term, letter: Term) -> tuple[Term, Term] | None:
     """Writes the body as a finite sum that depends on the letter, times a cofactor."""
-    factors = body.args if body.op == "mul" else (body,)
+    factors = factors_of(body)
     for place, factor in enumerate(factors):
         base, exponent = factor.args if factor.op == "pow" else (factor, ONE)
         is_natural = exponent.op == "num" and exponent.data in (1, 2, 3, 4)

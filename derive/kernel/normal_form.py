@@ -19,8 +19,9 @@ from derive.kernel import polynomial as poly
 from derive.kernel import special_forms
 from derive.kernel.errors import RuleError, require
 from derive.kernel.functions import FACTS
-from derive.kernel.polynomial import Exponent, Monomial, Polynomial, atom, constant, fraction
+from derive.kernel.polynomial import Exponent, Monomial, Polynomial, atom, constant
 from derive.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from derive.numeric.values import fraction
 from derive.terms import Term
 from derive.terms.build import MINUS_ONE, ONE, add, all_of, apply, exp, le, log, lt, mul, neg, num, power, sub
 

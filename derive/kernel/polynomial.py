@@ -8,6 +8,7 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly_ctx
 
 from derive.kernel.errors import require
+from derive.numeric.values import fraction, rational
 from derive.terms import Term
 
 Exponent = int | Fraction
@@ -20,17 +21,13 @@ MAX_PRODUCT = 40_000
 _MAX_FACTORED_DEGREE = 200
 
 
-def fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
-
-
 def exponent_of(value: Exponent) -> Exponent:
     # Plain integers hash many times faster than fractions.
     return value.numerator if value.denominator == 1 else value
 
 
 def constant(value: Exponent) -> Polynomial:
-    return {UNIT: fmpq(value.numerator, value.denominator)} if value else {}
+    return {UNIT: rational(value)} if value else {}
 
 
 def atom(base: Term, exponent: Exponent = 1) -> Polynomial:
@@ -50,7 +47,7 @@ def total(polynomials: Iterable[Polynomial]) -> Polynomial:
 
 
 def scaled(polynomial: Polynomial, factor: Exponent) -> Polynomial:
-    multiplier = fmpq(factor.numerator, factor.denominator)
+    multiplier = rational(factor)
     return {monomial: coefficient * multiplier for monomial, coefficient in polynomial.items()} if factor else {}
 
 

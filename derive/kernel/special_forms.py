@@ -14,9 +14,10 @@ from derive.kernel import polynomial as poly
 from derive.kernel.domain import is_judgement
 from derive.kernel.errors import RuleError, require
 from derive.kernel.functions import FACTS
-from derive.kernel.polynomial import UNIT, Polynomial, atom, fraction
+from derive.kernel.polynomial import UNIT, Polynomial, atom
 from derive.kernel.signs import NONNEGATIVE, NONPOSITIVE
 from derive.numeric import enclose
+from derive.numeric.values import fraction
 from derive.terms import Term
 from derive.terms.build import (
     FALSE,

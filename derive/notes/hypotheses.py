@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from derive.terms import Term
+from derive.terms.letters import member_of
 from derive.terms.substitution import names_in
 from derive.terms.term import head_name
 
@@ -62,6 +63,5 @@ def _declared_random(formula: Term) -> tuple[Term, ...]:
 
 
 def _heads(item: Term) -> list[str]:
-    if item.op == "family":
-        return _heads(item.args[1])
-    return [head_name(item)] if item.op in ("sym", "at", "call") else []
+    member = member_of(item)
+    return [head_name(member)] if member.op in ("sym", "at", "call") else []

@@ -84,7 +84,7 @@ class Expander:
     def _factor_outside(self, binder: Term) -> Term | None:
         """The binder with the factors that hold this letter in front, if that leaves it free of the letter."""
         index, body, *ends = binder.args
-        factors = body.args if body.op == "mul" else (body,)
+        factors = build.factors_of(body)
         inner = binder.with_args((index, build.mul(*(part for part in factors if index.data in part.free)), *ends))
         outer = (part for part in factors if index.data not in part.free)
         return None if self.letter.data in inner.free else build.mul(*outer, inner)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from derive.notation import plain
 from derive.terms import build
-from derive.terms.build import ONE, TWO, num
+from derive.terms.build import ONE, TWO, factors_of, num, summands
 from derive.terms.operators import CONNECTIVES, RANGED, RELATIONS, SCOPE
 from derive.terms.term import Term
 
@@ -81,7 +81,7 @@ def negated(term: Term) -> Term:
 def shifted(term: Term, step: int) -> Term:
     if term.op == "num":
         return written_number(term.data + step)
-    *rest, last = term.args if term.op == "add" else (term,)
+    *rest, last = summands(term)
     constant = (
         last.data if last.op == "num" else -last.args[0].data if last.op == "neg" and last.args[0].op == "num" else None
     )
@@ -107,7 +107,7 @@ def scaled(term: Term, factor: Fraction) -> Term:
 
 
 def _coefficient(term: Term) -> tuple[Fraction, tuple[Term, ...]]:
-    first, *rest = term.args if term.op == "mul" else (term,)
+    first, *rest = factors_of(term)
     if first.op == "div" and all(part.op == "num" and part.data for part in first.args):
         return first.args[0].data / first.args[1].data, tuple(rest)
     return (first.data, tuple(rest)) if first.op == "num" and first.data else (Fraction(1), (first, *rest))
@@ -178,7 +178,7 @@ def function_edits(site: Site, letters: list[Term]) -> Iterator[Edit]:
 
 
 def _with_factor(term: Term, letter: Term) -> Term:
-    first, *rest = term.args if term.op == "mul" else (term,)
+    first, *rest = factors_of(term)
     return Term("mul", (first, letter, *rest) if first.op == "num" else (letter, first, *rest))
 
 

@@ -65,7 +65,7 @@ class Fitter:
         if statement.op != "eq":
             return
         left, right = statement.args
-        parts = right.args if right.op == "add" else (right,)
+        parts = build.summands(right)
 
         def extended(extra: Term) -> Term:
             return statement.with_args((left, Term("add", (*parts, extra))))

@@ -18,11 +18,11 @@ from derive.sampling.unrolling import NoModel, Unroller, condition_of, integer_r
 from derive.terms import build
 from derive.terms.build import FALSE, TRUE, conjuncts, num
 from derive.terms.inspection import subscripts
+from derive.terms.operators import PROPERTIES
 from derive.terms.substitution import instance, substitute, substitute_function
 from derive.terms.term import Term
 
 OBJECTS = frozenset({"at", "call", "member"}) | AVERAGES
-_PROPERTIES = ("shape", "lipschitz")
 _SIZES = (1, 2, 3, 4, 5, 0, 6, 8, 10, 12, 16, 20, 30, 50)
 _PROBES = tuple(num(Fraction(text)) for text in ("0", "1", "-1", "3", "-1000", "1000", "1e-20", "-1e-20"))
 _INDEX_PROBES = (0, 1, 2, 3, 10, 100)
@@ -159,11 +159,11 @@ def _build(hypotheses: tuple[Term, ...], terms: tuple[Term, ...], layout: Layout
         raise NoModel
     random = random_names((*hypotheses, *terms))
     declarations = tuple(fact for fact in facts if fact.op in DECLARATIONS)
-    properties = [fact for fact in facts if fact.op in _PROPERTIES]
-    formulas = [fact for fact in facts if fact.op not in DECLARATIONS and fact.op not in _PROPERTIES] + carried
+    properties = [fact for fact in facts if fact.op in PROPERTIES]
+    formulas = [fact for fact in facts if fact.op not in DECLARATIONS and fact.op not in PROPERTIES] + carried
     # A set that also occurs as a number, as in |T|, would be given an unrelated value there.
     sets = {name.data for name, _ in members}
-    if any(formula.ops & (DECLARATIONS | set(_PROPERTIES)) or formula.free & sets for formula in formulas):
+    if any(formula.ops & (DECLARATIONS | PROPERTIES) or formula.free & sets for formula in formulas):
         raise NoModel
     definitions = [(name, Term("finite", elements)) for name, elements in members]
     formulas, conditions = _with_formulas([*declarations, *formulas], properties, random, layout, definitions)

@@ -10,7 +10,7 @@ from derive.kernel.errors import RuleError
 from derive.kernel.region import Region
 from derive.kernel.rules.lemmas import instantiated
 from derive.terms import Term
-from derive.terms.build import ONE, add, div, is_infinite, mul, power, sub, summands, sym
+from derive.terms.build import ONE, add, div, factors_of, is_infinite, mul, power, sub, summands, sym
 from derive.terms.operators import COMPARISONS, CONNECTIVES, SCOPE
 from derive.terms.substitution import fresh, instance, names_in
 from derive.terms.term import head_name
@@ -52,10 +52,6 @@ def filled(pattern: Term, values: Values) -> Term:
 @lru_cache(maxsize=4096)
 def _filled(pattern: Term, pairs: tuple[tuple[Term, Term], ...]) -> Term:
     return instantiated(pattern, dict(pairs)) if pairs else pattern
-
-
-def factors_of(term: Term) -> tuple[Term, ...]:
-    return term.args if term.op == "mul" else (term,)
 
 
 class Matcher:

@@ -31,6 +31,7 @@ def apply(op: str, *args: Operand) -> Term:
 ZERO, ONE, TWO, MINUS_ONE, HALF = num(0), num(1), num(2), num(-1), num(Fraction(1, 2))
 PI, INFINITY = Term("pi"), Term("infinity")
 MINUS_INFINITY = Term("mul", (MINUS_ONE, INFINITY))
+EULER = Term("exp", (ONE,))
 TRUE, FALSE = Term("true"), Term("false")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from derive.terms.dependents import Dependents, refuse_implicit_functions
 from derive.terms.letters import Sequent, rewrite
+from derive.terms.operators import PROPERTIES
 from derive.terms.substitution import fresh, substitute, substitute_function
 from derive.terms.term import Term, head_name
 
@@ -93,7 +94,7 @@ def _defines_function(given: Term, sequent: Sequent) -> bool:
     if given.op == "defines":
         return True
     # f(a) = 0, or f(x) = x for an f that is known only as convex, speaks of one point.
-    described = any(other.op in ("shape", "lipschitz") and head_name(left) in other.free for other in sequent.givens)
+    described = any(other.op in PROPERTIES and head_name(left) in other.free for other in sequent.givens)
     return not (described or _is_at_a_point(left, right)) and any(letter.data in right.free for letter in left.args)
 
 

@@ -18,10 +18,11 @@ from derive.terms.build import (
     le,
     mul,
     num,
+    summands,
 )
 from derive.terms.inspection import subscripts
-from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, Sequent, items_of
-from derive.terms.operators import RANGED, SCOPE
+from derive.terms.letters import ASIDE, DECLARATIONS, Sequent, items_of
+from derive.terms.operators import PROPERTIES, RANGED, SCOPE
 from derive.terms.substitution import fresh, names_in, substitute
 from derive.terms.term import Term
 
@@ -44,7 +45,7 @@ def over_family(family: Term, formula: Term) -> Term:
 
 def _split(index: Term) -> tuple[Term, Fraction]:
     """The index as a term plus a number."""
-    parts = index.args if index.op == "add" else (index,)
+    parts = summands(index)
     return add(*(part for part in parts if part.op != "num")), sum((p.data for p in parts if p.op == "num"), Fraction())
 
 

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from derive.terms.build import conjuncts, rebuild
+from derive.terms.operators import PROPERTIES
 from derive.terms.term import Term, head_name
 
 DECLARATIONS = frozenset({"declare", "distributed", "copy"})
-PROPERTIES = frozenset({"shape", "lipschitz"})
-"""Formulas about a function as a whole, whose argument is a placeholder."""
 ASIDE = "aside"
 """Holds terms that are translated along with a claim, and say nothing about it."""
 

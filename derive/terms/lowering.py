@@ -8,15 +8,13 @@ from derive.terms import build
 from derive.terms.build import TRUE, all_of, any_of, apply, div, eq, integer, le, log, lt, power
 from derive.terms.term import Term
 
-_EULER = build.exp(1)
-
 _MEANINGS: dict[str, Callable[..., Term]] = {
-    "e": lambda: _EULER,
+    "e": lambda: build.EULER,
     "neg": build.neg,
     "div": div,
     "sqrt": build.sqrt,
     "root": lambda value, degree: power(value, div(1, degree)),
-    "pow": lambda base, exponent: build.exp(exponent) if base is _EULER else power(base, exponent),
+    "pow": lambda base, exponent: build.exp(exponent) if base is build.EULER else power(base, exponent),
     "logbase": lambda value, base: div(log(value), log(base)),
     "positive_part": lambda value: apply("max", value, 0),
     "cot": lambda angle: div(apply("cos", angle), apply("sin", angle)),

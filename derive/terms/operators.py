@@ -90,3 +90,5 @@ SCOPE: dict[str, int] = {
 COMPARISONS = frozenset({"lt", "le", "eq", "ne"})
 RELATIONS = COMPARISONS | {"gt", "ge", "lesssim", "approx", "defines"}
 CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "implies", "iff"})
+PROPERTIES = frozenset({"shape", "lipschitz"})
+"""Formulas about a function as a whole, whose argument is a placeholder."""

@@ -27,8 +27,8 @@ from derive.terms.build import (
     sub,
 )
 from derive.terms.indices import for_each, over_family
-from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, MeaningError, Sequent, member_of
-from derive.terms.operators import COMPARISONS, CONNECTIVES, RANGED, SCOPE
+from derive.terms.letters import ASIDE, DECLARATIONS, MeaningError, Sequent, member_of
+from derive.terms.operators import COMPARISONS, CONNECTIVES, PROPERTIES, RANGED, SCOPE
 from derive.terms.randomness import AVERAGES, conditions, is_formula
 from derive.terms.substitution import fresh
 from derive.terms.term import Term, head_name

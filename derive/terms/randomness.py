@@ -7,18 +7,8 @@ where usage does not settle it, the author is asked.
 from collections.abc import Iterator
 
 from derive.terms.definitions import defined_by
-from derive.terms.letters import (
-    ASIDE,
-    DECLARATIONS,
-    PROPERTIES,
-    MeaningError,
-    Sequent,
-    items_of,
-    member_of,
-    rewrite,
-    shown,
-)
-from derive.terms.operators import RANGED, SCOPE
+from derive.terms.letters import ASIDE, DECLARATIONS, MeaningError, Sequent, items_of, member_of, rewrite, shown
+from derive.terms.operators import PROPERTIES, RANGED, SCOPE
 from derive.terms.term import Term, head_name
 
 AVERAGES = frozenset({"E", "P", "Var", "Cov"})

@@ -10,7 +10,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from derive.terms import build, sympy_functions
-from derive.terms.build import HALF, INFINITY, ONE, TRUE, TWO, ZERO, apply, num, sym
+from derive.terms.build import HALF, INFINITY, ONE, TRUE, TWO, ZERO, apply, factors_of, num, sym
 from derive.terms.operators import CONNECTIVES, RELATIONS
 from derive.terms.substitution import substitute
 from derive.terms.sympy_functions import Declaration, Opaque, OpaqueFormula, Unevaluated, free_letters
@@ -54,7 +54,7 @@ def _joined(op: str, parts: list[Term]) -> Term:
 def _times(left: Term, right: Term) -> Term:
     if left.op == "neg":
         return apply("neg", _times(left.args[0], right))
-    return right if left is ONE else apply("mul", *(left.args if left.op == "mul" else (left,)), right)
+    return right if left is ONE else apply("mul", *factors_of(left), right)
 
 
 def _event(term: Term) -> Term:

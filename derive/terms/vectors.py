@@ -20,8 +20,8 @@ from derive.terms.build import (
 )
 from derive.terms.build import sub as subtract
 from derive.terms.indices import for_each
-from derive.terms.letters import ASIDE, DECLARATIONS, PROPERTIES, MeaningError, Sequent, member_of, shown
-from derive.terms.operators import SCOPE
+from derive.terms.letters import ASIDE, DECLARATIONS, MeaningError, Sequent, member_of, shown
+from derive.terms.operators import PROPERTIES, SCOPE
 from derive.terms.substitution import fresh
 from derive.terms.term import Term, head_name
 

@@ -6,6 +6,7 @@ from derive.kernel.goal import Goal
 from derive.kernel.rule import rule
 from derive.terms import Term
 from derive.terms.build import all_of, apply, conjuncts, eq, implies, is_infinite, negate
+from derive.terms.operators import PROPERTIES
 from derive.terms.substitution import instance, names_in, substitute
 
 
@@ -112,5 +113,5 @@ def eliminate(goal: Goal, old: Term, new: Term) -> tuple[Goal, ...]:
 def _require_values(old: Term, new: Term, *formulas: Term) -> None:
     """Infinity is no value, and neither is the f(x) in `f(x) is convex`, which names a function."""
     require(not is_infinite(old) and not is_infinite(new), "an equation between numbers")
-    named = (part.args[0] for formula in formulas for part in formula.walk() if part.op in ("shape", "lipschitz"))
+    named = (part.args[0] for formula in formulas for part in formula.walk() if part.op in PROPERTIES)
     require(old not in named, "a value, not the name of a function")

@@ -5,6 +5,7 @@ from derive.kernel.goal import Goal
 from derive.kernel.rule import rule
 from derive.terms import Term
 from derive.terms.build import add, apply, implies, is_infinite, le, mul, sub
+from derive.terms.operators import PROPERTIES
 from derive.terms.substitution import instance
 
 
@@ -14,7 +15,7 @@ def value_at(declaration: Term, point: Term) -> Term:
 
 
 def _letters(goal: Goal, declaration: Term, *terms: Term) -> tuple[Term, Term]:
-    require(declaration.op in ("shape", "lipschitz") and declaration in goal.region.facts, "a declared function")
+    require(declaration.op in PROPERTIES and declaration in goal.region.facts, "a declared function")
     function = declaration.args[0]
     require(function.op == "call" and len(function.args) == 1 + function.data.endswith("_"), "one argument")
     require(not any("vector" in term.ops for term in (goal.claim, *goal.region.facts, *terms)), "a function of numbers")

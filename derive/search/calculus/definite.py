@@ -7,9 +7,10 @@ from derive.kernel.closed_forms import INTEGRALS, X
 from derive.kernel.derivative import differentiate
 from derive.search.calculus.evaluation import Steps, step
 from derive.search.calculus.integrand import OpenIntegral
-from derive.search.calculus.shapes import EULER, coefficients, natural, pieces, powers, unless_refused
+from derive.search.calculus.shapes import coefficients, natural, pieces, powers, unless_refused
 from derive.terms import Term
 from derive.terms.build import (
+    EULER,
     HALF,
     INFINITY,
     MINUS_INFINITY,

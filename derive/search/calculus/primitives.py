@@ -9,7 +9,6 @@ from derive.kernel.growth import sign_of
 from derive.kernel.region import Region
 from derive.search.calculus.partial_fractions import PartialFraction, partial_fractions
 from derive.search.calculus.shapes import (
-    EULER,
     coefficients,
     is_rational,
     is_zero,
@@ -23,6 +22,7 @@ from derive.search.calculus.substitutions import substitutions
 from derive.search.engine import Search
 from derive.terms import Term
 from derive.terms.build import (
+    EULER,
     HALF,
     ONE,
     PI,

@@ -12,10 +12,9 @@ from derive.kernel.normal_form import to_term
 from derive.kernel.region import Region
 from derive.search.shapes import roots, solve_for
 from derive.terms import Term
-from derive.terms.build import ONE, PI, ZERO, add, apply, div, exp, log, mul, ne, neg, power, sqrt, sub
+from derive.terms.build import EULER, ONE, PI, ZERO, add, apply, div, log, mul, ne, neg, power, sqrt, sub
 from derive.terms.inspection import is_whole_power
 
-EULER = exp(1)
 """The base under which `powers` files an exponential."""
 
 _TURNS = 12

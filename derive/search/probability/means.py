@@ -15,7 +15,6 @@ from derive.kernel.plan import Plan
 from derive.kernel.polynomial import Monomial, ordered
 from derive.kernel.rule import subgoals
 from derive.kernel.rules.independence import diagonal_form
-from derive.search.matching import factors_of
 from derive.search.probability.events import for_every_index, with_connectives
 from derive.search.probability.named import Named, has_tails
 from derive.search.probability.steps import Step, after, by_termwise
@@ -36,6 +35,7 @@ from derive.terms.build import (
     add,
     apply,
     exp,
+    factors_of,
     in_range,
     mul,
     ne,

@@ -15,7 +15,21 @@ from derive.kernel.region import Region
 from derive.kernel.rules.lemmas import at_values
 from derive.kernel.signs import NONNEGATIVE, NONPOSITIVE
 from derive.terms import Term
-from derive.terms.build import ZERO, add, all_of, apply, div, is_infinite, mul, neg, power, sqrt, sub, summands
+from derive.terms.build import (
+    ZERO,
+    add,
+    all_of,
+    apply,
+    div,
+    factors_of,
+    is_infinite,
+    mul,
+    neg,
+    power,
+    sqrt,
+    sub,
+    summands,
+)
 from derive.terms.substitution import instance
 
 _MOST_CASES = 8
@@ -139,7 +153,7 @@ def affine(region: Region, term: Term, w: Term) -> tuple[Term, Term, Term] | Non
     random = [part for part in parts if is_random(part, w)]
     if len(random) != 1:
         return None
-    factors = random[0].args if random[0].op == "mul" else (random[0],)
+    factors = factors_of(random[0])
     scale = mul(*(factor for factor in factors if not is_random(factor, w)))
     core = mul(*(factor for factor in factors if is_random(factor, w)))
     shift = add(*(part for part in parts if not is_random(part, w)))

@@ -2,12 +2,13 @@
 
 from derive.kernel.goal import Goal
 from derive.terms import Term
+from derive.terms.operators import PROPERTIES
 from derive.terms.term import head_name
 
 
 def declarations(goal: Goal, *kinds: str) -> list[Term]:
     """The shapes among these, or `lipschitz`, that the hypotheses give to functions in the claim."""
-    declared = (fact for fact in goal.hypotheses if fact.op in ("shape", "lipschitz"))
+    declared = (fact for fact in goal.hypotheses if fact.op in PROPERTIES)
     return [fact for fact in declared if (fact.data or fact.op) in kinds and head_name(fact.args[0]) in goal.claim.free]
 
 

@@ -38,7 +38,7 @@ from derive.search.tactic import tactic
 from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
 from derive.terms.build import ONE, ZERO, all_of, apply, div, le, lt, mul, neg, sub
-from derive.terms.operators import COMPARISONS, SCOPE
+from derive.terms.operators import COMPARISONS, PROPERTIES, SCOPE
 from derive.terms.substitution import substitute
 
 
@@ -90,7 +90,7 @@ def both_signs(goal: Goal, search: Search) -> Iterator[Plan]:
 
 
 def _has_shapes(goal: Goal) -> bool:
-    return any(fact.ops & {"shape", "lipschitz"} and fact.free & goal.claim.free for fact in goal.hypotheses)
+    return any(fact.ops & PROPERTIES and fact.free & goal.claim.free for fact in goal.hypotheses)
 
 
 def _is_natural(step: Plan) -> bool:

@@ -18,7 +18,7 @@ from derive.search.sums.steps import counting_fact
 from derive.search.sums.views import BINDERS, alike, is_inequality, opened, outermost
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, add, apply, div, eq, le, lt, mul, num, power, sub
+from derive.terms.build import ONE, ZERO, add, apply, div, eq, factors_of, le, lt, mul, num, power, sub
 from derive.terms.substitution import instance, substitute
 
 _HIGHEST_MOMENT = 3
@@ -38,7 +38,7 @@ def _binomial_sums(goal: Goal) -> Iterator[tuple[Term, Term, Region, Term, Term]
 def _as_powers(term: Term, k: Term, n: Term, region: Region) -> tuple[Term, Term, Term]:
     """x, y and the rest, in term = x^k y^(n - k) rest."""
     x, y, rest = ONE, ONE, ONE
-    for factor in term.args if term.op == "mul" else (term,):
+    for factor in factors_of(term):
         base, exponent = (
             factor.args
             if factor.op == "pow"

@@ -20,7 +20,7 @@ from derive.search.sums.steps import counting_fact
 from derive.search.sums.views import BINDERS, is_inequality, outermost
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, add, apply, div, le, log, lt, mul, sub, summands, sym
+from derive.terms.build import ONE, ZERO, add, apply, div, factors_of, le, log, lt, mul, sub, summands, sym
 from derive.terms.inspection import letters
 from derive.terms.substitution import substitute
 
@@ -120,7 +120,7 @@ def _bounds_by_precision(region: Region, logarithm: Term, from_below: bool) -> l
 
 def _grows(monomial: Term) -> bool:
     """Whether it is of the order of n or n log n, and not of log n or less."""
-    return any(factor.op == "sym" for factor in (monomial.args if monomial.op == "mul" else (monomial,)))
+    return any(factor.op == "sym" for factor in factors_of(monomial))
 
 
 @tactic(cost=0, order=47)

@@ -16,14 +16,14 @@ from derive.search.tactics.arithmetic import BY_ARITHMETIC
 from derive.terms import Term
 from derive.terms.build import all_of, conjuncts
 from derive.terms.inspection import connected
-from derive.terms.operators import SCOPE
+from derive.terms.operators import PROPERTIES, SCOPE
 
 
 def _shapes_of_members(script: Script) -> None:
     """From `every f_i is convex`, that the f_i at hand are."""
     goal = script.goal
     for fact in goal.hypotheses:
-        if fact.op == "forall" and fact.ops & {"shape", "lipschitz"}:
+        if fact.op == "forall" and fact.ops & PROPERTIES:
             for use in outermost([goal.claim], ("call",)):
                 if len(use.args) == 2 and use.free & fact.free:
                     script.apply(Plan("special_case", (fact, use.args[0])))
@@ -40,7 +40,7 @@ def _slope(goal: Goal, declaration: Term, point: Term) -> Term:
 def use_shapes(goal: Goal, search: Search) -> Iterator[Plan]:
     if "call" not in goal.claim.ops or goal.claim.op in SCOPE or "defined" in goal.claim.ops:
         return
-    if not any(fact.ops & {"shape", "lipschitz"} for fact in goal.hypotheses):
+    if not any(fact.ops & PROPERTIES for fact in goal.hypotheses):
         return
     script = Script(goal, search, 1)
     _shapes_of_members(script)

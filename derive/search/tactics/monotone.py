@@ -9,6 +9,7 @@ from derive.kernel.plan import Plan
 from derive.kernel.polynomial import Polynomial
 from derive.kernel.region import atoms
 from derive.kernel.signs import NONNEGATIVE, POSITIVE
+from derive.numeric.values import fraction
 from derive.search.engine import Search
 from derive.search.shapes import collected, core, has_binders, monomial_term, sides, transcendental_atoms
 from derive.search.tactic import tactic
@@ -157,7 +158,7 @@ def compare_angles(goal: Goal, search: Search) -> Iterator[Plan]:
     if goal.is_comparison and goal.claim.op == "eq" and goal.claim.ops & {"atan", "asin", "acos"}:
         gap = core(goal)
         polynomial = goal.region.algebra.expand(gap)
-        sizes = [abs(poly.fraction(c)) for m, c in polynomial.items() if monomial_term(m).op in ("atan", "asin")]
+        sizes = [abs(fraction(c)) for m, c in polynomial.items() if monomial_term(m).op in ("atan", "asin")]
         if sizes:
             weight = goal.region.algebra.normal(mul(gap, power(mul(min(sizes), goal.gap), -1)))
             yield Plan("scale", (weight,), (None, Plan("sine_of_gap")))

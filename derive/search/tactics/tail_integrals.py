@@ -13,12 +13,27 @@ from derive.kernel.rules.lemmas import at_values
 from derive.kernel.signs import NONNEGATIVE
 from derive.search.bounding import wants_upper_bound
 from derive.search.engine import Search
-from derive.search.matching import factors_of
 from derive.search.probability.variables import is_probability, is_random, letters_of, limits, means_in
 from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
-from derive.terms.build import INFINITY, MINUS_ONE, ONE, ZERO, add, apply, div, eq, le, lt, mul, neg, power, sub
+from derive.terms.build import (
+    INFINITY,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    add,
+    apply,
+    div,
+    eq,
+    factors_of,
+    le,
+    lt,
+    mul,
+    neg,
+    power,
+    sub,
+)
 from derive.terms.substitution import instance, substitute
 
 

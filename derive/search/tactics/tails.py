@@ -9,7 +9,6 @@ from derive.kernel.plan import Plan
 from derive.kernel.rules.events import chance, event_of
 from derive.search.bounding import wants_lower_bound, wants_upper_bound, with_bound
 from derive.search.engine import Search
-from derive.search.matching import factors_of
 from derive.search.probability.events import threshold, unscaled
 from derive.search.probability.variables import is_probability, is_random, limits, means_in
 from derive.search.script import Script
@@ -24,6 +23,7 @@ from derive.terms.build import (
     conjuncts,
     div,
     exp,
+    factors_of,
     in_range,
     le,
     log,
