@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import zip_longest
 
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
+from derive.kernel.rule import subgoals
 from derive.search.engine import Search
+from derive.terms import Term
 from derive.terms.build import TRUE
 
 SIDE_ALLOWANCE = 3
@@ -15,6 +18,12 @@ SIDE_ALLOWANCE = 3
 def defined_then(goal: Goal, plan: Plan | None) -> Plan | None:
     """The plan is for the last part of a conjunction, whose other parts are its domain."""
     return Plan("split", (), (*[None] * (len(goal.claim.args) - 1), plan)) if goal.claim.op == "and" else plan
+
+
+def then(goal: Goal, step: Plan, *children: Plan | None) -> Plan:
+    """The step with plans for its subgoals, each meant for the last part of a conjunction."""
+    remaining = subgoals(goal, step.rule, step.args)
+    return Plan(step.rule, step.args, tuple(map(defined_then, remaining, children)))
 
 
 def complete(goal: Goal, plan: Plan | None, search: Search, allowance: int = SIDE_ALLOWANCE) -> Plan | None:
@@ -54,8 +63,24 @@ class Script:
         self.goal = remaining[-1]
         return True
 
-    def plan(self, then: Plan | None = None) -> Plan:
+    def apply_each(self, steps: Iterable[Plan]) -> bool:
+        """Whether any of them applied."""
+        return sum(map(self.apply, steps)) > 0
+
+    def have(self, fact: Term, proof: Plan | None = None) -> bool:
+        return self.apply(Plan("have", (fact,), (proof,)))
+
+    def settle(self) -> bool:
+        """Prove the conditions that stand before the claim."""
+        return self.goal.claim.op != "and" or self.apply(Plan("split"))
+
+    def branch(self) -> Script:
+        copy = Script(self.goal, self.search, self.allowance)
+        copy.steps = self.steps[:]
+        return copy
+
+    def plan(self, rest: Plan | None = None) -> Plan:
         """There must be a step, or a plan to go on with."""
         for step in reversed(self.steps):
-            then = Plan(step.rule, step.args, (*step.children, then))
-        return then or Plan("known")
+            rest = Plan(step.rule, step.args, (*step.children, rest))
+        return rest or Plan("known")

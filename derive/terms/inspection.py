@@ -47,3 +47,13 @@ def sorted_under(term: Term, ops: frozenset[str]) -> Term:
     """The same for terms that differ only in the order of the arguments of these operators."""
     args = [sorted_under(arg, ops) for arg in term.args]
     return term.with_args(tuple(sorted(args, key=lambda arg: arg.key) if term.op in ops else args))
+
+
+def conclusion_of(fact: Term) -> Term:
+    return conclusion_of(fact.args[1]) if fact.op in ("forall", "implies") else fact
+
+
+def letters_of(fact: Term) -> tuple[Term, ...]:
+    return (fact.args[:1] if fact.op == "forall" else ()) + (
+        letters_of(fact.args[1]) if fact.op in ("forall", "implies") else ()
+    )

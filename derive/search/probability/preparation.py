@@ -7,17 +7,11 @@ from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.kernel.rule import subgoals
 from derive.kernel.rules.lemmas import at_values
-from derive.search.probability.variables import (
-    Case,
-    alike_lists,
-    conclusion_of,
-    letters_of,
-    limits,
-    variables,
-)
+from derive.search.probability.variables import Case, alike_lists, limits, variables
 from derive.search.script import Script
 from derive.terms import Term
 from derive.terms.build import FALSE, ONE, TRUE, ZERO, all_of, le, mul
+from derive.terms.inspection import conclusion_of, letters_of
 from derive.terms.substitution import substitute
 
 

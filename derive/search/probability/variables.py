@@ -30,6 +30,7 @@ from derive.terms.build import (
     sub,
     summands,
 )
+from derive.terms.inspection import conclusion_of, letters_of
 from derive.terms.substitution import instance
 
 _MOST_CASES = 8
@@ -57,16 +58,6 @@ def means_in(formula: Term) -> list[Term]:
 
 def is_probability(term: Term) -> bool:
     return term.op == "expect" and term.args[1].op == "indicator"
-
-
-def conclusion_of(fact: Term) -> Term:
-    return conclusion_of(fact.args[1]) if fact.op in ("forall", "implies") else fact
-
-
-def letters_of(fact: Term) -> tuple[Term, ...]:
-    return (fact.args[:1] if fact.op == "forall" else ()) + (
-        letters_of(fact.args[1]) if fact.op in ("forall", "implies") else ()
-    )
 
 
 @dataclass(frozen=True)

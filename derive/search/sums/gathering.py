@@ -10,7 +10,7 @@ from derive.kernel.plan import Plan
 from derive.kernel.region import Region
 from derive.kernel.signs import NONZERO
 from derive.search.engine import Search
-from derive.search.sums.steps import then
+from derive.search.script import then
 from derive.search.sums.views import by_range, linear_forms, normal_or_none, outermost, stated
 from derive.terms import Term
 from derive.terms.build import HALF, MINUS_ONE, ONE, ZERO, add, apply, conjuncts, div, mul, neg, sub

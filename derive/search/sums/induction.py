@@ -10,9 +10,9 @@ from derive.kernel.region import Region
 from derive.kernel.rule import subgoals
 from derive.kernel.signs import NONNEGATIVE
 from derive.search.engine import Search
-from derive.search.script import Script, defined_then
+from derive.search.script import Script, defined_then, then
 from derive.search.shapes import bounds
-from derive.search.sums import steps
+from derive.search.sums import alignment, reduction
 from derive.search.sums.views import BINDERS, COUNTED, has_unknowns, normal_or_none, outermost
 from derive.terms import Term
 from derive.terms.build import ONE, ZERO, add, apply, div, le, lt, mul, num, sub
@@ -83,12 +83,12 @@ def _ways(step: Goal, statement: Term, search: Search) -> Iterator[tuple[Plan | 
     """Plans for the step from m to m + 1, each with the goal on which it stands or falls."""
     last = subgoals(step, "split", ())[-1] if step.claim.op == "and" else step
     script = Script(last, search, 1)
-    steps.simplify(script)
+    alignment.simplify(script)
     before = next((fact for fact in reversed(script.goal.hypotheses) if _stems_from(fact, statement, last)), None)
     found = [_against_a_multiple(script, before, factor) for factor in _factors(script.goal, before)] if before else []
     for plan, remainder in sorted(found, key=lambda way: len(outermost([way[1].claim], BINDERS))):
         yield defined_then(step, plan), remainder
-    if has_unknowns(statement) and (whole := steps.to_numbers(script)):
+    if has_unknowns(statement) and (whole := reduction.to_numbers(script)):
         yield defined_then(step, whole), script.goal
 
 
@@ -122,7 +122,7 @@ def _against_a_multiple(script: Script, before: Term, factor: Term) -> tuple[Pla
     kept = connected(_without_the_stop(goal, facts, remainder), remainder) if remainder.free else facts
     dropped = Plan("keep", tuple(kept))
     step = Plan("transitive", (apply(goal.claim.op, ZERO, carried), remainder))
-    return script.plan(steps.then(goal, step, None, dropped)), Goal(tuple(kept), remainder, goal.lemmas)
+    return script.plan(then(goal, step, None, dropped)), Goal(tuple(kept), remainder, goal.lemmas)
 
 
 def _without_the_stop(goal: Goal, facts: list[Term], claim: Term) -> list[Term]:

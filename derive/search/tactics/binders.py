@@ -13,7 +13,7 @@ from derive.search.bounding import directions, wants_upper_bound
 from derive.search.engine import Search
 from derive.search.script import Script
 from derive.search.shapes import core, is_scalar
-from derive.search.sums import steps
+from derive.search.sums import alignment, reduction
 from derive.search.sums.gathering import (
     gathered,
     parts_of_the_gap,
@@ -53,14 +53,16 @@ def write_out_a_range(goal: Goal, search: Search) -> Iterator[Plan]:
     """A long range of numbers is better left to interval arithmetic, unless it must be exact."""
     script = Script(goal, search)
     exact = goal.claim.op == "eq" or bool(goal.claim.free)
-    if not goal.claim.ops.isdisjoint(COUNTED) and (steps.write_out(script) if exact else steps.write_out(script, 30)):
+    if not goal.claim.ops.isdisjoint(COUNTED) and (
+        alignment.write_out(script) if exact else alignment.write_out(script, 30)
+    ):
         yield script.plan()
 
 
 @tactic(cost=0, order=16, routine=True)
 def equal_once_expanded(goal: Goal, search: Search) -> Iterator[Plan]:
     script = Script(goal, search, 1)
-    if is_scalar(goal) and goal.claim.op != "lt" and "sum" in goal.claim.ops and steps.simplify(script):
+    if is_scalar(goal) and goal.claim.op != "lt" and "sum" in goal.claim.ops and alignment.simplify(script):
         yield script.plan(Plan("algebra"))
 
 
@@ -71,7 +73,7 @@ def entries_as_letters(goal: Goal, search: Search) -> Iterator[Plan]:
     if claim.op in SCOPE or "defined" in claim.ops or not has_unknowns(claim) or _has_shapes(goal):
         return
     has_loose_entries = any(part.op in ("at", "call") for part in outermost([claim], UNKNOWN_VALUES))
-    if has_loose_entries and (plan := steps.to_numbers(Script(goal, search, 1))):
+    if has_loose_entries and (plan := reduction.to_numbers(Script(goal, search, 1))):
         yield plan
 
 
@@ -149,7 +151,7 @@ def gather_after_all(goal: Goal, search: Search) -> Iterator[Plan]:
 def binders_as_letters(goal: Goal, search: Search) -> Iterator[Plan]:
     """Expand, and keep of each binder only its sign and what the hypotheses say."""
     is_about_numbers = goal.claim.op not in SCOPE and "defined" not in goal.claim.ops
-    if is_about_numbers and binders_of(goal) and (plan := steps.to_numbers(Script(goal, search, 1))):
+    if is_about_numbers and binders_of(goal) and (plan := reduction.to_numbers(Script(goal, search, 1))):
         yield plan
 
 
@@ -168,10 +170,12 @@ def expand_or_align(goal: Goal, search: Search) -> Iterator[Plan]:
         return
     binders = outermost([goal.claim], BINDERS)
     script = Script(goal, search, 1)
-    if len(by_range(goal.region, binders)) > 1 and (steps.align(script) or steps.align(script, any_bodies=True)):
+    if len(by_range(goal.region, binders)) > 1 and (
+        alignment.align(script) or alignment.align(script, any_bodies=True)
+    ):
         yield script.plan()
     script = Script(goal, search, 1)
-    if any(not binder.args[1].ops.isdisjoint(BINDERS) for binder in binders) and steps.simplify(script):
+    if any(not binder.args[1].ops.isdisjoint(BINDERS) for binder in binders) and alignment.simplify(script):
         yield script.plan()
 
 
@@ -188,8 +192,8 @@ def add_up_a_hypothesis(goal: Goal, search: Search) -> Iterator[Plan]:
                 if each.op in COMPARISONS - {"ne"} and ZERO not in each.args and inside.knows(all_of(*premises)):
                     total = with_body(like, k, sub(each.args[1], each.args[0]))
                     relation = "eq" if each.op == "eq" else "le"
-                    steps.have(script, apply(relation, ZERO, total), Plan("termwise", (ZERO, ONE, total)))
-        if script.steps and (plan := steps.to_numbers(script)):
+                    script.have(apply(relation, ZERO, total), Plan("termwise", (ZERO, ONE, total)))
+        if script.steps and (plan := reduction.to_numbers(script)):
             yield plan
 
 
@@ -202,7 +206,7 @@ def compare_two_binders(goal: Goal, search: Search) -> Iterator[Plan]:
     for group in by_range(goal.region, binders[:5]):
         for first, second in ((a, b) for a in group for b in group if a is not b):
             _order(script, first, second)
-    if script.steps and (plan := steps.to_numbers(script)):
+    if script.steps and (plan := reduction.to_numbers(script)):
         yield plan
 
 
@@ -210,7 +214,7 @@ def _order(script: Script, first: Term, second: Term) -> None:
     fact = le(first, second)
     if script.search.plausible(script.goal.becomes(fact)):
         for step in under_one_binder(script.goal.region, sub(second, first), first):
-            steps.have(script, fact, step)
+            script.have(fact, step)
 
 
 @tactic(cost=0, order=34, routine=True)
@@ -267,5 +271,5 @@ def positive_weighted_sum(goal: Goal, search: Search) -> Iterator[Plan]:
         if value and inside.is_defined(value) and inside.knows(lt(0, value)) and goal.region.knows(lt(0, total)):
             script, least = Script(goal, search, 1), apply("minimum", k, value, *total.args[2:])
             proof = Plan("termwise", (ZERO, ONE, weighted, neg(least), total))
-            if steps.have(script, le(mul(least, total), weighted), proof) and steps.generalise(script):
+            if script.have(le(mul(least, total), weighted), proof) and reduction.generalise(script):
                 yield script.plan()

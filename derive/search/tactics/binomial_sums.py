@@ -12,7 +12,7 @@ from derive.search.calculus.shapes import coefficients
 from derive.search.engine import Search
 from derive.search.script import Script
 from derive.search.shapes import is_scalar
-from derive.search.sums import steps
+from derive.search.sums import reduction, steps
 from derive.search.sums.induction import integer_ends, one_at_a_time
 from derive.search.sums.steps import counting_fact
 from derive.search.sums.views import BINDERS, alike, is_inequality, opened, outermost
@@ -108,11 +108,11 @@ def _as_a_whole_row(script: Script, binder: Term, parts: list[tuple[Term, Term]]
     pairs = [part for weight, fact in parts for part in (weight, fact.args[0])]
     combined, value = (add(*(mul(weight, fact.args[side]) for weight, fact in parts)) for side in (0, 1))
     others = tuple(fact for fact in before if fact not in {fact for _, fact in parts})
-    if not steps.have(script, eq(whole, combined), Plan("termwise", (ZERO, num(-1), whole, *pairs))):
+    if not script.have(eq(whole, combined), Plan("termwise", (ZERO, num(-1), whole, *pairs))):
         return
     if whole is binder and script.apply(Plan("rewrite", (binder, value))):
         yield script.plan(Plan("keep", others))
-    elif script.apply(Plan("keep", (*others, eq(whole, value)))) and (plan := steps.to_numbers(script)):
+    elif script.apply(Plan("keep", (*others, eq(whole, value)))) and (plan := reduction.to_numbers(script)):
         yield plan
 
 

@@ -16,11 +16,12 @@ from derive.search.instances import Instances, Pattern, anchors, pattern_of
 from derive.search.matching import Values, heads, is_unknown, marked, unmarked
 from derive.search.probability.means import value_of
 from derive.search.probability.preparation import spell_out_declarations
-from derive.search.probability.variables import conclusion_of, is_probability, is_random, letters_of
+from derive.search.probability.variables import is_probability, is_random
 from derive.search.script import Script, defined_then
 from derive.search.tactic import tactic
 from derive.terms import Term
 from derive.terms.build import MINUS_ONE, ONE, ZERO, between, in_range, integer, le, sym
+from derive.terms.inspection import conclusion_of, letters_of
 from derive.terms.substitution import instance, substitute
 
 _TELLTALE = frozenset({"expect", "indicator", "sum", "cosh"})

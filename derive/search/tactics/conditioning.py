@@ -12,20 +12,14 @@ from derive.kernel.rules.conditioning import given
 from derive.search.engine import Search
 from derive.search.probability.means import Mean, value_of
 from derive.search.probability.symmetry import as_item, items_in
-from derive.search.probability.variables import (
-    conclusion_of,
-    declarations,
-    first_member,
-    is_random,
-    means_in,
-    variables,
-)
+from derive.search.probability.variables import declarations, first_member, is_random, means_in, variables
 from derive.search.script import Script
 from derive.search.shapes import monomial_term
 from derive.search.sums.gathering import gathered
 from derive.search.tactic import tactic
 from derive.terms import Term
 from derive.terms.build import MINUS_ONE, ONE, ZERO, add, apply, le, mul, power, sub, sym
+from derive.terms.inspection import conclusion_of
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance, names_in, substitute
 from derive.terms.term import head_name

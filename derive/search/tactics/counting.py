@@ -66,7 +66,7 @@ def by_stirling(goal: Goal, search: Search) -> Iterator[Plan]:
     elif factorials:
         for left, right in (goal.claim.args, sides(region.algebra.expand(gap))):
             script = Script(goal, search, 1)
-            if script.apply(Plan("increasing", (log(left), log(right)))) and steps.settle(script):
+            if script.apply(Plan("increasing", (log(left), log(right)))) and script.settle():
                 yield from _with_stirlings_bounds(script, factorials)
                 return
 

@@ -8,16 +8,12 @@ from derive.kernel.plan import Plan
 from derive.search.engine import Search
 from derive.search.probability.means import Mean, value_of
 from derive.search.probability.steps import Step
-from derive.search.probability.variables import (
-    cases_at,
-    conclusion_of,
-    means_in,
-    variables,
-)
+from derive.search.probability.variables import cases_at, means_in, variables
 from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
 from derive.terms.build import MINUS_ONE, ONE, ZERO, add, eq, in_range, ne, sub, sym
+from derive.terms.inspection import conclusion_of
 from derive.terms.operators import COMPARISONS
 from derive.terms.substitution import instance
 

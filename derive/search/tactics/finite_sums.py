@@ -11,9 +11,9 @@ from derive.kernel.signs import NONNEGATIVE
 from derive.search.bounding import wants_lower_bound, wants_upper_bound
 from derive.search.calculus.shapes import is_rational
 from derive.search.engine import Search
-from derive.search.script import Script
+from derive.search.script import Script, then
 from derive.search.shapes import is_scalar, solve_for
-from derive.search.sums import steps
+from derive.search.sums import alignment, reduction
 from derive.search.sums.antidifference import by_gosper, of_geometric_terms
 from derive.search.sums.views import BINDERS, has_unknowns, is_inequality, normal_or_none, opened, outermost
 from derive.search.tactic import tactic
@@ -94,12 +94,12 @@ def _integral_bounds(goal: Goal, search: Search, binder: Term, above: bool) -> I
             script = Script(goal, search, 2)
             if (first or last) and not script.apply(Plan("split_range", (binder, sub(start, 1) if first else stop))):
                 continue
-            while (first or last) and steps.write_out(script, 2):
+            while (first or last) and alignment.write_out(script, 2):
                 pass
             fact = le(middle, integral) if above else le(integral, middle)
             weaker = substitute(script.goal.claim, {middle: integral})
             rest = Script(script.goal.assuming(weaker, fact), search, 1)
-            as_letters = Plan("generalise", rest.steps[0].args) if steps.generalise(rest) else None
+            as_letters = Plan("generalise", rest.steps[0].args) if reduction.generalise(rest) else None
             source = Plan("integral_comparison", (fact,), (None, None, as_letters))
             yield script.plan(Plan("have", (weaker,), (None, source)))
 
@@ -125,11 +125,11 @@ def change_the_order(goal: Goal, search: Search) -> Iterator[Plan]:
     if not is_scalar(goal) or not any("sum" in binder.args[1].ops for binder in _finite_sums(goal)):
         return
     expanded = Script(goal, search, 1)
-    starts = [Script(goal, search, 1), *([expanded] if steps.expand(expanded) else [])]
+    starts = [Script(goal, search, 1), *([expanded] if alignment.expand(expanded) else [])]
     for start in starts:
         linear = outermost([start.goal.claim], {"pow", *BINDERS}) if goal.claim.op != "eq" else _finite_sums(start.goal)
         for outer in [binder for binder in _finite_sums(start.goal) if binder in linear][:3]:
-            script = steps.branch(start)
+            script = start.branch()
             if exchange(script, outer):
                 yield script.plan()
 
@@ -140,7 +140,7 @@ def pick_out_a_term(goal: Goal, search: Search) -> Iterator[Plan]:
     if not is_scalar(goal) or "sum" not in goal.claim.ops or goal.claim.ops.isdisjoint(("indicator", "cases")):
         return
     script = Script(goal, search, 1)
-    steps.expand(script)
+    alignment.expand(script)
     before = len(script.steps)
     for binder in _finite_sums(script.goal):
         k, _, (body,) = opened(script.goal, binder)
@@ -162,7 +162,7 @@ def below_its_series(goal: Goal, search: Search) -> Iterator[Plan]:
             series = binder.with_args((*binder.args[:3], INFINITY))
             weaker = substitute(goal.claim, {binder: series})
             script = Script(goal.assuming(weaker), search, 1)
-            if script.apply(Plan("split_range", (series, high))) and steps.generalise(script):
+            if script.apply(Plan("split_range", (series, high))) and reduction.generalise(script):
                 yield Plan("have", (weaker,), (None, script.plan()))
 
 
@@ -182,6 +182,6 @@ def norm_of_a_sum(goal: Goal, search: Search) -> Iterator[Plan]:
     if square.op == "sum" and is_finite_range(square) and "sum" in square.args[1].ops and exchange(inner, square):
         exchanged = inner.goal.claim.args[1]
         same = Plan("exchange", inner.steps[0].args, (None, None, None, Plan("algebra")))
-        if steps.have(script, eq(square, exchanged), same) and steps.have(script, le(0, bound)):
+        if script.have(eq(square, exchanged), same) and script.have(le(0, bound)):
             below = Plan("keep", (*goal.region.facts, le(0, bound)))
-            yield script.plan(steps.then(script.goal, Plan("have", (le(exchanged, mul(norm, bound)),)), below, None))
+            yield script.plan(then(script.goal, Plan("have", (le(exchanged, mul(norm, bound)),)), below, None))

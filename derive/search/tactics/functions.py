@@ -8,7 +8,7 @@ from derive.kernel.rules.lemmas import at_values
 from derive.kernel.rules.shapes import value_at
 from derive.search.engine import Search
 from derive.search.script import Script
-from derive.search.sums import steps
+from derive.search.sums import reduction, universals
 from derive.search.sums.functions import arguments, declarations
 from derive.search.sums.views import has_unknowns, outermost, stated
 from derive.search.tactic import tactic
@@ -45,18 +45,18 @@ def use_shapes(goal: Goal, search: Search) -> Iterator[Plan]:
     script = Script(goal, search, 1)
     _shapes_of_members(script)
     is_ordered = declarations(script.goal, "increasing", "decreasing", "lipschitz")
-    if is_ordered and (plan := steps.to_numbers(steps.branch(script))):
+    if is_ordered and (plan := reduction.to_numbers(script.branch())):
         yield plan
     for declaration in declarations(script.goal, "convex", "concave"):
         points = sorted(arguments(declaration, [goal.claim, *stated(goal)]), key=lambda point: -point.size)[:4]
         points.sort(key=lambda point: _slope(goal, declaration, point).op == "sym")
         for chosen in [[point] for point in points] + ([points] if points[1:] else []):
-            supported = steps.branch(script)
+            supported = script.branch()
             for point in chosen:
                 supported.apply(
                     Plan("supporting_line", (declaration, point, _slope(supported.goal, declaration, point)))
                 )
-            if plan := steps.to_numbers(supported):
+            if plan := reduction.to_numbers(supported):
                 yield plan
 
 
@@ -64,7 +64,7 @@ def use_shapes(goal: Goal, search: Search) -> Iterator[Plan]:
 def use_universal_facts(goal: Goal, search: Search) -> Iterator[Plan]:
     """Instances that speak of the terms at hand, which may bring in further terms."""
     script = Script(goal, search, 1)
-    if goal.is_comparison and not goal.claim.ops.isdisjoint(("at", "call")) and steps.instantiate(script):
+    if goal.is_comparison and not goal.claim.ops.isdisjoint(("at", "call")) and universals.instantiate(script):
         yield script.plan()
 
 

@@ -6,9 +6,9 @@ from math import lcm
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
 from derive.search.engine import Search
-from derive.search.script import Script
+from derive.search.script import Script, then
 from derive.search.shapes import is_scalar
-from derive.search.sums import steps
+from derive.search.sums import universals
 from derive.search.sums.induction import counters, inductions, integer_ends, one_at_a_time
 from derive.search.sums.views import COUNTED, outermost
 from derive.search.tactic import tactic
@@ -49,7 +49,7 @@ def _is_recursive(goal: Goal) -> bool:
     if not is_scalar(goal) or not goal.region.integers or goal.claim.ops.isdisjoint(_DISCRETE):
         return False
     if goal.claim.ops.isdisjoint(_DISCRETE - {"at"}):
-        return any(fact.op == "forall" and not steps.is_matched_by_the_kernel(fact) for fact in goal.hypotheses)
+        return any(fact.op == "forall" and not universals.is_matched_by_the_kernel(fact) for fact in goal.hypotheses)
     return True
 
 
@@ -161,4 +161,4 @@ def _with_a_potential(goal: Goal, search: Search, n: Term) -> Iterator[Plan]:
                 stronger = le(add(goal.claim.args[0], last), goal.claim.args[1])
                 step = Plan("transitive", (stronger, le(0, last)))
                 inner = goal.becomes(stronger, *conjuncts(goal.needs(stronger).claim)[:-1])
-                yield from (steps.then(goal, step, plan) for plan in _induct(inner, search, [n]))
+                yield from (then(goal, step, plan) for plan in _induct(inner, search, [n]))

@@ -10,7 +10,7 @@ from derive.kernel.rules.shapes import value_at
 from derive.search.engine import OutOfWorkError, Search
 from derive.search.script import Script
 from derive.search.shapes import is_scalar
-from derive.search.sums import means, steps
+from derive.search.sums import alignment, means, reduction
 from derive.search.sums.functions import declarations
 from derive.search.sums.views import binders_of, has_unknowns
 from derive.search.tactic import tactic
@@ -28,8 +28,8 @@ def _with_facts(start: Script, instances: Iterable[Plan]) -> Iterator[Plan]:
     """With each instance alone, and then with all of them."""
     found = list(dict.fromkeys(instances))
     for chosen in [[step] for step in found[:_MOST_TRIED_ALONE]] + ([found] if len(found) > 1 else []):
-        script = steps.branch(start)
-        if steps.apply_each(script, chosen) and (plan := steps.to_numbers(script)):
+        script = start.branch()
+        if script.apply_each(chosen) and (plan := reduction.to_numbers(script)):
             yield plan
 
 
@@ -39,7 +39,7 @@ def stated_means(goal: Goal, search: Search) -> Iterator[Plan]:
     for family in means.families(goal) if _is_about_sums(goal) else ():
         for chain in means.triangles(family):
             script = Script(goal, search, 1)
-            if all(map(script.apply, chain)) and steps.generalise(script):
+            if all(map(script.apply, chain)) and reduction.generalise(script):
                 yield script.plan()
         yield from _with_facts(Script(goal, search, 1), means.stated_cauchy_schwarz(family))
 
@@ -59,7 +59,7 @@ def other_means(goal: Goal, search: Search) -> Iterator[Plan]:
         instances = (*means.holder_instances(family), *means.loose_cauchy_schwarz(family))
         yield from _with_facts(Script(goal, search, 3), instances)
     script = Script(goal, search, 1)
-    if steps.expand(script):
+    if alignment.expand(script):
         for family in means.families(script.goal):
             yield from _with_facts(script, (*means.stated_cauchy_schwarz(family), *means.gram_entries(family)))
 
@@ -71,7 +71,7 @@ def tangent_at_the_mean(goal: Goal, search: Search) -> Iterator[Plan]:
     for family in means.families(goal):
         for curve in means.curves(family):
             script = Script(goal, search, 4)
-            if _by_jensen(script, curve) and (plan := steps.to_numbers(script)):
+            if _by_jensen(script, curve) and (plan := reduction.to_numbers(script)):
                 yield plan
 
 
@@ -96,7 +96,7 @@ def _jensen(script: Script, curve: means.Curve) -> bool:
             # That log, exp or a power keeps to one side of its tangents goes without saying, though not its proof.
             script.search = Search(_TANGENT_WORK)
         return curve.x.data in differentiate(curve.phi, curve.x).value.free and any(
-            steps.have(script, curve.fact(sign), curve.proof(sign, slope)) for sign in plausible
+            script.have(curve.fact(sign), curve.proof(sign, slope)) for sign in plausible
         )
     for declaration in declarations(goal, "convex", "concave"):
         if curve.phi is value_at(declaration, curve.x):
@@ -105,5 +105,5 @@ def _jensen(script: Script, curve: means.Curve) -> bool:
                 1 if declaration.data == "convex" else -1,
             )
             supported = script.apply(Plan("supporting_line", (declaration, curve.mean, slope)))
-            return supported and steps.have(script, curve.fact(sign), curve.proof(sign, slope))
+            return supported and script.have(curve.fact(sign), curve.proof(sign, slope))
     return False

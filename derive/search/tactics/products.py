@@ -11,7 +11,7 @@ from derive.search.bounding import wants_lower_bound, wants_upper_bound
 from derive.search.engine import Search
 from derive.search.script import Script
 from derive.search.shapes import is_scalar
-from derive.search.sums import steps
+from derive.search.sums import alignment
 from derive.search.sums.gathering import survives_sampling, under_one_binder
 from derive.search.sums.views import BINDERS, binders_of, normal_or_none, opened, outermost
 from derive.search.tactic import tactic
@@ -33,7 +33,7 @@ def products_as_sums(goal: Goal, search: Search) -> Iterator[Plan]:
         if is_finite_range(binder) and goal.region.sign(binder) <= POSITIVE:
             script.apply(Plan("product_as_sum", (binder,)))
     if script.steps:
-        steps.expand(script)
+        alignment.expand(script)
         yield script.plan()
 
 

@@ -13,7 +13,7 @@ from derive.kernel.rules.lemmas import at_values
 from derive.kernel.signs import NONNEGATIVE
 from derive.search.bounding import wants_upper_bound
 from derive.search.engine import Search
-from derive.search.probability.variables import is_probability, is_random, letters_of, limits, means_in
+from derive.search.probability.variables import is_probability, is_random, limits, means_in
 from derive.search.script import Script
 from derive.search.tactic import tactic
 from derive.terms import Term
@@ -34,6 +34,7 @@ from derive.terms.build import (
     power,
     sub,
 )
+from derive.terms.inspection import letters_of
 from derive.terms.substitution import instance, substitute
 
 
