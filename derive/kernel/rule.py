@@ -32,11 +32,15 @@ def uniform(function: _AnyRule) -> _AnyRule:
     return function
 
 
+def import_all(package: str) -> None:
+    """Import each module of a package, so that its decorators run."""
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
+        importlib.import_module(f"{package}.{module.name}")
+
+
 @cache
 def all_rules() -> dict[str, Rule]:
-    package = importlib.import_module("derive.kernel.rules")
-    for module in pkgutil.iter_modules(package.__path__):
-        importlib.import_module(f"{package.__name__}.{module.name}")
+    import_all("derive.kernel.rules")
     return _RULES
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -11,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from derive.kernel.goal import Goal
 from derive.kernel.plan import Plan
+from derive.kernel.rule import import_all
 
 if TYPE_CHECKING:
     from derive.search.engine import Search
@@ -69,7 +68,5 @@ def focused(tactics: list[Tactic], goal: Goal) -> list[Tactic]:
 
 @cache
 def all_tactics() -> tuple[Tactic, ...]:
-    package = importlib.import_module("derive.search.tactics")
-    for module in pkgutil.iter_modules(package.__path__):
-        importlib.import_module(f"{package.__name__}.{module.name}")
+    import_all("derive.search.tactics")
     return tuple(sorted(_TACTICS, key=lambda found: (found.cost, found.order, found.propose.__name__)))

@@ -9,6 +9,7 @@ from derive.kernel.rule import subgoals
 from derive.kernel.rules.algebra import OutOfEffortError
 from derive.search.engine import Search
 from derive.search.tactic import tactic
+from derive.terms import Term
 from derive.terms.build import num
 from derive.terms.operators import SCOPE
 
@@ -44,3 +45,9 @@ def patient_arithmetic(goal: Goal, search: Search) -> Iterator[Plan]:
     if goal.is_comparison and not goal.claim.ops & {"exp", "log", *SCOPE} and _gave_up(goal):
         search.spend(int(PATIENT.data) // _EFFORT_PER_WORK)
         yield Plan("arithmetic", (PATIENT,))
+
+
+def from_both(goal: Goal, first: Term, second: Term) -> Plan:
+    """Prove the two facts, each without the other, and the claim from them by arithmetic."""
+    rest = Plan("have", (second,), (Plan("keep", goal.region.facts), BY_ARITHMETIC))
+    return Plan("have", (first,), (None, rest))

@@ -35,7 +35,7 @@ from derive.search.sums.views import (
     outermost,
 )
 from derive.search.tactic import tactic
-from derive.search.tactics.arithmetic import BY_ARITHMETIC
+from derive.search.tactics.arithmetic import from_both
 from derive.terms import Term
 from derive.terms.build import ONE, ZERO, all_of, apply, div, le, lt, mul, neg, sub
 from derive.terms.operators import COMPARISONS, PROPERTIES, SCOPE
@@ -86,8 +86,7 @@ def both_signs(goal: Goal, search: Search) -> Iterator[Plan]:
         if size.op == "abs" and size.ops & LINEAR and directions(goal.region, goal.gap, size) == {-1}:
             each = [substitute(goal.claim, {size: signed}) for signed in (size.args[0], neg(size.args[0]))]
             if not any(size in part.walk() for part in outermost([goal.claim], {"pow", *BINDERS})):
-                rest = Plan("have", (each[1],), (Plan("keep", goal.region.facts), BY_ARITHMETIC))
-                yield Plan("have", (each[0],), (None, rest))
+                yield from_both(goal, *each)
                 return
 
 

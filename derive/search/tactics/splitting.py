@@ -11,7 +11,7 @@ from derive.kernel.signs import NONNEGATIVE, NONZERO
 from derive.search.engine import Search
 from derive.search.shapes import collected, core, has_binders, is_scalar, monomial_term, transcendental_atoms
 from derive.search.tactic import tactic
-from derive.search.tactics.arithmetic import BY_ARITHMETIC
+from derive.search.tactics.arithmetic import from_both
 from derive.terms import Term
 from derive.terms.build import ZERO, apply, eq, le, lt, mul, neg, negate, sub, summands
 from derive.terms.substitution import substitute
@@ -55,8 +55,7 @@ def both_branches(goal: Goal, search: Search) -> Iterator[Plan]:
             branches = (part.args[0], neg(part.args[0])) if part.op == "abs" else part.args
             claims = [substitute(goal.claim, {part: branch}) for branch in branches]
             if len(claims) == 2 and all(search.plausible(goal.becomes(claim)) for claim in claims):
-                second = Plan("have", (claims[1],), (Plan("keep", goal.region.facts), BY_ARITHMETIC))
-                yield Plan("have", (claims[0],), (None, second))
+                yield from_both(goal, *claims)
                 return
 
 
