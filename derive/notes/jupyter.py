@@ -10,7 +10,7 @@ from derive.notation import latex
 from derive.notes import blocks
 from derive.notes.checking import Findings
 from derive.notes.hypotheses import Hypothesis
-from derive.notes.references import References, listed, title
+from derive.notes.references import References, listed, listed_hypotheses, title
 from derive.notes.relations import SIGNS, links
 from derive.notes.steps import Role, Step
 
@@ -103,7 +103,7 @@ def _references(findings: Findings) -> References:
 
 
 def _sentence(lead: str, hypotheses: Sequence[Hypothesis]) -> str:
-    return f"{lead} {listed([f'${each.latex}$' for each in hypotheses])}." if hypotheses else ""
+    return f"{lead} {listed_hypotheses(hypotheses)}." if hypotheses else ""
 
 
 def _paragraphs(*texts: str) -> str:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from derive.notes.checking import Findings
+from derive.notes.hypotheses import Hypothesis
 from derive.notes.sheet import ID
 from derive.notes.steps import Step
 
@@ -75,3 +76,7 @@ def _place(step: Step) -> tuple[int, int]:
 
 def listed(items: list[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def listed_hypotheses(hypotheses: Sequence[Hypothesis]) -> str:
+    return listed([f"${each.latex}$" for each in hypotheses])

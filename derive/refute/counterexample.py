@@ -10,7 +10,7 @@ from derive.kernel.errors import RuleError
 from derive.notation import plain
 from derive.numeric import truth
 from derive.numeric.scope import Meter, Point
-from derive.refute.exhibits import PROBABILITY, Table, Values, exhibit
+from derive.refute.exhibits import PROBABILITY, Table, Values, as_equations, exhibit
 from derive.refute.readings import Sides, read_sides
 from derive.sampling.models import Layout, Model, model_of
 from derive.terms import build, serial
@@ -50,7 +50,7 @@ class Counterexample:
         return replace(self, sides=self.sides.oriented(statement))
 
     def where(self) -> str:
-        return ", ".join(f"{plain(name)} = {plain(value)}" for name, value in self.values)
+        return as_equations(self.values)
 
     def as_dict(self) -> dict[str, str]:
         """Each name with its value. A column of a table is a list."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 
+from derive.notation import plain
 from derive.numeric import enclose, roots
 from derive.numeric.exact import rational_value
 from derive.numeric.scope import Point, Scope
@@ -128,3 +129,7 @@ def _as_families(tables: list[Table]) -> Iterator[Table]:
 
 def _at(term: Term, known: dict[Term, Term]) -> Term:
     return _filled(substitute(term, known), known)
+
+
+def as_equations(values: Values) -> str:
+    return ", ".join(f"{plain(name)} = {plain(value)}" for name, value in values)

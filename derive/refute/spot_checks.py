@@ -15,7 +15,7 @@ from derive.numeric.points import working_precision
 from derive.numeric.scope import Meter
 from derive.numeric.values import Tie
 from derive.refute.counterexample import rows_from_json, rows_to_json
-from derive.refute.exhibits import Values, exhibit
+from derive.refute.exhibits import Values, as_equations, exhibit
 from derive.refute.finding import models_of
 from derive.refute.growth import ratio_looks_unbounded
 from derive.refute.readings import Sides, read_sides
@@ -49,6 +49,9 @@ class Row:
     @property
     def right(self) -> str | None:
         return self.sides.right
+
+    def where(self) -> str:
+        return as_equations(self.values)
 
 
 @dataclass(frozen=True)

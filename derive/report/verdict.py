@@ -27,7 +27,7 @@ def explanation(verdict: Verdict, *, in_latex: bool) -> str | None:
         return None
     lines = []
     for row in verdict.spot_check.rows:
-        where = ", ".join(f"{plain(letter)} = {plain(value)}" for letter, value in row.values)
+        where = row.where()
         sides = f"left is {row.left}, right is {row.right}" if row.left else "it holds" if row.holds else "it fails"
         lines.append(f"at {where}: {sides}" if where else sides)
     return "\n".join(lines)

@@ -4,18 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-
-from derive.document import Member, Result
+from derive.document import Result
 from derive.judge import Status
-from derive.notation import mathml
 from derive.report.check.checked_file import CheckedFile
 from derive.report.check.diagnostics import diagnose
-from derive.report.diagnostic import printable
-
-SIGNS = {"eq": "=", "le": "≤", "lt": "<", "ge": "≥", "gt": ">", "approx": "≈", "lesssim": "≲", "defines": "≔"}
-SIGNS |= {"implies": "⟹", "iff": "⟺"}
+from derive.report.html import html_environment
 
 
 @dataclass(frozen=True)
@@ -27,16 +20,9 @@ class _Row:
 
 
 def html_page(files: Sequence[CheckedFile]) -> str:
-    environment = Environment(
-        loader=PackageLoader("derive.report.check", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"typeset": typeset, "printable": printable}
+    environment = html_environment("derive.report.check", ".")
     sections = [(file, Counter(result.status for result in file.results), _rows(file)) for file in files]
-    return environment.get_template("page.html").render(sections=sections, signs=SIGNS, statuses=list(Status))
+    return environment.get_template("page.html").render(sections=sections, statuses=list(Status))
 
 
 def _rows(file: CheckedFile) -> list[_Row]:
@@ -49,9 +35,3 @@ def _rows(file: CheckedFile) -> list[_Row]:
         shown = tuple(note for note in notes if note and not note.startswith("read as"))
         rows.append(_Row(result, opens, () if result.status is Status.PREMISE else shown))
     return rows
-
-
-def typeset(member: Member) -> Markup:
-    if member.term is None or member.problem:
-        return Markup("<code>{}</code>").format(printable(member.text))
-    return Markup(mathml(member.term))

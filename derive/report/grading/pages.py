@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from derive.document import Result
@@ -17,9 +17,9 @@ from derive.grading.slips import shared_slips
 from derive.judge import Status
 from derive.notation import mathml
 from derive.report.check.diagnostics import diagnose
-from derive.report.check.page import SIGNS, typeset
 from derive.report.diagnostic import printable
 from derive.report.grading.gradebooks import number
+from derive.report.html import html_environment
 from derive.terms import Term
 
 _LONGEST_SOURCE = 20_000
@@ -55,21 +55,9 @@ def feedback_page(assignment: Assignment, graded: Graded) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("derive.report.grading", "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "typeset": typeset,
-        "math": _math,
-        "printable": printable,
-        "number": number,
-        "source": _source,
-    }
-    environment.globals |= {"signs": SIGNS, "remarks": _remarks, "entry": _decision_entry}
+    environment = html_environment("derive.report.grading", "templates")
+    environment.filters |= {"math": _math, "number": number, "source": _source}
+    environment.globals |= {"remarks": _remarks, "entry": _decision_entry}
     return environment
 
 

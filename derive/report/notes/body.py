@@ -10,7 +10,7 @@ from derive.judge import Status
 from derive.notation import latex
 from derive.notes import Findings, Lecture, Step, blocks
 from derive.notes.hypotheses import Hypothesis
-from derive.notes.references import References, listed, title
+from derive.notes.references import References, listed, listed_hypotheses, title
 from derive.notes.relations import links
 from derive.report.notes import exhibits
 from derive.report.notes.displays import Row, align, rows_of
@@ -48,7 +48,7 @@ class Body:
             case blocks.Heading(text):
                 yield f"\n\\derivesection{{{text}}}"
             case blocks.Supposition(lead, hypotheses):
-                yield f"{paragraph}{lead} {_listed(hypotheses)}."
+                yield f"{paragraph}{lead} {listed_hypotheses(hypotheses)}."
             case blocks.Defining(definition):
                 if not is_led_in and not isinstance(before, blocks.Defining):
                     yield f"{paragraph}Define"
@@ -76,7 +76,7 @@ class Body:
     def _display(self, steps: Sequence[Step], local: Sequence[Hypothesis], lead: str = "For") -> Iterator[Piece]:
         condition = _condition(local)
         if local and (len(steps) > 1 or width(condition) > _LONGEST_CONDITION):
-            yield f"{lead} {_listed(local)},"
+            yield f"{lead} {listed_hypotheses(local)},"
             condition = ""
         rows: list[Row] = []
         for previous, step in zip([None, *steps], steps, strict=False):
@@ -110,7 +110,7 @@ class Body:
         yield self._references.resolve(step.words)
         if step.shown:
             hypotheses = self._findings.hypotheses(step)
-            yield f"Assume {_listed(hypotheses)}. Then" if hypotheses else "" if step.words else "We have"
+            yield f"Assume {listed_hypotheses(hypotheses)}. Then" if hypotheses else "" if step.words else "We have"
             yield from self._display([step], ())
         names = listed([f"${each.latex}$" for each in step.definitions])
         sources, assumptions = self._references.sources(step), self._references.assumptions(step, self._findings)
@@ -152,7 +152,7 @@ class Body:
             if step.shown and remark.printed:
                 own = [each for each in self._findings.hypotheses(step) if each not in remark.printed.hypotheses]
                 is_long = width(_condition(own)) > _LONGEST_CONDITION
-                clause = f", which assumes {_listed(own)}" if is_long else ""
+                clause = f", which assumes {listed_hypotheses(own)}" if is_long else ""
                 yield f"Compare~{self._references.to(step) or 'the corrected form'}{clause}:"
                 yield rows_of(step.shown, condition="" if is_long else _condition(own), tag=self._mark(step))
             elif step.number:
@@ -160,10 +160,6 @@ class Body:
 
     def _environment(self, name: str, pieces: Iterator[Piece], room: float) -> str:
         return f"\n\\begin{{{name}}}\n{_joined(list(pieces), room)}\n\\end{{{name}}}"
-
-
-def _listed(hypotheses: Sequence[Hypothesis]) -> str:
-    return listed([f"${each.latex}$" for each in hypotheses])
 
 
 def _condition(hypotheses: Sequence[Hypothesis]) -> str:
