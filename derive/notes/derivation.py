@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 from derive.notation import latex
 from derive.notes.blocks import Display, Prose
+from derive.notes.bounds import other_side
 from derive.notes.checking import Findings
 from derive.notes.choices import most_plausible
 from derive.notes.definitions import Definition, derivative, unfold_all
-from derive.notes.hypotheses import Hypothesis, connected, parts_of, without_chance
-from derive.notes.matching import match, replace_part
+from derive.notes.hypotheses import Hypothesis, closed_ends, connected, parts_of, without_chance, without_letter
+from derive.notes.matching import replace_part
 from derive.notes.origin import LectureError
-from derive.notes.relations import DOWNWARD, REVERSED, UPWARD, compose, relation
+from derive.notes.relations import DOWNWARD, UPWARD, compose, relation
 from derive.notes.sheet import Sheet
 from derive.notes.steps import Givens, Instance, Member, Sources, Step, Use
 from derive.terms import Term
@@ -70,7 +71,7 @@ class Derivation:
     def bound(self, part: Member, *, by: Step | Instance, why: str = "", id: str | None = None) -> Self:
         """Replaces a part that is one side of an inequality by the other side, going the way the chain goes."""
         (use,), old = self._sheet.uses(by), self._sheet.term(part)
-        new, values = _other_side(use, old, self._sheet.unfolded(old))
+        new, values = other_side(use, old, self._sheet.unfolded(old))
         line = self._replaced(old, new)
         signs = ["le", "ge"] if self.sign == "eq" else ["le" if self.sign in UPWARD else "ge"]
         sign = self._choose(signs, lambda sign: relation(sign, self.line, line))
@@ -96,7 +97,7 @@ class Derivation:
         if not self._links:
             raise LectureError("there is no step yet to substitute in")
         uses = self._so_far({old: self._sheet.unfolded(new)})
-        self._local = (*_without(old, self._local), *self._sheet.hypotheses(given))
+        self._local = (*without_letter(old, self._local), *self._sheet.hypotheses(given))
         first, line = self._at(self.first, old, new), self._at(self.line, old, new)
         return self._restart(first, self.sign, line, uses, why or f"at ${latex(old)} = {latex(new)}$", id)
 
@@ -136,7 +137,7 @@ class Derivation:
         if event.op not in ("le", "lt", "ge", "gt") or self.sign not in ("le", "lt"):
             raise LectureError("expected a chain that bounds a tail P(X >= t) from above")
         admissible = self._conditions_on(level)
-        self._local = (*_without(level, self._local), *self._sheet.hypotheses(given))
+        self._local = (*without_letter(level, self._local), *self._sheet.hypotheses(given))
 
         def small_enough(value: Term) -> Term:
             return relation("le", self._at(self.line, level, value), risk)
@@ -188,7 +189,7 @@ class Derivation:
 
         if at is None:
             points = self._algebra().stationary_points(self._sheet.unfolded(objective), letter)
-            ends = [end for part in connected(parts_of(self._pool()), [letter]) for end in _ends(part, letter)]
+            ends = [end for part in connected(parts_of(self._pool()), [letter]) for end in closed_ends(part, letter)]
             value = self._choose(
                 [*points, *ends], lambda each: all_of(self._at(admissible, letter, each), optimal(each))
             )
@@ -203,7 +204,7 @@ class Derivation:
         else:
             self._show(optimal(best), self._sheet.uses(by), "optimal", next(ids))
             uses = (*self._so_far({letter: self._sheet.unfolded(value)}), *allowed)
-            self._local = _without(letter, self._local)
+            self._local = without_letter(letter, self._local)
             self._restart(self.first, self.sign, self._at(objective, letter, best), uses, "", next(ids))
         outcome = self._algebra().tidy(self._sheet.unfolded(self.line)) if to is None else self._sheet.term(to)
         return self._link("eq", outcome, (), "", next(ids))
@@ -281,42 +282,6 @@ class Derivation:
         from derive.notes.proposals import Algebra
 
         return Algebra(parts_of(self._pool()))
-
-
-def _other_side(use: Use, part: Term, unfolded: Term) -> tuple[Term, dict[Term, Term]]:
-    """What the cited inequality puts in place of the part, and the values of its letters that do so."""
-    step = use.step
-    if step.statement is None or step.statement.op not in REVERSED:
-        raise LectureError(f"{step.label} is not a single equation or inequality")
-    left, right = (substitute(side, use.values, tidy=False) for side in step.statement.args)
-    open_letters = frozenset() if use.values else step.statement.free
-    # A bare letter matches anything, so the side with more to it goes first.
-    for letters in (frozenset(), open_letters):
-        for side, other in sorted([(left, right), (right, left)], key=lambda pair: pair[0].op == "sym"):
-            if (values := match(side, unfolded, letters)) is not None:
-                changed = {old: new for old, new in values.items() if old is not new}
-                return _legible(substitute(other, changed, tidy=False)), {**use.values, **changed}
-    raise LectureError(f"{latex(part)} is neither side of {step.label}: give its letters with .at()")
-
-
-def _legible(term: Term) -> Term:
-    """An exponent with a fraction in it is hard to read as a superscript."""
-    is_crowded = term.op == "pow" and term.args[0].op == "e" and "div" in term.args[1].ops
-    return Term("exp", term.args[1:]) if is_crowded else term
-
-
-def _without(letter: Term, hypotheses: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:
-    kept: list[Hypothesis] = []
-    for hypothesis in hypotheses:
-        parts = [part for part in hypothesis.parts if letter.data not in part.free]
-        whole = len(parts) == len(hypothesis.parts)
-        kept.extend([hypothesis] if whole else [Hypothesis(latex(part), (part,)) for part in parts])
-    return tuple(kept)
-
-
-def _ends(condition: Term, letter: Term) -> list[Term]:
-    closed = condition.op in ("le", "ge") and letter in condition.args
-    return [side for side in condition.args if letter.data not in side.free] if closed else []
 
 
 def _parts(id: str | None) -> Iterator[str | None]:

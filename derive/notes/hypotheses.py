@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from derive.notation import latex
 from derive.terms import Term
 from derive.terms.letters import member_of
 from derive.terms.substitution import names_in
@@ -65,3 +66,17 @@ def _declared_random(formula: Term) -> tuple[Term, ...]:
 def _heads(item: Term) -> list[str]:
     member = member_of(item)
     return [head_name(member)] if member.op in ("sym", "at", "call") else []
+
+
+def without_letter(letter: Term, hypotheses: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:
+    kept: list[Hypothesis] = []
+    for hypothesis in hypotheses:
+        parts = [part for part in hypothesis.parts if letter.data not in part.free]
+        whole = len(parts) == len(hypothesis.parts)
+        kept.extend([hypothesis] if whole else [Hypothesis(latex(part), (part,)) for part in parts])
+    return tuple(kept)
+
+
+def closed_ends(condition: Term, letter: Term) -> list[Term]:
+    closed = condition.op in ("le", "ge") and letter in condition.args
+    return [side for side in condition.args if letter.data not in side.free] if closed else []
