@@ -50,7 +50,7 @@ def find_sections(outline: Outline, problems: Sequence[Problem]) -> list[Section
     if len(problems) == 1:
         return [Section(problems[0], 0, end)]
     by_label = {_label_of(problem.name)[0] or (problem.name.lower(),): problem for problem in problems}
-    marks = _best_marks(_headings(outline), problems, by_label)
+    marks = _best_marks(_headings(outline), by_label)
     if not any(_problem_at(mark.label, by_label) for mark in marks):
         return _without_numbers(outline, problems, by_label)
     doubt = _doubt(marks, len(problems))
@@ -94,9 +94,7 @@ def _problem_at(label: Label, by_label: dict[Label, Problem]) -> Problem | None:
     return next((by_label[prefix] for prefix in prefixes if prefix in by_label), None)
 
 
-def _best_marks(
-    headings: Sequence[Heading], problems: Sequence[Problem], by_label: dict[Label, Problem]
-) -> list[_Mark]:
+def _best_marks(headings: Sequence[Heading], by_label: dict[Label, Problem]) -> list[_Mark]:
     """Only the plainest kind of heading counts, so that a numbered list within an answer divides nothing."""
     titled = {
         words.lower(): label for label, each in by_label.items() for words in (each.title, each.name) if len(words) > 3

@@ -56,10 +56,10 @@ def phrase(template: str, *fillers: Part | Phrase) -> Phrase:
     return tuple(part for part in parts if part != "")
 
 
-def listed(items: Sequence[Part | Phrase], conjunction: str = "and") -> Phrase:
+def listed(items: Sequence[Part | Phrase]) -> Phrase:
     """`a`, `a and b`, or `a, b and c`."""
     slots = ["{}"] * len(items)
-    return phrase(f" {conjunction} ".join(filter(None, [", ".join(slots[:-1]), *slots[-1:]])), *items)
+    return phrase(" and ".join(filter(None, [", ".join(slots[:-1]), *slots[-1:]])), *items)
 
 
 def capitalised(parts: Phrase) -> Phrase:

@@ -19,10 +19,10 @@ class Gap:
     """The logarithm of the distance."""
 
 
-def gap_at(target: Term, sample: Sample, meter: Meter, *, estimate: bool = False) -> Gap | None:
+def gap_at(target: Term, sample: Sample, meter: Meter) -> Gap | None:
     """None where a side has no value."""
-    left = sample.value(target.args[0], meter, estimate=estimate)
-    right = None if left is None else sample.value(target.args[1], meter, estimate=estimate)
+    left = sample.value(target.args[0], meter)
+    right = None if left is None else sample.value(target.args[1], meter)
     if left is None or right is None:
         return None
     distance = to_ball(left - right)

@@ -170,7 +170,7 @@ def _build(hypotheses: tuple[Term, ...], terms: tuple[Term, ...], layout: Layout
     declarations, formulas = tuple(formulas[: len(declarations)]), formulas[len(declarations) :]
     space = None
     if random:
-        space, formulas = _on_space(formulas, declarations, random, layout, conditions)
+        space, formulas = _on_space(formulas, declarations, layout, conditions)
     cut = len(formulas) - len(terms)
     model = _scalar_model(layout, (*conditions, *formulas[:cut]), formulas[cut:])
     return replace(model, definitions=tuple(definitions), space=space)
@@ -264,7 +264,7 @@ def _events(calls: list[Term], formulas: list[Term]) -> frozenset[Term]:
 
 
 def _on_space(
-    formulas: list[Term], declarations: tuple[Term, ...], random: frozenset[str], layout: Layout, conditions: list[Term]
+    formulas: list[Term], declarations: tuple[Term, ...], layout: Layout, conditions: list[Term]
 ) -> tuple[Space, list[Term]]:
     calls = [part for term in (*declarations, *formulas) for part in term.walk() if part.op == "call"]
     if any(index.op != "num" for call in calls for index in call.args[:-1]) or any(
