@@ -46,8 +46,8 @@ def run_derive(claims: list[dict[str, Any]]) -> Results:
 def run_peer(peer: str, claims: Path) -> Results:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "results.jsonl")
-        command = [sys.executable, HERE / "peers.py", claims, "--peer", peer, "--out", out]
-        subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+        command = [sys.executable, "-m", "benchmarks.peers", claims.resolve(), "--peer", peer, "--out", out]
+        subprocess.run(command, check=True, cwd=HERE.parent, stderr=subprocess.DEVNULL)
         return {row["id"]: (row["verdict"], row["cpu_s"]) for row in read_lines(out)}
 
 
