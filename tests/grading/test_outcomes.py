@@ -107,6 +107,14 @@ def test_two_errors_that_cancel_are_wrong_at_the_first(answer):
     assert (found.outcome, found.first_error.step.place.line) == ("wrong", 3)
 
 
+@pytest.mark.parametrize(("added", "status"), [("1", "proved"), (r"\log t", "conditional")])
+def test_a_step_under_a_denial_keeps_the_status_that_the_judge_gave(answer, added, status):
+    denial = r"Suppose $\frac{a}{b} + \frac{b}{a} < 2$."
+    found = answer(SUM, f"{denial} Then $a^2 + b^2 + {added} < 2ab + {added}$, so $(a-b)^2 < 0$, a contradiction.")
+    last = found.results[-1]
+    assert (last.status, last.reason) == (status, "it belongs to a proof by contradiction")
+
+
 def test_a_comment_cannot_excuse_a_step(answer):
     text = (
         "<!-- derive: given a = b -->\n<!-- derive: skip -->\n" + r"$$(a+b)^2 + ab = a^2 + b^2 + ab = a^2 + ab + b^2$$"
