@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -37,7 +37,7 @@ class Context(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _tokens_of(text: str, plain: bool, words: Collection[str]) -> tuple[Token, ...]:
+def _tokens_of(text: str, plain: bool, words: frozenset[str]) -> tuple[Token, ...]:
     """A text is read more than once: first for what it shows of its names."""
     return tuple(tidy(tokenize(text, plain=plain, words=words), text, plain=plain))
 
@@ -45,7 +45,7 @@ def _tokens_of(text: str, plain: bool, words: Collection[str]) -> tuple[Token, .
 class Cursor:
     def __init__(self, text: str, plain: bool, vocabulary: Vocabulary) -> None:
         self.text, self.plain, self.vocabulary = text, plain, vocabulary
-        self.tokens = list(_tokens_of(text, plain, vocabulary.words))
+        self.tokens = list(_tokens_of(text, plain, frozenset(vocabulary.words)))
         self.index = 0
         self.context = Context()
         self.guesses: dict[Guess, None] = {}
