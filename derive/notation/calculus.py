@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import derivatives, names, ranges, sets
+from derive.notation import derivatives, differentials, infinities, names, ranges, sets
 from derive.notation.forms import joined, node, subscript_letters
-from derive.notation.symbols import OPENERS
+from derive.notation.symbols import OPENERS, VARIABLES
 from derive.notation.tokens import Token
 from derive.terms import Term
-from derive.terms.build import INFINITY, ONE
+from derive.terms.build import INFINITY, ONE, ZERO, all_of, sym
 from derive.terms.operators import RANGED
 
 if TYPE_CHECKING:
     from derive.notation.expressions import Reader
 
 OPERATORS = ("integral", "lim", "diff")
+_NO_DIFFERENTIAL = "this integral has no differential such as dx"
 
 
 def read(reader: Reader, name: str) -> Term:
@@ -38,38 +39,20 @@ def _called(reader: Reader, name: str, first: Token) -> Term:
     raise reader.error(f"wrong number of arguments for {reader.written(first)}", first)
 
 
-def is_d(token: Token) -> bool:
-    return token.value == "partial" or (token.kind == "letter" and token.value == "d")
-
-
-def at_differential(reader: Reader) -> bool:
-    is_factor = is_d(reader.peek()) and reader.peek(2).kind == "letter" and not is_d(reader.peek(2))
-    is_pair = is_d(reader.token) and reader.peek().kind in ("letter", "accent")
-    return reader.context.integrand and is_pair and not is_factor
-
-
-def differential(reader: Reader, *, numbered: bool = False) -> Term:
-    reader.advance()
-    letter = names.read(reader, may_call=False)
-    is_numbered = numbered and letter.op == "at" and all(index.op == "num" for index in letter.args)
-    if not (letter.op == "sym" or is_numbered) or (
-        reader.at("(") and not reader.token.gap and letter.data in ("F", "P", r"\mu")
-    ):
-        raise reader.error("a differential is read only for a plain letter", reader.peek(-1))
-    return letter
-
-
 def numerator(reader: Reader) -> Term:
     """The top of a fraction, which may end with the differential of the integral around it."""
     end = reader.group_end(reader.index)
-    if not (reader.context.integrand and reader.at("{") and is_d(reader.tokens[end - 2])) or end < reader.index + 3:
+    if (
+        not (reader.context.integrand and reader.at("{") and differentials.is_d(reader.tokens[end - 2]))
+        or end < reader.index + 3
+    ):
         with reader.within(integrand=False):
             return reader.argument()
     opener = reader.advance()
     with reader.enclosed():
-        top = ONE if at_differential(reader) else reader.number()
-    if at_differential(reader):
-        reader.differentials.append(differential(reader))
+        top = ONE if differentials.at_differential(reader) else reader.number()
+    if differentials.at_differential(reader):
+        reader.differentials.append(differentials.letter_after_d(reader))
     reader.expect("}", opener)
     return top
 
@@ -103,28 +86,49 @@ def _integral(reader: Reader, first: Token) -> Term:
         limits = read_limits(reader)
     if "_" not in limits or "^" not in limits:
         raise reader.error("an integral is read only with both of its limits", first)
-    pending = len(reader.differentials)
+    try:
+        (low, below), (high, above) = (infinities.settled(limits[end]) for end in "_^")
+    except infinities.IndeterminateError:
+        raise reader.error("cannot tell the value of a limit that computes with infinity", first) from None
     with reader.within(integrand=True):
-        if at_differential(reader):
-            letter = differential(reader)
-            body = reader.product() if reader.starts_factor() else ONE
-            if reader.at("/") and body is ONE:
-                reader.advance()
-                body = node("div", ONE, reader.factor())
-        else:
-            body = reader.signed_term()
-            terms = [body]
-            while len(reader.differentials) == pending and reader.at("+", "-"):
-                terms.append(reader.signed_term())
-            body = joined("add", [reader.value(term, first) for term in terms])
-            if len(reader.differentials) > pending:
-                letter = reader.differentials.pop()
-            elif at_differential(reader):
-                letter = differential(reader)
-            else:
-                raise reader.error("this integral has no differential such as dx", first)
-    reader.integration_letter = letter
-    return node("integral", letter, reader.value(body), limits["_"], limits["^"])
+        body, integrator = _integrand(reader, first)
+    integral = differentials.integral(reader, reader.value(body), integrator, (low, high), first)
+    reader.integration_letter = integral.args[0]
+    signs = [node("gt", factor, ZERO) for factor in dict.fromkeys((*below, *above))]
+    return node("cases", integral, all_of(*signs)) if signs else integral
+
+
+def _integrand(reader: Reader, first: Token) -> tuple[Term, Term]:
+    """The body of an integral, and what follows its d."""
+    if differentials.at_differential(reader):
+        integrator = differentials.integrator(reader, leads=True)
+        if reader.accept("/"):
+            return node("div", ONE, reader.factor()), integrator
+        return reader.product() if reader.starts_factor() else ONE, integrator
+    pending = len(reader.differentials)
+    if reader.vocabulary.lenient and not any(map(differentials.is_d, reader.tokens[reader.index :])):
+        return _without_differential(reader, first)
+    terms = [reader.signed_term()]
+    while len(reader.differentials) == pending and reader.at("+", "-"):
+        terms.append(reader.signed_term())
+    body = joined("add", [reader.value(term, first) for term in terms])
+    if len(reader.differentials) > pending:
+        return body, reader.differentials.pop()
+    if not differentials.at_differential(reader):
+        raise reader.error(_NO_DIFFERENTIAL, first)
+    return body, differentials.integrator(reader)
+
+
+def _without_differential(reader: Reader, first: Token) -> tuple[Term, Term]:
+    """An author may leave dx out where the integrand is one product in one letter."""
+    body = reader.value(reader.signed_term(), first)
+    start = reader.index
+    following = reader.attempt(reader.signed_term) if reader.at("+", "-") else None
+    is_whole = not reader.at("+", "-", offset=start - reader.index) or (following and "integral" in following.ops)
+    reader.index = start
+    if not is_whole or len(body.free) != 1 or not body.free <= VARIABLES or "integral" in body.ops:
+        raise reader.error(_NO_DIFFERENTIAL, first)
+    return body, sym(*body.free)
 
 
 def _limit_kind(letter: Term, body: Term, point: Term) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from derive.notation import bars, calculus, evaluation
+from derive.notation import bars, differentials, evaluation
 from derive.notation.forms import node
 from derive.notation.tokens import Token
 from derive.terms import Term
@@ -22,6 +22,13 @@ def fixed_order(reader: Reader, order: Term, first: Token) -> int:
     if order.op != "num" or not 1 <= order.data <= _MAX_ORDER:
         raise reader.error(f"a derivative is read only up to a fixed order of {_MAX_ORDER}", first)
     return int(order.data)
+
+
+def _order(reader: Reader, first: Token) -> int:
+    """The power on a d. A macro for the nth derivative leaves it empty for the first."""
+    if reader.at("^") and reader.at("{", offset=1) and reader.at("}", offset=2):
+        reader.index += 3
+    return fixed_order(reader, reader.argument(), first) if reader.accept("^") else 1
 
 
 def differentiated(body: Term, letter: Term, order: int) -> Term:
@@ -49,23 +56,23 @@ def fraction_derivative(reader: Reader) -> Term | None:
     """Read \\frac{d}{dx} u, \\frac{d^2 u}{dx^2} and their partial forms."""
     below = reader.past_group(1)
     top = reader.peek(2 if reader.at("{", offset=1) else 1)
-    if not (calculus.is_d(top) and reader.at("{", offset=below) and calculus.is_d(reader.peek(below + 1))):
+    if not (differentials.is_d(top) and reader.at("{", offset=below) and differentials.is_d(reader.peek(below + 1))):
         return None
     if reader.peek(below + 2).kind not in ("letter", "accent"):
         return None
     first = reader.advance()
     braced = reader.accept("{")
     reader.advance()
-    order = fixed_order(reader, reader.argument(), first) if reader.accept("^") else 1
+    order = _order(reader, first)
     with reader.enclosed(integrand=False):
         body = reader.number() if braced and not reader.at("}") else None
     if braced:
         reader.expect("}", braced)
     opener = reader.advance()
     letters = []
-    while calculus.is_d(reader.token):
-        letter = calculus.differential(reader, numbered=True)
-        letters += [letter] * (fixed_order(reader, reader.argument(), first) if reader.accept("^") else 1)
+    while differentials.is_d(reader.token):
+        letter = differentials.letter_after_d(reader, numbered=True)
+        letters += [letter] * _order(reader, first)
     reader.expect("}", opener)
     if len(letters) != order:
         raise reader.error("the orders above and below this derivative differ", first)
@@ -75,15 +82,17 @@ def fraction_derivative(reader: Reader) -> Term | None:
 def slash_derivative(reader: Reader) -> Term | None:
     """Read d/dx u and d^2/dx^2 u."""
     slash = 3 if reader.at("^", offset=1) else 1
-    if not (calculus.is_d(reader.token) and reader.at("/", offset=slash) and calculus.is_d(reader.peek(slash + 1))):
+    if not (
+        differentials.is_d(reader.token) and reader.at("/", offset=slash) and differentials.is_d(reader.peek(slash + 1))
+    ):
         return None
     if reader.peek(slash + 2).kind != "letter":
         return None
     first = reader.advance()
-    order = fixed_order(reader, reader.argument(), first) if reader.accept("^") else 1
+    order = _order(reader, first)
     reader.advance()
-    letter = calculus.differential(reader)
-    if (fixed_order(reader, reader.argument(), first) if reader.accept("^") else 1) != order:
+    letter = differentials.letter_after_d(reader)
+    if _order(reader, first) != order:
         raise reader.error("the orders above and below this derivative differ", first)
     return _derivative(reader, None, [letter] * order, first)
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import calculus
+from derive.notation import calculus, differentials
 from derive.notation.forms import DOTS, joined, node
-from derive.notation.symbols import RELATION_SIGNS
+from derive.notation.symbols import RELATION_SIGNS, VARIABLES
 from derive.notation.tokens import Token
 from derive.terms import Term
 from derive.terms.build import sym
@@ -78,7 +78,7 @@ def evaluate(reader: Reader, body: Term) -> Term:
 def running_letter(reader: Reader, body: Term, first: Token, limits: dict[str, Term] | None = None) -> Term:
     letters = {part.data for part in body.walk() if part.op == "sym"} & body.free
     known = [reader.integration_letter.data if reader.integration_letter else None, reader.vocabulary.variable]
-    known += [after.value for d, after in zip(reader.tokens, reader.tokens[1:], strict=False) if calculus.is_d(d)]
+    known += [after.value for d, after in zip(reader.tokens, reader.tokens[1:], strict=False) if differentials.is_d(d)]
     for name in known:
         if name in letters:
             return sym(str(name))
@@ -86,6 +86,7 @@ def running_letter(reader: Reader, body: Term, first: Token, limits: dict[str, T
         letters -= {name for limit in (limits or {}).values() for name in limit.free}
     if len(letters) == 1:
         return sym(letters.pop())
-    if "x" in letters and reader.guess("variable", first, True, "the running letter was taken to be x"):
-        return sym("x")
+    usual = ["x"] if "x" in letters else sorted(letters & VARIABLES)
+    if len(usual) == 1 and reader.guess("variable", first, True, f"the running letter was taken to be {usual[0]}"):
+        return sym(usual[0])
     raise reader.error("cannot tell which letter varies here; name it, as in _{x=0}^{1}", first)

@@ -10,6 +10,7 @@ from derive.notation import (
     calculus,
     chains,
     derivatives,
+    differentials,
     ellipsis,
     evaluation,
     formulas,
@@ -17,6 +18,7 @@ from derive.notation import (
     names,
     powers,
     probability,
+    products,
     ranges,
 )
 from derive.notation.cursor import Context, Cursor
@@ -28,7 +30,6 @@ from derive.terms import Term
 from derive.terms.build import INFINITY, num
 
 _WRAPPERS = {"⌊": "floor", "⌈": "ceiling"}
-_BINDERS = ("sum", "product", "max", "min", "sup", "inf", "integral", "lim", "union", "intersection")
 
 
 class Reader(Cursor):
@@ -123,12 +124,12 @@ class Reader(Cursor):
                 self.advance()
                 factors.append(DOTS)
             elif self.accept("*"):
-                if not self.at("dots") and not calculus.at_differential(self):
+                if not self.at("dots") and not differentials.at_differential(self):
                     factors.append(self.signed_factor())
             elif self.at("/"):
-                factors = self.quotient(factors, first)
+                factors = products.quotient(self, factors, first)
             elif self.starts_factor() and bars.bar_opens(self, factors):
-                self.check_juxtaposition(factors[-1])
+                products.check_juxtaposition(self, factors[-1])
                 factors.append(self.factor())
             else:
                 break
@@ -141,51 +142,7 @@ class Reader(Cursor):
             return product
         if len(factors) == 1:
             return factors[0]
-        return joined("mul", self.pair_transposes([self.value(factor, first) for factor in factors], first))
-
-    def pair_transposes(self, factors: list[Term], first: Token) -> list[Term]:
-        paired: list[Term] = []
-        for position, factor in enumerate(factors):
-            if paired and paired[-1].op == "transpose":
-                rest = factors[position + 1 :]
-                if factor.op == "transpose" or (rest and rest[0].op != "transpose"):
-                    raise self.error("products with matrices are not read", first)
-                paired[-1] = node("inner", paired[-1].args[0], factor)
-            else:
-                paired.append(factor)
-        return paired
-
-    def check_juxtaposition(self, previous: Term) -> None:
-        before = self.peek(-1)
-        if before.kind != "number" or previous.op not in ("num", "decimal"):
-            return
-        if self.token.kind == "number":
-            raise self.error("two numbers stand side by side with no sign between them")
-        shape = [self.peek(offset) for offset in range(1, self.group_end(self.group_end(self.index + 1) + 1) + 1)]
-        parts = [token for token in shape if token.value not in "{}"][:2]
-        if self.at_operator("frac") and len(parts) == 2 and all(token.value.isdigit() for token in parts):
-            closed = self.at("}", offset=3) and self.at("}", offset=6) if self.at("{", offset=1) else True
-            if closed and int(parts[0].value) < int(parts[1].value) and not self.token.gap:
-                message = "this may be a mixed number or a product; write + or \\cdot before the fraction"
-                if not self.guess("mixed", before, True, message, doubtful=True):
-                    raise self.error(message, before)
-
-    def quotient(self, factors: list[Term], first: Token) -> list[Term]:
-        slash = self.advance()
-        if sum(factor.size for factor in factors) > 40 and _left_depth(factors[0]) > 12:
-            raise self.error("too many divisions in a row", slash)
-        top = self.multiplied(factors, first)
-        below = [self.signed_factor()]
-        follows = self.starts_factor() and not self.at_operator(*_BINDERS, "E", "P") and bars.bar_opens(self, below)
-        set_apart = self.token.gap and (not self.plain or top.op == below[0].op == "num")
-        if follows and not set_apart:
-            message = "a/bc may mean a/(bc) or (a/b)c; add brackets"
-            # Nobody writes t^2/2n for (t^2/2)n, but 1/2x and a/bc are met in both senses.
-            is_usual = bool(top.free) and below[0].op == "num" and not self.token.gap and not self.at("(")
-            if self.guess("slash", slash, not top.op == below[0].op == "num", message, doubtful=not is_usual):
-                while self.starts_factor() and bars.bar_opens(self, below):
-                    below.append(self.factor())
-        return [node("div", self.value(top), self.value(self.multiplied(below, first)))]
+        return joined("mul", products.pair_transposes(self, [self.value(factor, first) for factor in factors], first))
 
     def signed_factor(self) -> Term:
         if sign := self.accept("-", "+"):
@@ -198,7 +155,7 @@ class Reader(Cursor):
         token = self.peek(offset)
         if token.kind == "sign":
             return token.value in OPENERS or token.value in ("|", "‖", "blank")
-        if offset == 0 and (calculus.at_differential(self) or self.peek().value == "lipschitz"):
+        if offset == 0 and (differentials.at_differential(self) or self.peek().value == "lipschitz"):
             return False
         return token.kind in ("number", "letter", "operator", "accent")
 
@@ -245,7 +202,7 @@ class Reader(Cursor):
             self.advance()
             return node("not", formulas.as_event(self, self.group()))
         if token.kind in ("letter", "accent"):
-            return derivatives.slash_derivative(self) or names.read(self)
+            return derivatives.slash_derivative(self) or differentials.lone_differential(self) or names.read(self)
         if token.kind == "operator":
             return self.construction(token.value)
         if self.at(*bars.CLOSING):
@@ -300,10 +257,3 @@ class Reader(Cursor):
                 items.append(chains.lattice(self))
         self.expect(OPENERS[opener.value], opener)
         return [item if item is DOTS else self.value(item, opener) for item in items]
-
-
-def _left_depth(term: Term) -> int:
-    depth = 0
-    while term.args:
-        term, depth = term.args[0], depth + 1
-    return depth

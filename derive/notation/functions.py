@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import bars, calculus, derivatives, formulas, names, powers, ranges
+from derive.notation import bars, calculus, derivatives, differentials, formulas, names, powers, ranges
 from derive.notation.forms import DOTS, joined, node
 from derive.notation.symbols import FUNCTION_WORDS
 from derive.notation.tokens import Token
@@ -124,7 +124,8 @@ def _bare_argument(reader: Reader, first: Token) -> Term:
     factors = [reader.value(reader.signed_factor())]
     while reader.starts_factor() and bars.bar_opens(reader, factors) and not (reader.token.gap and factors[-1].free):
         token = reader.token
-        if token.kind == "operator" and token.value not in ("frac", "sqrt"):
+        is_operator = token.kind == "operator" and token.value not in ("frac", "sqrt")
+        if is_operator or differentials.at_lone_differential(reader):
             break
         is_letter = token.kind in ("letter", "accent") and not (token.value == "e" and reader.at("^", offset=1))
         is_letter = is_letter and not (token.value in names.USUAL_FUNCTIONS and reader.at("(", offset=1))

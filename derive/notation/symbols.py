@@ -18,6 +18,8 @@ GREEK = {
     )
 }
 """Command name to character."""
+VARIABLES = words(r"x y z t u v w s r \theta \phi \varphi \tau")
+"""The letters that usually vary, where others stay fixed."""
 GREEK_CHARACTERS = {character: name for name, character in GREEK.items()} | {"µ": "mu", "∆": "Delta"}
 
 ACCENTS = _spellings(
@@ -151,9 +153,10 @@ STYLED_OPERATORS = {
 SPACES = words(r"\, \; \: \> \quad \qquad \enspace \thinspace \medspace \thickspace \space")
 IGNORED = words(
     r"\! \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \allowbreak \mathstrut \strut "
-    r"\negthinspace \boxed \ensuremath \smash \qedhere \mathord \mathopen \mathclose \/ \-"
+    r"\negthinspace \ds \boxed \ensuremath \smash \qedhere \mathord \mathopen \mathclose \/ \-"
 )
 COMMON_MACROS = {r"\eps": r"\epsilon"} | {rf"\var{name}": rf"\{name}" for name in GREEK if name[0].isupper()}
+COMMON_MACROS |= {rf"\{size}{name}": rf"\{name}" for size in "dt" for name in ("int", "sum", "prod", "lim")}
 UNREAD = words("limsup liminf det dim arg deg gcd bmod pmod mod equiv propto ll gg otimes oplus emptyset oint iint")
 IGNORED_WITH_ARGUMENT = words(r"\label \tag \hspace \phantom \vphantom \hphantom \color \textcolor")
 SIZES = {rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}

@@ -21,6 +21,15 @@ class Guess:
 
 
 @dataclass(frozen=True)
+class Dependent:
+    """A letter that stands for an expression in one variable, as u does after u = x^2."""
+
+    letter: Term
+    variable: Term
+    value: Term
+
+
+@dataclass(frozen=True)
 class Vocabulary:
     """Names are written as in `Term.data`: `f`, `\\phi`, `\\hat{x}`."""
 
@@ -34,6 +43,12 @@ class Vocabulary:
     """The upper limit of a sum that is written without one."""
     variable: str | None = None
     """The letter that `[F]_a^b` evaluates, when the formula does not show it."""
+    dependents: tuple[Dependent, ...] = ()
+    """After u = x^2, u(3) is 9."""
+    variances: frozenset[str] = frozenset()
+    """Letters such as D that stand for the variance."""
+    differentials: bool = False
+    """Whether d before a letter is a differential outside an integral too."""
     lenient: bool = False
     """Take the likelier reading of truly ambiguous notation, and report a guess, instead of refusing it."""
     flipped: frozenset[Guess] = frozenset()
