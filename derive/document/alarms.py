@@ -8,7 +8,9 @@ from dataclasses import replace
 
 from derive.document import conventions, excuses
 from derive.document.cues import Cue
+from derive.document.dummies import rule_out_typical_terms, with_an_escaped_dummy
 from derive.document.evidence import differ_in_one_symbol, is_balanced, is_scalar, may_be_normalised
+from derive.document.parabolas import on_a_parabola
 from derive.document.questions import Question
 from derive.document.remarks import informed
 from derive.document.results import HOLDING, Result
@@ -30,19 +32,29 @@ def weigh(judge: Judge, result: Result, question: Question) -> Result:
         excuses.rule_out_other_meanings(suspect)
         excuses.rule_out_stale_values(suspect)
         excuses.narrow(suspect)
-        try:
-            convincing = _require_a_sign_of_a_slip(suspect)
-        except DoubtError:
-            if not (informed_suspect := _against_earlier_statements(suspect)):
-                raise
-            suspect, convincing = informed_suspect, True
+        suspect, convincing = _with_a_sign_of_a_slip(suspect)
         excuses.rule_out_what_the_text_says(suspect, convincing=convincing)
         excuses.rule_out_other_readings(suspect)
         if suspect.verdict.status is not Status.REFUTED:
             raise ExplainedError("no counterexample was found in the usual range of its letters")
     except DoubtError as doubt:
         return replace(result.undecided(str(doubt)), suspect=not isinstance(doubt, ExplainedError))
-    return replace(result, verdict=suspect.verdict, used=suspect.question.used, guessed=suspect.question.guessed)
+    question = suspect.question
+    return replace(result, verdict=suspect.verdict, reason=suspect.sign, used=question.used, guessed=question.guessed)
+
+
+def _with_a_sign_of_a_slip(suspect: Suspect) -> tuple[Suspect, bool]:
+    """The suspect as it is, or else in a narrower setting where it shows a slip."""
+    rule_out_typical_terms(suspect)
+    if escaped := with_an_escaped_dummy(suspect):
+        return escaped, True
+    excuses.rule_out_unwritten_ranges(suspect)
+    try:
+        return suspect, _require_a_sign_of_a_slip(suspect)
+    except DoubtError:
+        if narrower := _against_earlier_statements(suspect) or on_a_parabola(suspect):
+            return narrower, True
+        raise
 
 
 def _require_a_sign_of_a_slip(suspect: Suspect) -> bool:
@@ -89,6 +101,8 @@ def _weigh_equation(suspect: Suspect) -> bool:
     is_tied = any(each.op in ("eq", "forall", "distributed") for each in suspect.question.given)
     # "E[X - Y] = 0" tells the reader something new, unless the text has said what the variables are.
     is_data |= suspect.opens and left.op in AVERAGES and not right.free and not is_tied
+    # A near miss of 0 would only come from the guess that the variables are independent.
+    is_data |= not (left.free and right.free) and any(each.op == "declare" for each in suspect.question.guessed)
     # "1 = ..." opens a normalisation, which is then solved for a constant.
     is_data |= suspect.opens and not left.free and not is_tied
     if (is_tied or _brings_in_nothing(statement)) and not is_tiny and not is_data and suspect.is_near_miss:
@@ -183,9 +197,13 @@ def _brings_in_nothing(statement: Term) -> bool:
 
 
 def _is_determined(suspect: Suspect) -> bool:
-    """Its one random variable has a stated law that everyone writes alike, so no other fact about it is missing."""
+    """Its one random variable has a stated law that everyone writes alike, so no other fact about it is missing.
+
+    A parameter that the step does not show may have a value, or the step may be an equation for it.
+    """
     left, right = suspect.statement.args
     for law in (each for each in suspect.question.given if each.op == "distributed"):
         if conventions.is_unambiguous(law) and law.args[0].op == "sym" and law.args[0].data in suspect.names:
-            return suspect.names <= law.free | (left.free & right.free if suspect.statement.op == "eq" else set())
+            shared = left.free & right.free if suspect.statement.op == "eq" else set()
+            return law.free <= suspect.names <= law.free | shared
     return False

@@ -189,6 +189,9 @@ class Checker:
     def _locate_slip(self, result: Result) -> Result:
         """If the members either side of a bad one agree, it is a typo; this also convicts a step that was in doubt."""
         step = result.step
+        if result.status is not Status.REFUTED and step.relation != "eq":
+            # A bad member makes an equation false, but may leave an inequality true.
+            return result
         before = step.chain[step.position - 1] if step.position else None
         after = step.chain[step.position + 1] if step.position + 1 < len(step.chain) else None
         if before and self._is_bridged(before, step):

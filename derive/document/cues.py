@@ -121,6 +121,10 @@ def asserts_its_goal(words: str) -> bool:
     )
 
 
+def has_a_condition(words: str) -> bool:
+    return bool(re.search(r"\b(?:if|when|whenever|unless|otherwise|either|in (?:the|this) case)\b", words))
+
+
 def denies(words: str) -> bool:
     return bool(_DENIED.search(_FOR_CONTRADICTION.sub("", words)))
 

@@ -65,6 +65,10 @@ _TOPICS = {
     "indicators": r"\b(?:indicators?|bernoulli|binary)\b",
     "probability": r"\b(?:probab\w+|random|chance|coins?|bernoulli|binomial|expect\w+|variance)\b",
     "complex": r"\b(?:complex|imaginary|fourier|characteristic function)\b",
+    "function classes": r"\b(?:convex\w*|concav\w+|smooth\w*|lipschitz)\b",
+    "concave": r"\bconcav\w+",
+    "special functions": r"\b(?:affine|linear (?:function|map|loss)|homogeneous|non-?convex|periodic|"
+    r"(?:in|de)creasing|monoton|utility)",
     "modular": r"\b(?:modulo|mod|congruen\w+|finite field|boolean|xor|in binary|hexadecimal)\b",
 }
 

@@ -44,8 +44,15 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
     ):
         if len({bool(law.args[0].free & side.free) for side in statement.args}) > 1:
             raise ExplainedError(f"authors differ on what the parameters of the {law.data} law mean")
+
+
+def rule_out_unwritten_ranges(suspect: Suspect) -> None:
+    """A sum with no limits was given a finite range of its own, which may be the one that the other side spells out."""
+    step, statement = suspect.step, suspect.statement
     unwritten = any(guess.kind == "range" for member in (step.left, step.right) for guess in member.guesses)
-    if unwritten and letters_in(step.written) & {"n", "N", r"\infty"} and not is_balanced(statement):
+    beside_a_count = unwritten and letters_in(step.written) & {"n", "N", r"\infty"} and not is_balanced(statement)
+    left, right = (any(map(UNKNOWN_RANGE.match, side.free)) for side in statement.args)
+    if beside_a_count or left != right or (left and "infinity" in statement.ops):
         raise ExplainedError("the range of a sum is not written")
 
 
@@ -103,7 +110,7 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
     """
     question, step = suspect.question, suspect.step
     said = [(each, step.unfold(each.formula)) for each in suspect.remarks if each.formula and _may_help(suspect, each)]
-    said = [pair for pair in said if pair[1] not in (*question.given, suspect.statement)]
+    said = [pair for pair in said if question.in_its_space(pair[1]) not in (*question.given, suspect.statement)]
     own = [(remark, formula) for remark, formula in said if formula.free <= suspect.names | set("ijk")][:_MOST_TRIALS]
     trials: list[tuple[object, tuple[Term, ...]]] = [(remark.place, (formula,)) for remark, formula in own]
     for paragraph in list(dict.fromkeys(remark.paragraph for remark, _ in own))[:2]:
@@ -115,10 +122,13 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
     rearranges = not suspect.opens and is_balanced(suspect.statement)
     for origin, formulas in trials:
         verdict = suspect.supposing(*formulas)
-        undecided = verdict.status is Status.UNKNOWN and verdict.cause is not Cause.CONTRADICTORY
+        # Equations in further functions are mostly met at trivial points, where a test shows nothing.
+        further = {name for formula in formulas for name in formula.free - suspect.names if name.endswith("()")}
+        holds = verdict.status in HOLDING and not (further and verdict.status is Status.TESTED)
+        undecided = not holds and verdict.status is not Status.REFUTED and verdict.cause is not Cause.CONTRADICTORY
         # A statement about averages or integrals seldom ties down the letters of a step that only rearranges them.
         beside_the_point = rearranges and any(formula.ops & _BEYOND_LETTERS for formula in formulas)
-        if verdict.status in HOLDING or (undecided and not (convincing or suspect.complete or beside_the_point)):
+        if holds or (undecided and not (convincing or suspect.complete or beside_the_point)):
             raise ExplainedError(f"it may follow from {origin}")
     for hunch in conventions.hunches(suspect.statement, step.part.topics, question.settled):
         usual = replace(question, guessed=()).with_conventions().guessed

@@ -8,7 +8,7 @@ from derive.document.blocks import Heading
 from derive.document.chains import ChainReader
 from derive.document.clauses import clauses_of, in_effect_order
 from derive.document.context import Context
-from derive.document.cues import denies_what_went_before
+from derive.document.cues import denies_what_went_before, has_a_condition
 from derive.document.descriptions import topics_of
 from derive.document.directives import Directive, Waivers
 from derive.document.markup import bare
@@ -94,7 +94,9 @@ class _Finder:
         )
         context.opens_a_case = False
         take_descriptions(clauses, sentence, context)
-        self._steps += self._chains.take(in_effect_order(clauses), sentence, self._offset)
+        for step in self._chains.take(in_effect_order(clauses), sentence, self._offset):
+            step.in_one_case = has_a_condition(sentence.words)
+            self._steps.append(step)
         context.scope.empty(context.scope.sentence, self._offset)
 
     def _advance(self, start: int, end: int) -> None:

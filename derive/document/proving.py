@@ -4,11 +4,12 @@ from dataclasses import replace
 from itertools import takewhile
 
 from derive.document import rounding
-from derive.document.dimension import ONE_DIMENSION, on_the_line
+from derive.document.dimension import ONE_DIMENSION
 from derive.document.members import is_atom
 from derive.document.orders import LARGE, as_comparison
 from derive.document.questions import Question, questions_of, read_with
 from derive.document.results import HOLDING, Result
+from derive.document.scope import bounded_letter
 from derive.document.series import EXCHANGE, with_expectations_inside
 from derive.document.skeleton import skeleton_of
 from derive.document.steps import Assumption, Role, Step
@@ -29,6 +30,8 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         )
     questions = questions_of(step, statement, hypotheses)
     result = _climb(judge, questions)
+    if result.verdict and result.verdict.cause is Cause.CONTRADICTORY:
+        result = _from_ranges_alone(judge, step, statement, hypotheses) or result
     has_vectors = any(each.ops & {"norm", "inner", "space"} for each in (statement, *questions[-1].given))
     if result.verdict and result.verdict.cause is Cause.MEANING and has_vectors:
         result = _in_one_dimension(judge, questions[-1]) or result
@@ -95,6 +98,13 @@ def _climb(judge: Judge, questions: list[Question]) -> Result:
     return best
 
 
+def _from_ranges_alone(judge: Judge, step: Step, statement: Term, hypotheses: list[Assumption]) -> Result | None:
+    """A hypothesis of an induction or a case that is over may contradict what came later."""
+    ranges = [each for each in hypotheses if bounded_letter(each.formula)]
+    result = _climb(judge, questions_of(step, statement, ranges))
+    return result if result.status in HOLDING else None
+
+
 def _with_moments(question: Question) -> Question | None:
     """With what the text says of the means and variances of the step's own random variables, if anything."""
     wider = question.with_moments()
@@ -124,10 +134,7 @@ def _by_algebra_alone(judge: Judge, question: Question) -> Result | None:
 
 
 def _in_one_dimension(judge: Judge, question: Question) -> Result | None:
-    given = tuple(each for each in map(on_the_line, question.given) if each is not TRUE)
-    guessed = question.with_conventions().guessed
-    statement = on_the_line(question.statement)
-    flat = replace(question, statement=statement, given=given, foreign=(), guessed=guessed, flat=True)
+    flat = replace(question.with_conventions().flattened(), foreign=())
     verdict = flat.ask(judge, effort=0.5)
     if verdict.status in HOLDING:
         return replace(_result(flat, verdict), status=Status.TESTED, reason=ONE_DIMENSION, question=None)

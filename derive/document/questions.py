@@ -51,6 +51,10 @@ class Question:
         added = (each for each in map(self.in_its_space, formulas) if each is not TRUE)
         return replace(self, given=tuple(dict.fromkeys((*self.given, *added))))
 
+    def flattened(self) -> Question:
+        given = tuple(each for each in map(on_the_line, self.given) if each is not TRUE)
+        return replace(self, statement=on_the_line(self.statement), given=given, flat=True)
+
     def in_its_space(self, formula: Term) -> Term:
         return on_the_line(formula) if self.flat else formula
 

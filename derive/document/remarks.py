@@ -95,7 +95,7 @@ def _stated_by(earlier: Step, step: Step) -> Assumption | None:
     in_scope = all(
         each.until >= step.place.offset for each in (*earlier.hypotheses, *earlier.definitions) if each.explicit
     )
-    if left is None or right is None or earlier.role is not Role.CLAIM or not in_scope:
+    if left is None or right is None or earlier.role is not Role.CLAIM or earlier.in_one_case or not in_scope:
         return None
     formula = Term(relations.pop() if relations else "eq", (left, right))
     if bounded_letter(formula) or (formula.op == "eq" and (is_quantity(left) or is_balanced(formula))):

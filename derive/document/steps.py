@@ -113,6 +113,8 @@ class Step:
     """The names that its own sentence quantifies."""
     doubt: str | None = None
     """Why a counterexample would not show a mistake."""
+    in_one_case: bool = False
+    """Its sentence has a condition, which may be in words alone."""
     has_unit: bool = False
     waived: str | None = None
     """`skip` or `assume`, if the author asked for that."""

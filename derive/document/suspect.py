@@ -27,8 +27,10 @@ class ExplainedError(DoubtError):
 
 
 class Suspect:
-    def __init__(self, judge: Judge, question: Question) -> None:
+    def __init__(self, judge: Judge, question: Question, sign: str | None = None) -> None:
         self.judge, self.question = judge, question
+        self.sign = sign
+        """Why the step is a slip, where the counterexample alone does not show it."""
         self.step, self.statement = question.step, question.statement
         self.names = self.statement.free
         self.remarks = remarks_near(self.step, self.names | (self.step.statement or self.statement).free)
@@ -49,7 +51,12 @@ class Suspect:
     @cached_property
     def is_near_miss(self) -> bool:
         """Whether one small edit makes the step true."""
-        return any(is_near_miss(self.statement, repair) for repair in self.verdict.repairs)
+        return any(is_near_miss(self.statement, repair) and self._holds_as(repair) for repair in self.verdict.repairs)
+
+    def _holds_as(self, statement: Term) -> bool:
+        """Samples seldom fall on an event such as X = 2c, so a claim about probabilities needs a proof."""
+        status = self.question.about(statement).ask(self.judge, effort=0.2).status
+        return status in HOLDING and not (status is Status.TESTED and "P" in statement.ops)
 
     def holds_reversed(self) -> bool:
         reverse = self.question.about(with_sides_swapped(self.statement))

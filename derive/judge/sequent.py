@@ -9,7 +9,8 @@ from derive.kernel.theorem import Theorem, prove
 from derive.refute import Counterexample, Effort, find_counterexample
 from derive.search import find_plan
 from derive.terms import Term
-from derive.terms.build import FALSE, negate
+from derive.terms.build import FALSE, conjuncts, negate
+from derive.terms.ranges import Ranged, Ranges
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,15 @@ class Sequent:
             if others.assuming(*others.open_conditions()).proof(work / len(comparisons)):
                 return True
         return False
+
+    def unmet(self, ranges: Ranges, work: float) -> dict[Ranged, Term]:
+        """The definitions that cannot be shown to be used only inside their ranges, and what each would need."""
+
+        def holds(part: Term) -> bool:
+            # A given about a value outside the range, such as f(0) = 1, may have made the hypotheses contradictory.
+            return Sequent(self.hypotheses if part.free else (), part).proof(work) is not None
+
+        return {ranged: need for ranged, need in ranges.needs() if not all(map(holds, conjuncts(need)))}
 
     def open_conditions(self) -> tuple[Term, ...]:
         return open_conditions(self.hypotheses, self.claim)

@@ -27,6 +27,7 @@ from derive.terms import Term
 from derive.terms.build import TRUE, all_of, conjuncts, eq, implies, negate
 from derive.terms.definitions import defined_by
 from derive.terms.elaboration import MeaningError, elaborate
+from derive.terms.ranges import Ranges
 from derive.terms.serial import to_json
 
 _WORK_PER_SECOND = DEFAULT_WORK / 3
@@ -52,12 +53,13 @@ def investigate(claim: Claim, budget: float, report: Report) -> Finding:
     """`report` gets what stands if the clock runs out."""
     try:
         trial = _Trial(claim, budget, report)
+        stray = trial.out_of_range() if claim.tasks is not Task.MEASURE else None
     except MeaningError as error:
         return Finding(Status.UNKNOWN, Cause.MEANING, str(error), budget)
     if claim.tasks is Task.MEASURE:
         sequent = trial.sequent
         return Finding(Status.UNKNOWN, budget=budget, stride=stride(sequent.hypotheses, sequent.facts, sequent.claim))
-    finding = trial.run()
+    finding = stray or trial.run()
     if finding.status is Status.REFUTED:
         finding = trial.beyond_doubt(finding)
     if finding.status is Status.REFUTED and claim.repair:
@@ -143,6 +145,24 @@ class _Trial:
     @cached_property
     def spot_check(self) -> SpotCheck:
         return spot_check(self.sequent.hypotheses, self.sequent.claim)
+
+    def out_of_range(self) -> Finding | None:
+        """The finding for a claim that may use a definition outside the range that the givens set for it."""
+        ranges = Ranges(self.claim.statement, self.claim.given)
+        unmet = self.sequent.unmet(ranges, _SIDE * self.work)
+        if not unmet:
+            return None
+        inside = self.sequent.assuming(*unmet.values())
+        if Task.REFUTE in self.claim.tasks and (found := inside.counterexample(Effort.QUICK)):
+            return Finding(Status.REFUTED, counterexample=found.to_json())
+        if Task.PROVE in self.claim.tasks and (given := ranges.spelt_out()):
+            literal = replace(self.claim, given=given, tasks=Task.PROVE)
+            finding = _Trial(literal, _SIDE * self.work / _WORK_PER_SECOND, self.report).run()
+            if finding.status is Status.PROVED:
+                return finding
+        ranged = next(iter(unmet))
+        where = f"{plain(ranged.head)} is defined for {plain(ranged.condition)}"
+        return Finding(Status.UNKNOWN, Cause.UNDEFINED, f"{where}, and may be used outside that range")
 
     def beyond_doubt(self, refutation: Finding) -> Finding:
         """The refutation, unless it may come from a reading that the author did not intend."""
@@ -252,5 +272,6 @@ class _Trial:
     def _holds(self, statement: Term, given: tuple[Term, ...]) -> bool:
         with suppress(MeaningError):
             repaired = Sequent(*elaborate(statement, given))
-            return repaired.witness() is not None and repaired.proof(_REPAIR * self.work) is not None
+            if repaired.witness() is not None and repaired.proof(_REPAIR * self.work) is not None:
+                return not repaired.unmet(Ranges(statement, given), _REPAIR * self.work)
         return False

@@ -52,6 +52,26 @@ RIGHT_IN_CONTEXT = {
     r"\[ S = (g(a) + g(b))^2 - 2g(a)g(b) = g(a + b) - 2g(a)g(b). \]",
     "a name for an antiderivative": r"\begin{align} J &= \int \sin t \cos t\,dt \\ "
     r"&= \sin^2 t - \int \sin t \cos t\,dt \\ &= \sin^2 t - J \end{align}",
+    "a parameter with a value in words": r"Let $N \sim \mathrm{Poisson}(\mu)$. Three calls come an hour on average, "
+    r"so $P(N = 0) = e^{-3}$.",
+    "an equation for a parameter": r"Let $N \sim \mathrm{Poisson}(\mu)$. The survey says \[ P(N = 2) = 2P(N = 1). \]",
+    "a sum over the support": r"Let $N \sim \mathrm{Poisson}(\mu)$. Then \[ m = E[g(N)] = \sum_y g(y) P(N = y). \]",
+    "a range that is then written": r"\[ s = \sum_y y\,g(y) = \sum_{j=0}^\infty j\,g(j) \]",
+    "moments from another item": r"\[ c = E[UV] - E[U]E[V] = 7 - 2 \cdot 3 \]",
+    "cases in words": r"If $w$ is good then $P(Z = 1) \ge 3/4$, and if $w$ is bad then $P(Z = 0) \ge 3/4$.",
+    "events that agree for counts": r"\[ q = P(Z = 0) = P(|Z - 1| = 1) \]",
+    "equal terms": r"\[ s = \sum_{k=1}^n E[X \mid N = k] = n E[X \mid N = k] \]",
+    "a typical entry": r"\[ s = \sum_{k=1}^n v_k = n v_k \]",
+    "a random variable in lower case": r"\[ m = E[g(x)] = \sum_{x=1}^6 g(x) w(x) \]",
+    "a term that is singled out": r"Only the largest $k$ counts. \[ s = \sum_{k=1}^n k w_k = k w_k \]",
+    "limits left out": r"\[ s = \int_0^1 2t\,dt = t^2 \]",
+    "a smooth function": r"Let $f$ be smooth. Then \[ \|\nabla f(x) - \nabla f(y)\| \le L\|x - y\|. \]",
+    "a strongly convex function": r"As $f$ is strongly convex, "
+    r"\[ \langle \nabla f(x) - \nabla f(y), x - y \rangle \ge 7\|x - y\|^2. \]",
+    "a point that is optimal": r"By convexity and optimality \[ \langle \nabla f(x), y - x \rangle \ge 0. \]",
+    "a point given in words": r"The loss is convex. Let $y$ be the next iterate. Then "
+    r"\[ f(y) + \|\nabla f(x)\|^2/(2L) + \|x - y\|^3 \le f(x) + \langle \nabla f(y), y - x \rangle^2. \]",
+    "a concave function": r"By concavity \[ f(y) \le f(x) + f'(x)(y - x). \]",
     "a normalisation": r"The weights total \[ 1 = \sum_{k=1}^\infty a r^k = \frac{ar}{1-r}. \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",
@@ -98,6 +118,11 @@ SLIPS = {
     r"\[ g(v) - g(u) \ge -\|\nabla g(u)\|^2. \]",
     "a goal that is miscopied": r"Show that \[ S \le g(a) + (b - a)/2. \] Indeed "
     r"\[ S \le g(a) + \int_0^1 t (b - a)\,dt = g(b) + (b - a)/2. \]",
+    "an index left in a closed form": r"\[ s = \sum_{k=1}^n (2k - 1) = k^2 \]",
+    "a condition on what is summed over": r"\[ m = E[g(U) \mid U = u] = \sum_{u=1}^n w(u) g(u) \]",
+    "an old variable in a limit": r"\[ s = \int_0^1 2t\,dt = \int_0^{t^2} du \]",
+    "a gradient that is too regular": r"By smoothness \[ \|\nabla h(u) - \nabla h(v)\|^2 \le \beta\|u - v\|^3. \]",
+    "a tangent at the wrong point": r"By convexity \[ h(v) \ge h(u) + \langle \nabla h(v), v - u \rangle. \]",
     "an index": r"\[ s = \sum_{i=0}^{n} (i+1) = \sum_{i=1}^{n} i \]",
     "a range with no limits": r"\[ \sum_x (2x + 3)\,w(x) = 2\sum_x x\,w(x) - 3\sum_x w(x) \]",
 }
