@@ -88,17 +88,13 @@ def _converted(objects: Sequence[Any]) -> tuple[list[Term], list[Term]]:
     """The formulas, and the givens that their symbols' assumptions state."""
     if not objects:
         return [], []
-    from derive.terms.sympy_input import SympyError, from_sympy
+    from derive.terms.sympy_input import SympyError, from_sympy_claim
 
-    formulas: list[Term] = []
-    implied: list[Term] = []
-    for item in objects:
-        formula, assumptions = from_sympy(item)
+    formulas, implied = from_sympy_claim(objects)
+    for formula in formulas:
         if not is_formula(formula):
             raise SympyError(f"{plain(formula)} is an expression, not a statement: use Eq(a, b), a <= b or the like")
-        formulas.append(formula)
-        implied += assumptions
-    return formulas, implied
+    return formulas, list(implied)
 
 
 def _vocabulary(formulas: Sequence[Term]) -> Vocabulary:

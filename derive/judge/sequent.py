@@ -57,12 +57,12 @@ class Sequent:
 
     def unmet(self, ranges: Ranges, work: float) -> dict[Ranged, Term]:
         """The definitions that cannot be shown to be used only inside their ranges, and what each would need."""
+        return {ranged: need for ranged, need in ranges.needs() if self.unproved(need, work)}
 
-        def holds(part: Term) -> bool:
-            # A given about a value outside the range, such as f(0) = 1, may have made the hypotheses contradictory.
-            return Sequent(self.hypotheses if part.free else (), part).proof(work) is not None
-
-        return {ranged: need for ranged, need in ranges.needs() if not all(map(holds, conjuncts(need)))}
+    def unproved(self, need: Term, work: float) -> tuple[Term, ...]:
+        # A given about a value outside its range, such as f(0) = 1, may have made the hypotheses contradictory.
+        parts = (Sequent(self.hypotheses if part.free else (), part) for part in conjuncts(need))
+        return tuple(part.claim for part in parts if not part.proof(work))
 
     def open_conditions(self) -> tuple[Term, ...]:
         return open_conditions(self.hypotheses, self.claim)

@@ -27,7 +27,7 @@ from derive.terms import Term
 from derive.terms.build import TRUE, all_of, conjuncts, eq, implies, negate
 from derive.terms.definitions import defined_by
 from derive.terms.elaboration import MeaningError, elaborate
-from derive.terms.ranges import Ranges
+from derive.terms.ranges import Ranges, sympy_needs
 from derive.terms.serial import to_json
 
 _WORK_PER_SECOND = DEFAULT_WORK / 3
@@ -59,7 +59,7 @@ def investigate(claim: Claim, budget: float, report: Report) -> Finding:
     if claim.tasks is Task.MEASURE:
         sequent = trial.sequent
         return Finding(Status.UNKNOWN, budget=budget, stride=stride(sequent.hypotheses, sequent.facts, sequent.claim))
-    finding = stray or trial.run()
+    finding = stray or trial.run_where_sympy_agrees()
     if finding.status is Status.REFUTED:
         finding = trial.beyond_doubt(finding)
     if finding.status is Status.REFUTED and claim.repair:
@@ -152,17 +152,30 @@ class _Trial:
         unmet = self.sequent.unmet(ranges, _SIDE * self.work)
         if not unmet:
             return None
-        inside = self.sequent.assuming(*unmet.values())
-        if Task.REFUTE in self.claim.tasks and (found := inside.counterexample(Effort.QUICK)):
-            return Finding(Status.REFUTED, counterexample=found.to_json())
+        needs = all_of(*unmet.values(), sympy_needs(self.claim.statement, self.claim.given))
+        self.sequent = self.sequent.assuming(*conjuncts(needs))
+        if Task.REFUTE in self.claim.tasks and (found := self._refuted(Effort.QUICK)):
+            return found
         if Task.PROVE in self.claim.tasks and (given := ranges.spelt_out()):
             literal = replace(self.claim, given=given, tasks=Task.PROVE)
-            finding = _Trial(literal, _SIDE * self.work / _WORK_PER_SECOND, self.report).run()
+            finding = _Trial(literal, _SIDE * self.work / _WORK_PER_SECOND, self.report).run_where_sympy_agrees()
             if finding.status is Status.PROVED:
                 return finding
         ranged = next(iter(unmet))
         where = f"{plain(ranged.head)} is defined for {plain(ranged.condition)}"
         return Finding(Status.UNKNOWN, Cause.UNDEFINED, f"{where}, and may be used outside that range")
+
+    def run_where_sympy_agrees(self) -> Finding:
+        """SymPy's cube root of -8 is complex, and its sum from 5 to 1 is not empty."""
+        needs = self.sequent.unproved(sympy_needs(self.claim.statement, self.claim.given), _SIDE * self.work)
+        if not needs:
+            return self.run()
+        self.sequent, self.negation = self.sequent.assuming(*needs), self.negation.assuming(*needs)
+        reason = "SymPy means something else by an odd root of a negative number, or by a range that runs backwards"
+        finding = self.run() if self.sequent.witness() else Finding(Status.UNKNOWN, Cause.UNDEFINED, reason)
+        if finding.status in (Status.PROVED, Status.CONDITIONAL):
+            return replace(finding, status=Status.CONDITIONAL, conditions=[*map(to_json, needs), *finding.conditions])
+        return finding
 
     def beyond_doubt(self, refutation: Finding) -> Finding:
         """The refutation, unless it may come from a reading that the author did not intend."""
@@ -273,5 +286,6 @@ class _Trial:
         with suppress(MeaningError):
             repaired = Sequent(*elaborate(statement, given))
             if repaired.witness() is not None and repaired.proof(_REPAIR * self.work) is not None:
-                return not repaired.unmet(Ranges(statement, given), _REPAIR * self.work)
+                strays = repaired.unproved(sympy_needs(statement, given), _REPAIR * self.work)
+                return not strays and not repaired.unmet(Ranges(statement, given), _REPAIR * self.work)
         return False

@@ -26,6 +26,16 @@ def _is_pattern(left: Term, right: Term) -> bool:
     return distinct and all(arg.op == "sym" for arg in left.args) and head_name(left) not in right.free
 
 
+def defines_sequence(given: Term) -> bool:
+    """A formula for every entry, as against a recurrence or a single entry."""
+    left = defined_by(given)
+    return left is not None and left.op == "at" and _is_general(*given.args)
+
+
+def _is_general(left: Term, right: Term) -> bool:
+    return _is_pattern(left, right) and all(index.data in right.free for index in left.args)
+
+
 def _replace(sequent: Sequent, definition: Term) -> Sequent:
     left, right = definition.args
     rest = sequent.without(definition)
@@ -41,7 +51,7 @@ def unfold(sequent: Sequent, wanted: Callable[[Term, Term], bool]) -> Sequent:
         if left is None or not wanted(*given.args):
             continue
         right = given.args[1]
-        if _is_pattern(left, right) and all(index.data in right.free for index in left.args):
+        if _is_general(left, right):
             return _replace(sequent, given)
         # A recurrence or a single entry says more than its literal uses show, so it stays a given.
         rest = sequent.without(given)
@@ -55,7 +65,7 @@ def unfold_functions(sequent: Sequent) -> Sequent:
     """Read f' as the derivative of f, and replace each defined function by its formula."""
     sequent = _primes_as_derivatives(sequent)
     sequent = _unfold_dependents(sequent)
-    while definition := next((given for given in sequent.givens if _defines_function(given, sequent)), None):
+    while definition := next((given for given in sequent.givens if defines_function(given, sequent)), None):
         sequent = _replace(sequent, definition)
     refuse_implicit_functions(sequent)
     return sequent.map(lambda formula: Term("eq", formula.args) if _is_stipulated(formula, sequent) else formula)
@@ -67,15 +77,13 @@ def _unfold_dependents(sequent: Sequent) -> Sequent:
     sequent = sequent.map(
         lambda formula: letters.in_definition(formula) if _names_function(formula, sequent) else formula
     )
-    functions = [given for given in sequent.givens if _defines_function(given, sequent)]
+    functions = [given for given in sequent.givens if defines_function(given, sequent)]
     return sequent.map(Dependents(scalars + functions).unfold)
 
 
 def _is_formula_for(left: Term, right: Term) -> bool:
     """A letter, one entry such as a_1, or every entry at once."""
-    if all(index.op == "num" for index in left.args):
-        return True
-    return _is_pattern(left, right) and all(index.data in right.free for index in left.args)
+    return all(index.op == "num" for index in left.args) or _is_general(left, right)
 
 
 def _names_function(formula: Term, sequent: Sequent) -> bool:
@@ -87,7 +95,7 @@ def _is_stipulated(formula: Term, sequent: Sequent) -> bool:
     return formula.op == "defines" and formula is not sequent.claim
 
 
-def _defines_function(given: Term, sequent: Sequent) -> bool:
+def defines_function(given: Term, sequent: Sequent) -> bool:
     if given.op not in _EQUATIONS or given.args[0].op != "call" or not _is_pattern(*given.args):
         return False
     left, right = given.args

@@ -30,7 +30,7 @@ Range = tuple[Term, Term]
 Slot = tuple[str, int]
 """A sequence and a position among its subscripts."""
 
-_INDEX_LETTERS = frozenset({"i", "j", "k", "l", "m", "n", "r", "s", "t", "\\ell"})
+INDEX_LETTERS = frozenset({"i", "j", "k", "l", "m", "n", "r", "s", "t", "\\ell"})
 _SIZES = frozenset("mn")
 _POINT_LETTERS = frozenset("stuvxyz")
 
@@ -85,6 +85,19 @@ def _limits(formula: Term) -> set[str]:
     return {name for end in ends for name in end.free & formula.free}
 
 
+def _is_condition(given: Term, letters: set[str]) -> bool:
+    """It speaks of these letters themselves, as n >= n_0 does, and not of an entry or a value there."""
+    if given.ops & {ASIDE, *DECLARATIONS} or not given.free & letters:
+        return False
+    unknowns = (node for node in given.walk() if node.op in ("at", "call"))
+    return all(arg.op == "num" for node in unknowns for arg in node.args)
+
+
+def _is_start(guard: Term, letters: set[str]) -> bool:
+    """n >= N"""
+    return guard.op in ("le", "lt") and guard.args[0].op in ("sym", "at") and guard.args[1].data in letters
+
+
 class _Indices:
     def __init__(self, sequent: Sequent) -> None:
         self.sequent = sequent
@@ -111,7 +124,7 @@ class _Indices:
             return found
         for slot, index, (low, _) in _uses(given, {}):
             for letter in index.walk():
-                if letter.op == "sym" and letter.data in _INDEX_LETTERS & low.free and self._runs(letter, given):
+                if letter.op == "sym" and letter.data in INDEX_LETTERS & low.free and self._runs(letter, given):
                     found[letter].append((slot, _split(index)[1]))
         return found
 
@@ -159,8 +172,14 @@ class _Indices:
 
     def _guards(self, letters: set[str], others: set[str]) -> Term:
         """Givens such as i != j or k >= 2, which restrict these letters and no other running one."""
-        plain = (given for given in self.sequent.givens if not given.ops & ({"at", "call", ASIDE} | DECLARATIONS))
-        return all_of(*(given for given in plain if given.free & letters and not given.free & (others - letters)))
+        plain = (given for given in self.sequent.givens if _is_condition(given, letters))
+        return all_of(*(given for given in plain if not given.free & (others - letters)))
+
+    def _running(self, letters: set[str]) -> set[str]:
+        """The letters that stand for other entries. The n of k <= n is where k ends, even beside a_n."""
+        indices = (index for node in self.sequent.subterms() for index in subscripts(node))
+        running = set(names_in(*indices) & INDEX_LETTERS - self.limits)
+        return running if letters & _SIZES else running - _SIZES
 
     def generalise(self, given: Term) -> Term:
         letters = self.free[given]
@@ -169,9 +188,9 @@ class _Indices:
         if given.op == "declare":
             return given.with_args(tuple(self._as_family(item, letters) for item in given.args))
         names = {letter.data for letter in letters}
-        guards = self._guards(names, set(_INDEX_LETTERS - self.limits))
+        guards = self._guards(names, self._running(names))
         if names & self.limits:
-            guards = all_of(*(guard for guard in conjuncts(guards) if guard.free <= names))
+            guards = all_of(*(guard for guard in conjuncts(guards) if guard.free <= names or _is_start(guard, names)))
         general = implies(guards, given)
         extents = {letter: self.ranges(places) for letter, places in letters.items()}
         # One index's range may end at a letter of the claim that another index is named after.
@@ -225,7 +244,7 @@ class _Indices:
             letter, offset = _split(index)
             if index.op == "num" and index.data >= 2 and slot in self.families and self.families[slot][1].free:
                 yield le(index, self.families[slot][1])
-            if letter.op != "sym" or letter.data not in _INDEX_LETTERS or low is not index or high is not index:
+            if letter.op != "sym" or letter.data not in INDEX_LETTERS or low is not index or high is not index:
                 continue
             if slot in self.families and not offset and letter.data not in self.limits:
                 yield in_range(letter, *self.families[slot])

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from derive.terms import build
 from derive.terms.build import TRUE, all_of, any_of, apply, div, eq, integer, le, log, lt, power
+from derive.terms.operators import AS_IN_SYMPY
 from derive.terms.term import Term
 
 _MEANINGS: dict[str, Callable[..., Term]] = {
@@ -36,6 +37,8 @@ def lower(term: Term) -> Term:
     args = tuple(map(lower, term.args))
     if term.op == "in":
         return _membership(*args)
+    if term.data == AS_IN_SYMPY and term.op in ("pow", "sum", "product"):
+        return lower(Term(term.op, args))
     meaning = _MEANINGS.get(term.op)
     return meaning(*args) if meaning else build.rebuild(term, args)
 

@@ -55,6 +55,7 @@ These keep what the author wrote, and `lower` replaces each by core operators wi
 decimal                   `data` holds the digits as printed
 e, neg(u), div(u, v), sqrt(u), root(u, n), logbase(u, base), positive_part(u), cot, sec, csc, coth, sech
 gt, ge                    a chain a <= b < c is `and` of its links
+pow, sum, product         with `data` "sympy": taken only where SymPy's meaning is the one above. See `ranges.py`
 in(x, set)                a set is numbers (`data` R, Z or N), interval(low, high) with its brackets in `data`
                           such as "[)", finite(...), space(d) for R^d, or a `sym`
 
@@ -92,3 +93,5 @@ RELATIONS = COMPARISONS | {"gt", "ge", "lesssim", "approx", "defines"}
 CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "implies", "iff"})
 PROPERTIES = frozenset({"shape", "lipschitz"})
 """Formulas about a function as a whole, whose argument is a placeholder."""
+AS_IN_SYMPY = "sympy"
+"""Marks an odd root, which SymPy takes to be complex below 0, or a range, which SymPy may run backwards."""

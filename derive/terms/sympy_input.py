@@ -3,48 +3,56 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from decimal import Context, Decimal
+from itertools import pairwise
 from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
 
 from derive.terms import build, sympy_functions
-from derive.terms.build import HALF, INFINITY, ONE, TRUE, TWO, ZERO, apply, factors_of, num, sym
-from derive.terms.operators import CONNECTIVES, RELATIONS
+from derive.terms.build import HALF, INFINITY, ONE, TRUE, apply, factors_of, num, sym
+from derive.terms.operators import AS_IN_SYMPY, CONNECTIVES, RELATIONS
 from derive.terms.substitution import substitute
+from derive.terms.sympy_assumptions import SympyError, assumed
 from derive.terms.sympy_functions import Declaration, Opaque, OpaqueFormula, Unevaluated, free_letters
 from derive.terms.sympy_names import CONNECTIVE_CLASSES, FUNCTION_CLASSES, RELATION_CLASSES, letter_name
 from derive.terms.sympy_order import ordered_factors, ordered_terms
-from derive.terms.term import Term
+from derive.terms.term import Term, head_name
+
+__all__ = ["SympyError", "from_sympy", "from_sympy_claim"]
 
 _OPS = {kind: op for op, kind in (FUNCTION_CLASSES | RELATION_CLASSES | CONNECTIVE_CLASSES).items()}
 _CONSTANTS = {sympy.E: Term("e"), sympy.pi: build.PI, sympy.oo: INFINITY, -sympy.oo: apply("neg", INFINITY)}
 _RANGED = {sympy.Sum: "sum", sympy.Product: "product", sympy.Integral: "integral"}
 _STATISTICS = {"Expectation": "E", "Probability": "P", "Variance": "Var", "Covariance": "Cov"}
-_SIGNS = {"zero": "eq", "positive": "gt", "negative": "lt", "nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
 _NUMBERS = {sympy.Reals: "R", sympy.Integers: "Z", sympy.Naturals: "N"}
 _MAX_DEPTH = 60
 
 
-class SympyError(ValueError):
-    """A SymPy object that derive cannot take as it stands."""
-
-
 def from_sympy(expression: Any) -> tuple[Term, tuple[Term, ...]]:
     """The written term, and the givens that its symbols' assumptions and distributions state."""
+    converter = _Converter(literal=False)
+    return converter.whole(expression), converter.givens()
+
+
+def from_sympy_claim(expressions: Iterable[Any]) -> tuple[list[Term], tuple[Term, ...]]:
+    """The same for a claim and its givens, which share their symbols and keep SymPy's meaning of roots and sums."""
+    converter = _Converter(literal=True)
+    return list(map(converter.whole, expressions)), converter.givens()
+
+
+def _checked(expression: Any) -> Any:
     if isinstance(expression, bool | sympy.logic.boolalg.BooleanAtom):
         raise SympyError(
             f"SymPy reduced this relation to {expression} before derive saw it; "
             "build it with Eq(a, b, evaluate=False) or Le(a, b, evaluate=False), or pass it as a string"
         )
     try:
-        expression = sympy.sympify(expression, strict=True)
+        return sympy.sympify(expression, strict=True)
     except sympy.SympifyError:
         raise SympyError(f"expected a SymPy object or a number, not {type(expression).__name__}") from None
-    converter = _Converter()
-    term = converter.term(expression)
-    return term, converter.givens()
 
 
 def _joined(op: str, parts: list[Term]) -> Term:
@@ -64,8 +72,10 @@ def _event(term: Term) -> Term:
 
 
 class _Converter:
-    def __init__(self) -> None:
-        self.owners: dict[Term, Any] = {}
+    def __init__(self, *, literal: bool) -> None:
+        self.mark = AS_IN_SYMPY if literal else None
+        self.owners: dict[str | Term, Any] = {}
+        self.free_owners: dict[str | Term, Any] = {}
         self.facts: dict[Term, None] = {}
         self.independent: dict[Term, None] = {}
         self.bound: tuple[Any, ...] = ()
@@ -74,6 +84,16 @@ class _Converter:
     def givens(self) -> tuple[Term, ...]:
         joint = [Term("declare", tuple(self.independent), "independent")] if len(self.independent) > 1 else []
         return (*self.facts, *joint)
+
+    def whole(self, expression: Any) -> Term:
+        self.owners = {}
+        return self.term(_checked(expression))
+
+    def reserve(self, name: str | Term, owner: Any, shown: str) -> None:
+        """SymPy keeps apart what differs in its assumptions or its spelling, and derive would not."""
+        for owners in (self.owners,) if owner in self.bound else (self.owners, self.free_owners):
+            if owners.setdefault(name, owner) != owner:
+                raise SympyError(f"two different symbols are both called {shown}; use one of them, or rename one")
 
     def terms(self, arguments: Any) -> tuple[Term, ...]:
         return tuple(map(self.term, arguments))
@@ -97,9 +117,9 @@ class _Converter:
         if isinstance(item, sympy.Symbol | sympy.Idx):
             return self.letter(item)
         if isinstance(item, sympy.Indexed):
-            return self.applied("at", item.base.name, item.indices, item.base)
+            return self.applied("at", item.base.name, item.indices, item.base, item.base)
         if isinstance(item, AppliedUndef):
-            return self.applied("call", item.name, item.args, item)
+            return self.applied("call", item.name, item.args, item.func, item)
         if isinstance(item, sympy.Add):
             return Term("add", self.terms(ordered_terms(item)))
         if isinstance(item, sympy.Mul | sympy.Pow):
@@ -108,6 +128,8 @@ class _Converter:
             return Term("logbase", self.terms(item.args))
         if kind in _OPS:
             args = self.terms(item.args)
+            if kind is sympy.Equivalent:
+                return _joined("and", [Term("iff", pair) for pair in pairwise(args)])
             return _chained(args) if kind is sympy.And else Term(_OPS[kind], args)
         if kind in _RANGED:
             return self.ranged(_RANGED[kind], item.function, item.limits)
@@ -161,28 +183,33 @@ class _Converter:
             return Term("finite", self.terms(item.args))
         raise SympyError(f"derive does not know the set {item}")
 
-    def letter(self, symbol: Any) -> Term:
+    def name(self, symbol: Any, owner: Any) -> Term:
         numbered = re.fullmatch(r"(\\?[^\W\d_]+)_?(?:([0-9]{1,6})|\{([0-9]{1,6})\})", symbol.name)
-        if numbered and symbol not in self.bound:
-            term = Term("at", (num(int(numbered[2] or numbered[3])),), letter_name(numbered[1]))
-        elif isinstance(symbol, sympy.Dummy):
+        if isinstance(symbol, sympy.Dummy):
             term = sym(f"{letter_name(symbol.name) if len(symbol.name) < 3 else 'u'}#{symbol.dummy_index}")
+        elif numbered and symbol not in self.bound and owner is symbol:
+            term = Term("at", (num(int(numbered[2] or numbered[3])),), letter_name(numbered[1]))
+            self.reserve(head_name(term), sympy.Symbol, symbol.name)
         else:
             term = sym(letter_name(symbol.name))
-        if self.owners.setdefault(term, symbol) != symbol:
-            raise SympyError(f"two different symbols are both called {symbol.name}; give them the same assumptions")
+        self.reserve(term, owner, symbol.name)
+        return term
+
+    def letter(self, symbol: Any) -> Term:
+        term = self.name(symbol, symbol)
         if symbol not in self.bound:
-            self.facts.update(dict.fromkeys(_assumed(symbol, term)))
+            self.facts.update(dict.fromkeys(assumed(symbol, term)))
             if isinstance(symbol, sympy.Idx) and symbol.lower is not None and symbol.upper is not None:
                 self.facts[build.between(term, *self.terms((symbol.lower, symbol.upper)))] = None
         return term
 
-    def applied(self, op: str, name: str, arguments: Any, owner: Any) -> Term:
+    def applied(self, op: str, name: str, arguments: Any, owner: Any, value: Any) -> Term:
         """An entry of a sequence or a value of a function, whose assumptions hold for every argument."""
         term = Term(op, self.terms(arguments), letter_name(name))
+        self.reserve(head_name(term), owner, name)
         letters = [sym(("i" if op == "at" else "x") + f"#{place}") for place in range(len(term.args))]
-        for fact in _assumed(owner, term.with_args(tuple(letters))):
-            for letter in reversed(letters) if op == "call" else ():
+        for fact in assumed(value, term.with_args(tuple(letters))):
+            for letter in reversed(letters):
                 fact = apply("forall", letter, fact)
             self.facts[fact] = None
         return term
@@ -220,7 +247,8 @@ class _Converter:
             return self.term(base)
         if exponent.is_Rational and exponent == HALF.data:
             return apply("sqrt", self.term(base))
-        return Term("pow", self.terms((base, exponent)))
+        is_odd_root = exponent.is_Rational and exponent.q > 1 and exponent.q % 2 and not base.is_nonnegative
+        return Term("pow", self.terms((base, exponent)), self.mark if is_odd_root else None)
 
     def binding(self, letter: Any, *scope: Any) -> tuple[Term, ...]:
         """The bound letter, then the terms in its scope."""
@@ -241,7 +269,10 @@ class _Converter:
         outer, self.bound = self.bound, (*self.bound, letter)
         inside = self.ranged(op, body, limits[:-1])
         self.bound = outer
-        return apply(op, name, inside, *self.terms((low, high)))
+        may_reverse = op in ("sum", "product") and not (high - low + 1).is_extended_nonnegative
+        if may_reverse and (low.is_infinite or high.is_infinite):
+            raise SympyError(f"this {op} runs backwards")
+        return Term(op, (name, inside, *self.terms((low, high))), self.mark if may_reverse else None)
 
     def own(self, item: Any) -> Term:
         if isinstance(item, Declaration):
@@ -267,12 +298,13 @@ class _Converter:
         from sympy.stats.rv import RandomSymbol
 
         if type(item).__name__ in _STATISTICS:
-            return self.average(_STATISTICS[type(item).__name__], item.args)
+            op = _STATISTICS[type(item).__name__]
+            if len(item.args) > (1 if op == "Var" else 2):
+                raise SympyError("a variance or a covariance under a condition is not supported")
+            return self.average(op, item.args)
         if type(item) is not RandomSymbol:
             raise SympyError(f"derive does not know SymPy's {type(item).__name__}")
-        outer, self.bound = self.bound, (*self.bound, item.symbol)
-        variable = self.term(item.symbol)
-        self.bound = outer
+        variable = self.name(item.symbol, item)
         if not item.pspace.args:
             self.facts[Term("declare", (variable,), "random")] = None
             return variable
@@ -299,7 +331,10 @@ def _number(value: Any) -> Term:
     if value < 0:
         return apply("neg", _number(-value))
     if value.is_Float:
-        digits = Decimal(str(value)).normalize(Context(prec=len(str(value))))
+        # SymPy prints 15 digits of a Python float, which would make 1 + 2**-52 equal to 1.
+        is_python_float = value == sympy.Float(float(value))
+        printed = repr(float(value)) if is_python_float else str(value)
+        digits = Decimal(printed).normalize(Context(prec=len(printed)))
         if abs(digits.adjusted()) > 1000:
             raise SympyError("this Float is too large or too small")
         return Term("decimal", (), f"{digits:f}" if abs(digits.adjusted()) < 16 else f"{digits:e}")
@@ -310,18 +345,3 @@ def _chained(parts: tuple[Term, ...]) -> Term:
     """SymPy sorts a conjunction; put 0 < x before x < 1."""
     ends = {part.args[1] for part in parts if part.op in RELATIONS}
     return Term("and", tuple(sorted(parts, key=lambda part: part.op in RELATIONS and part.args[0] in ends)))
-
-
-def _assumed(symbol: Any, term: Term) -> list[Term]:
-    unstated = symbol.is_prime or symbol.is_composite or symbol.is_irrational or symbol.is_infinite
-    if symbol.is_real is False or unstated or (symbol.is_rational and not symbol.is_integer):
-        raise SympyError(f"derive cannot state the assumptions on {symbol}; its letters are real or integer")
-    facts = [apply(op, term, ZERO) for word, op in _SIGNS.items() if getattr(symbol, f"is_{word}")][:1]
-    if symbol.is_integer:
-        is_natural = bool(symbol.is_positive)
-        facts = [apply("in", term, Term("numbers", (), "N" if is_natural else "Z")), *([] if is_natural else facts)]
-    elif symbol.is_integer is False:
-        facts.append(apply("not", build.integer(term)))
-    if symbol.is_even or symbol.is_odd:
-        facts.append(build.integer(apply("div", term if symbol.is_even else apply("add", term, ONE), TWO)))
-    return facts
