@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import derivatives, differentials, infinities, names, ranges, sets
+from derive.notation import derivatives, differentials, infinities, names, ranges, reach, sets
 from derive.notation.forms import joined, node, subscript_letters
 from derive.notation.symbols import OPENERS, VARIABLES
 from derive.notation.tokens import Token
@@ -41,19 +41,22 @@ def _called(reader: Reader, name: str, first: Token) -> Term:
 
 def numerator(reader: Reader) -> Term:
     """The top of a fraction, which may end with the differential of the integral around it."""
-    end = reader.group_end(reader.index)
-    if (
-        not (reader.context.integrand and reader.at("{") and differentials.is_d(reader.tokens[end - 2]))
-        or end < reader.index + 3
-    ):
-        with reader.within(integrand=False):
-            return reader.argument()
+    holds_d = reader.at("{") and any(map(differentials.is_d, reader.level(reader.index + 1)))
+    if reader.context.integrand and holds_d and (top := reader.attempt(lambda: _before_differential(reader))):
+        return top
+    with reader.within(integrand=False):
+        return reader.argument()
+
+
+def _before_differential(reader: Reader) -> Term | None:
     opener = reader.advance()
     with reader.enclosed():
         top = ONE if differentials.at_differential(reader) else reader.number()
-    if differentials.at_differential(reader):
-        reader.differentials.append(differentials.letter_after_d(reader))
+    if not differentials.at_differential(reader):
+        return None
+    integrator = differentials.integrator(reader)
     reader.expect("}", opener)
+    reader.differentials.append(integrator)
     return top
 
 
@@ -151,7 +154,7 @@ def _limit(reader: Reader) -> Term:
     side = mark or {"down": "+", "up": "-"}.get(arrow.value)
     if opener:
         reader.expect(OPENERS[opener.value], opener)
-    body = ranges.body(reader, [letter], linear=True)
+    body = reach.body(reader, [letter], linear=True)
     return node(
         "limit", letter, body, point, data=_limit_kind(letter, body, point) if "infinity" in point.ops else side
     )

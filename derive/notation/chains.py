@@ -112,9 +112,13 @@ def chain(reader: Reader, head: Term, start: int) -> Chain:
 def lattice(reader: Reader, *, after_relation: bool = False) -> Term:
     """Sums joined by \\vee and \\wedge as numbers, or by \\cup, \\cap and \\setminus as events."""
     first = reader.token
-    parts, signs = [reader.sum()], set()
+    parts = [reader.sum()]
+    signs: set[str] = set()
     while reader.at("vee", "wedge", "cup", "cap", "setminus"):
         if reader.at("vee", "wedge") and _is_connective(reader, parts[-1], after_relation):
+            break
+        if reader.at("cup", "cap") and reader.context.event and _joins_relations(reader, parts[-1], after_relation):
+            signs |= {reader.token.value} if signs else set()
             break
         signs.add(reader.advance().value)
         parts.append(reader.sum())
@@ -147,3 +151,16 @@ def _is_connective(reader: Reader, left: Term, after_relation: bool) -> bool:
         return False
     message = "this sign may join two statements or take a minimum or maximum; add brackets"
     return reader.context.event or not left.free or reader.guess("lattice", reader.token, False, message, doubtful=True)
+
+
+def relation_follows(reader: Reader) -> bool:
+    """Whether the event after this \\cup or \\cap is written as a relation."""
+    ends = (*RELATION_SIGNS, "in", "notin", *_CONNECTIVE_SIGNS, "cup", "cap", "|")
+    first = next((token.value for token in reader.level(reader.index + 1) if token.value in ends), ",")
+    return first in (*RELATION_SIGNS, "in", "notin") or (first == "|" and reader.at("|", offset=1))
+
+
+def _joins_relations(reader: Reader, left: Term, after_relation: bool) -> bool:
+    """Tell `X > 1 \\cap Y > 2` and `X > 1 \\cap B` from `S = A \\cap B`."""
+    may_be_a_set = left.op in ("sym", "at") and left.data.isupper()
+    return relation_follows(reader) or (after_relation and not may_be_a_set)

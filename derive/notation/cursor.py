@@ -154,5 +154,12 @@ class Cursor:
         guess = Guess(kind, self.written(first, self.token), message, first.start)
         if doubtful and not self.vocabulary.lenient:
             raise self.error(f"ambiguous: {message}", first)
+        return self._settle(guess, likely)
+
+    def guess_about(self, kind: str, name: str, likely: bool, message: str) -> bool:
+        """Settle a question about a name, which goes the other way for all of its uses at once."""
+        return self._settle(Guess(kind, name, message, self.token.start), likely)
+
+    def _settle(self, guess: Guess, likely: bool) -> bool:
         self.guesses[guess] = None
         return likely != (guess in self.vocabulary.flipped)

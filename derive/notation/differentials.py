@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from derive.notation import evaluation, functions, names, powers
 from derive.notation.forms import joined, node
-from derive.notation.symbols import FUNCTION_WORDS, RELATION_SIGNS
+from derive.notation.symbols import FUNCTION_WORDS
 from derive.notation.tokens import Token
 from derive.terms import Term
 from derive.terms.build import ONE
@@ -44,20 +44,25 @@ def at_differential(reader: Reader) -> bool:
     """Whether the differential that ends an integrand begins here."""
     if not reader.context.integrand or not is_d(reader.token):
         return False
-    return _is_pair(reader, 0) or (_opens_an_expression(reader, 0) and not _has_later_differential(reader))
+    if _is_pair(reader, 0) and not reader.at("^", offset=2):
+        return True
+    return _may_be_differential(reader, 0) and not _has_enough_differentials(reader)
 
 
-def _has_later_differential(reader: Reader) -> bool:
-    """In `\\int d(x + 1)\\,dx` the first d is a factor."""
+def _may_be_differential(reader: Reader, offset: int) -> bool:
+    return _is_pair(reader, offset) or _opens_an_expression(reader, offset)
+
+
+def _has_enough_differentials(reader: Reader) -> bool:
+    """Whether the open integrals can all end without this d. In `\\int d(x + 1)\\,dx` it is a factor."""
     open_integrals = 0
-    for offset in range(1, len(reader.tokens) - reader.index):
+    for offset in range(-reader.index, len(reader.tokens) - reader.index):
         token = reader.peek(offset)
-        if token.value in RELATION_SIGNS and reader.group_end(reader.index + 1) < reader.index + offset:
-            break
         open_integrals += (token.kind, token.value) == ("operator", "integral")
-        open_integrals -= _is_pair(reader, offset) or _opens_an_expression(reader, offset)
-        if open_integrals < 0:
-            return True
+        if offset and open_integrals and _may_be_differential(reader, offset):
+            open_integrals -= 1
+            if offset > 0 and not open_integrals:
+                return True
     return False
 
 
@@ -109,21 +114,20 @@ def integral(reader: Reader, body: Term, integrator: Term, limits: tuple[Term, T
 def _over_an_entry(reader: Reader, body: Term, entry: Term, limits: tuple[Term, Term], first: Token) -> Term:
     if any(part.op == "at" and part.data == entry.data and part.free != entry.free for part in body.walk()):
         raise reader.error("an integral over one entry of a sequence is not read", first)
-    letter = fresh(body.free, "t")
+    letter = fresh({part.data for part in body.walk() if part.op == "sym"}, "t")
     return node("integral", letter, substitute(body, {entry: letter}, tidy=False), *limits)
 
 
 def at_lone_differential(reader: Reader) -> bool:
-    is_differential = _is_pair(reader, 0) or _opens_an_expression(reader, 0)
-    return reader.vocabulary.differentials and not reader.context.integrand and is_differential
+    return reader.vocabulary.differentials and not reader.context.integrand and _may_be_differential(reader, 0)
 
 
 def lone_differential(reader: Reader) -> Term | None:
     """A differential outside an integral, as in du = 2x dx."""
     if not at_lone_differential(reader):
         return None
-    if _is_pair(reader, 0) and reader.peek().value != "e":
-        return Term("call", (letter_after_d(reader, numbered=True),), DIFFERENTIAL)
     reader.advance()
+    if reader.token.kind in ("letter", "accent") and reader.token.value != "e":
+        return Term("call", (names.read(reader, may_call=False),), DIFFERENTIAL)
     inside = functions.one_argument(reader) if reader.at(*_BRACKETS) else powers.postfix(reader, reader.primary())
     return Term("call", (reader.value(inside),), DIFFERENTIAL)

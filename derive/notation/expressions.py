@@ -36,7 +36,7 @@ class Reader(Cursor):
     def __init__(self, text: str, plain: bool, vocabulary: Vocabulary) -> None:
         super().__init__(text, plain, vocabulary)
         self.differentials: list[Term] = []
-        """Letters of the `du` that were met in a numerator, for the integral around them."""
+        """The u of each `du` that was met in a numerator, for the integral around it."""
         self.integration_letter: Term | None = None
         self._elided: dict[Term, list[Term]] = {}
         self._terms: dict[tuple[int, Context], tuple[Term, int, dict]] = {}
@@ -110,6 +110,10 @@ class Reader(Cursor):
         term, self.index, guesses = self._terms[key]
         self.guesses.update(guesses)
         return term
+
+    def drop_braces(self, opener: int) -> None:
+        del self.tokens[self.group_end(opener)], self.tokens[opener]
+        self._terms.clear()
 
     def product(self, ends: Callable[[], bool] = lambda: False) -> Term:
         """Factors up to the next sign of addition, or until `ends` says so."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from derive.notation import chains, declarations, ellipsis, quantifiers, sets
@@ -78,9 +79,19 @@ def formula(reader: Reader, *, lists: bool = False) -> Term:
 def _connected(reader: Reader, op: str, lists: bool) -> Term:
     first = reader.token
     parts: list[Term] = []
-    while not parts or reader.accept(op, "vee" if op == "or" else "wedge"):
+    while not parts or reader.accept(op, "vee" if op == "or" else "wedge") or _accept_set_sign(reader, op, parts[-1]):
         parts.append(_connected(reader, "and", lists) if op == "or" else _negated(reader, lists))
     return parts[0] if len(parts) == 1 else Term(op, tuple(statement(reader, part, first) for part in parts))
+
+
+def _accept_set_sign(reader: Reader, op: str, before: Term) -> Token | None:
+    """Inside a probability, \\cap and \\cup join relations. In `X \\in A \\cap B` they join sets."""
+    if not (reader.context.event and reader.at("cup" if op == "or" else "cap")):
+        return None
+    ahead = takewhile(lambda token: token.value not in (",", "mid"), reader.level(reader.index))
+    if {"cup", "cap"} <= {token.value for token in ahead}:
+        raise reader.error("ambiguous: add brackets to say which operation comes first")
+    return reader.advance() if "in" not in before.ops or chains.relation_follows(reader) else None
 
 
 def _negated(reader: Reader, lists: bool) -> Term:
@@ -161,6 +172,8 @@ def clause(reader: Reader, lists: bool) -> Term:
 
 
 def predicate(reader: Reader, subjects: list[Term], first: Token) -> Term:
+    if any(map(is_formula, subjects)) and not reader.at("perp"):
+        raise reader.error("only names and expressions can be described, and this is a statement", first)
     if len(subjects) == 1 and subjects[0].op in ("product", "sum") and reader.at_word("iid", "independent", "are"):
         # X_1 \dots X_n, written with no commas.
         subjects = [Term("family", subjects[0].args)] if first.kind == "letter" and _dots_alone(reader) else subjects

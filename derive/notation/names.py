@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import derivatives, functions, powers, probability, ranges
+from derive.notation import derivatives, functions, powers, probability, ranges, subscripts, variances
 from derive.notation.forms import DOTS, node
-from derive.notation.symbols import RELATION_SIGNS, words
-from derive.notation.tokens import Token, word_name
+from derive.notation.symbols import RELATION_SIGNS, VARIABLES, words
+from derive.notation.tokens import Token
 from derive.notation.vocabulary import Guess
 from derive.terms import Term
 from derive.terms.build import PI, num, sym
+from derive.terms.substitution import substitute
 
 if TYPE_CHECKING:
     from derive.notation.expressions import Reader
@@ -19,8 +20,8 @@ USUAL_FUNCTIONS = words(r"f g h F G H \phi \varphi \psi \Phi \Psi \ell")
 ITERATE = "^{()}"
 """Ends the name of a sequence whose index is written above it, as in x^{(k)}."""
 
+_BIG_LETTERS = {r"\Sigma": "sum", r"\Pi": "product"}
 _ORDERS = {"O": "O", r"\mathcal{O}": "O", "o": "o", r"\Theta": "Theta", r"\Omega": "Omega"}
-_LABEL_CAPITALS = words("A B C E F G H P Q R S U V W X Y Z")
 
 
 def single(reader: Reader) -> Term:
@@ -76,8 +77,8 @@ def read(reader: Reader, *, may_call: bool = True, prefix: str = "") -> Term:
         elif reader.at("^") and not name.endswith("*") and reader.marker("*"):
             name += "^*"
         elif reader.at("_") and indices is None and not reader.at_marker("+", "-"):
-            label = _label(reader, name)
-            name, indices = (f"{name}_{{{label}}}", ()) if label else (name, _subscript(reader))
+            label = subscripts.label(reader, name)
+            name, indices = (f"{name}_{{{label}}}", ()) if label else (name, subscripts.indices(reader))
         elif indices is None and _at_array_index(reader, name, first):
             indices = (functions.one_argument(reader),)
         elif reader.at("^") and _at_iterate(reader) and not indices:
@@ -118,7 +119,15 @@ def _glued_index(reader: Reader) -> tuple[Term, ...]:
 def _special(reader: Reader) -> Term | None:
     """Letters that are operators unless the context says otherwise."""
     name = reader.token.value
-    if name in reader.vocabulary.letters or name in reader.vocabulary.functions or name in reader.context.bound:
+    if name in reader.context.bound:
+        return None
+    if name in _BIG_LETTERS and _at_big_operator(reader):
+        return ranges.read(reader, _BIG_LETTERS[name])
+    if variances.at_variance(reader):
+        return probability.read(reader, "Var")
+    if value := _dependent_at_a_point(reader):
+        return value
+    if name in reader.vocabulary.letters or name in reader.vocabulary.functions:
         return None
     bracket = reader.at("(", offset=1)
     if name in _ORDERS and bracket:
@@ -131,11 +140,41 @@ def _special(reader: Reader) -> Term | None:
         and reader.written(reader.token) in ("Σ", "Π")
         and (reader.starts_factor(1) or reader.at("_", offset=1))
     ):
-        return ranges.read(reader, "sum" if name == r"\Sigma" else "product")
-    if name in (r"\Sigma", r"\Pi") and reader.at("_", offset=1) and reader.at("eq", offset=4):
-        return ranges.read(reader, "sum" if name == r"\Sigma" else "product")
+        return ranges.read(reader, _BIG_LETTERS[name])
     operator = probability.operator_of_letter(reader)
     return probability.read(reader, operator) if operator else None
+
+
+def _at_big_operator(reader: Reader) -> bool:
+    """Whether a capital sigma or pi carries a range. With an index alone it may be one of a sequence."""
+    scripts, offset = {}, 1
+    while reader.at("_", "^", offset=offset) and reader.peek(offset).value not in scripts:
+        end = reader.past_group(offset + 1)
+        scripts[reader.peek(offset).value] = [reader.peek(at).value for at in range(offset + 1, end)]
+        offset = end
+    below, above = ([value for value in scripts.get(sign, ()) if value not in "{}"] for sign in "_^")
+    if any(value in (*RELATION_SIGNS, "in") for value in below):
+        return True
+    if len(below) != 1 or not reader.starts_factor(offset):
+        return False
+    name, has_count = reader.token.value, above in (["n"], ["N"], ["m"], ["infinity"])
+    return reader.guess_about("operator", name, has_count, f"{name} may be a letter or a {_BIG_LETTERS[name]}")
+
+
+def _dependent_at_a_point(reader: Reader) -> Term | None:
+    """After u = x^2, u(3) is a value, and u(x + 1) a product."""
+    name = reader.token.value
+    found = next((each for each in reader.vocabulary.dependents if each.letter.data == name), None)
+    if found is None or not reader.at("(", offset=1) or reader.peek().gap:
+        return None
+    inside = [token.value for token in reader.tokens[reader.index + 2 : reader.group_end(reader.index + 1)]]
+    is_sum = any(token.value in "+-" for token in list(reader.level(reader.index + 2))[1:])
+    is_point = inside == [found.variable.data] or not (is_sum or VARIABLES.intersection(inside))
+    message = f"{name} before a bracket may be its value there, or a factor"
+    if "," in inside or not reader.guess_about("value" if is_point else "factor", name, is_point, message):
+        return None
+    reader.advance()
+    return substitute(found.value, {found.variable: functions.one_argument(reader)}, tidy=False)
 
 
 def _at_array_index(reader: Reader, name: str, first: Token) -> bool:
@@ -174,52 +213,6 @@ def _power_is_inside(reader: Reader, name: str) -> bool:
         name in USUAL_FUNCTIONS and name not in reader.vocabulary.letters
     )
     return reader.at("_", offset=after) or (is_function and reader.at("(", offset=after))
-
-
-def _label(reader: Reader, name: str) -> str | None:
-    """A subscript that is part of the name, as in x_{\\max} and \\sigma_X."""
-    end = reader.group_end(reader.index + 1)
-    inside = [token for token in reader.tokens[reader.index + 1 : end + 1] if token.value not in ("{", "}")]
-    values = [token.value for token in inside]
-    if not inside:
-        return None
-    written = reader.written(inside[0], inside[-1])
-    if len(inside) == 1 and inside[0].kind == "operator" and values[0] in ("max", "min", "infinity"):
-        label = "\\infty" if values[0] == "infinity" else "\\" + values[0]
-    elif len(inside) == 1 and (inside[0].kind == "prose" or values[0] in ("in", "or", "not")) and written.isalpha():
-        label = word_name(written)
-    elif values == ["*"] or (len(inside) == 1 and values[0].startswith(("\\mathrm", "\\mathcal"))):
-        label = values[0]
-    elif written in ("new", "old", "opt", "out", "avg", "tot", "err", "eff", "emp"):
-        label = word_name(written)
-    elif {*values} - {","} <= _LABEL_CAPITALS and values != [","] and not reader.context.bound.intersection(values):
-        label = "".join(values).replace(",", "")
-    else:
-        return None
-    reader.index = end + 1
-    return label
-
-
-def _subscript(reader: Reader) -> tuple[Term, ...]:
-    reader.advance()
-    if not reader.at("{", "("):
-        return (reader.argument(),)
-    if reader.at("(", offset=1) and reader.at("}", offset=reader.past_group(1)):
-        raise reader.error("order statistics such as X_{(1)} are not read")
-    opener = reader.token
-    with reader.within(integrand=False):
-        indices = reader.arguments()
-    if DOTS in indices:
-        raise reader.error("an ellipsis in a subscript is not read", opener)
-    if len(indices) == 1 and indices[0].op == "mul" and not any(t.value == "*" for t in _since(reader, opener)):
-        parts = indices[0].args
-        if all(part.op in ("sym", "num") for part in parts) and parts[0].op == "sym":
-            return parts
-    return tuple(indices)
-
-
-def _since(reader: Reader, first: Token) -> list[Token]:
-    return [token for token in reader.tokens[: reader.index] if token.start >= first.start]
 
 
 def _is_call(reader: Reader, name: str, first: Token, primed: bool, indexed: bool) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
 from derive.notation import bars, formulas, powers
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
 
 OPERATORS = ("E", "P", "Var", "Cov", "indicator")
 _AVERAGED = words(r"lvert lVert e f g h \phi \varphi \psi \ell \xi \epsilon \varepsilon")
+_RANDOM_NAMES = words("U V W X Y Z")
+_SUBSCRIPTED = "a subscript on E or P may average over some variables only; leave it out, or condition with \\mid"
+_INDICES = words("i j k l m n + - , { }")
 _BRACKETS = ("(", "[", "\\{", "{")
 _EVENT_SIGNS = RELATION_SIGNS | {"in", "notin", "cup", "cap", "union", "intersection"}
 
@@ -37,7 +42,17 @@ def _at_averaged(reader: Reader) -> bool:
     """Whether what follows an italic E looks like something to average."""
     following = reader.peek()
     if following.value == "_":
-        return reader.peek(reader.past_group(2)).value in ("[", "(", "sup", "max", "sum", "exp")
+        end = reader.past_group(2)
+        subscript = {reader.peek(offset).value for offset in range(2, end)}
+        if reader.peek(end).value in ("[", "(", "sup", "max", "sum", "exp") or "sim" in subscript:
+            return True
+        if reader.context.event or all(value in _INDICES or value.isdigit() for value in subscript):
+            return False
+        return _may_be_averaged(reader, reader.peek(end)) or reader.peek(end).value in subscript - _INDICES
+    return _may_be_averaged(reader, following)
+
+
+def _may_be_averaged(reader: Reader, following: Token) -> bool:
     if following.value in ("|", "‖"):
         return following.value != reader.context.bar
     return _is_capital(following) or following.kind in ("operator", "accent") or following.value in _AVERAGED
@@ -69,8 +84,7 @@ def read(reader: Reader, name: str) -> Term:
     first = reader.advance()
     if name == "indicator":
         return node("indicator", _indicated(reader))
-    if reader.at("_"):
-        _drop_subscript(reader, first)
+    subscript = _drop_subscript(reader, first) if reader.at("_") else set()
     power = powers.exponent(reader, reader.advance()) if reader.at("^") else None
     if power is not None and power.op != "num":
         raise reader.error(f"cannot read this superscript on {name}", first)
@@ -81,15 +95,38 @@ def read(reader: Reader, name: str) -> Term:
         term = node("Cov", *map(reader.value, arguments))
     else:
         term = node("P", *_bracketed(reader, event=True)) if name == "P" else _moment(reader, name, first)
+    if _leaves_some_out(subscript, term):
+        raise reader.error(_SUBSCRIPTED, first)
     return term if power is None else node("pow", term, power)
 
 
-def _drop_subscript(reader: Reader, first: Token) -> None:
-    message = "a subscript on E or P may average over some variables only; leave it out, or condition with \\mid"
-    reader.index = reader.group_end(reader.index + 1)
-    if not reader.guess("average", first, True, message, doubtful=True):
-        raise reader.error(message, first)
+def subscripts_of_averages(readers: Sequence[Reader]) -> set[tuple[str, ...]]:
+    """The different subscripts on E and P."""
+    found = set()
+    for reader in readers:
+        for at, (token, following) in enumerate(pairwise(reader.tokens)):
+            if token.value in ("E", "P") and following.value == "_":
+                end = reader.group_end(at + 2) + 1
+                values = tuple(part.value for part in reader.tokens[at + 2 : end] if part.value not in "{}")
+                if token.kind == "operator" or reader.starts_factor(end - reader.index):
+                    found.add(values)
+    return found
+
+
+def _drop_subscript(reader: Reader, first: Token) -> set[str]:
+    """Returns the letters that it names as variables: the x of E_x and of E_{x \\sim p}."""
+    start, reader.index = reader.index, reader.group_end(reader.index + 1)
+    if not reader.guess("average", first, True, _SUBSCRIPTED, doubtful=True) or reader.vocabulary.several_laws:
+        raise reader.error(_SUBSCRIPTED, first)
     reader.advance()
+    named = takewhile(lambda token: token.value not in ("sim", "|", "mid"), reader.tokens[start : reader.index])
+    return {token.value for token in named if token.kind == "letter"}
+
+
+def _leaves_some_out(subscript: set[str], average: Term) -> bool:
+    """E_X[XY] keeps Y fixed, which no E without a subscript does."""
+    letters = {name.removesuffix("_") for name in average.free}
+    return bool(subscript & letters) and bool((letters - subscript) & _RANDOM_NAMES)
 
 
 def _indicated(reader: Reader) -> Term:
@@ -151,10 +188,12 @@ def _moment(reader: Reader, name: str, first: Token) -> Term:
         if name == "Var" or len(parts) > 1 or not _goes_on(reader, parts[0], bracket, first):
             return node(name, *parts)
         reader.index = start
+    # Information theory writes E -\log p(X).
+    minus = reader.accept("-") if reader.peek().value in ("log", "ln", "lg") else None
     body = reader.product(lambda: _at_next_moment(reader))
     if is_formula(body):
         raise reader.error("an expectation is taken of a number, not of a statement", first)
-    return node(name, body)
+    return node(name, node("neg", body) if minus else body)
 
 
 def _goes_on(reader: Reader, inside: Term, bracket: str, first: Token) -> bool:
@@ -177,7 +216,7 @@ def _at_next_moment(reader: Reader) -> bool:
     offset = 1 if reader.at("*", "/") else 0
     token = reader.peek(offset)
     if token.kind == "letter":
-        return token.value in ("E", "P") and token.value not in reader.vocabulary.letters
+        return token.value in {"E", "P", *reader.vocabulary.variances} - {*reader.vocabulary.letters}
     inside = reader.tokens[
         reader.index + offset : reader.group_end(reader.index + offset + (token.value == "sqrt")) + 1
     ]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
-from derive.notation import declarations, formulas, sets
+from derive.notation import declarations, formulas, ranges, sets
 from derive.notation.forms import node, subscript_letters
 from derive.notation.symbols import RELATION_SIGNS
 from derive.notation.tokens import Token
@@ -24,12 +25,13 @@ def trailing_clause(reader: Reader, parts: list[Term], first: Token) -> list[Ter
         condition = formulas.statement(reader, formulas.formula(reader, lists=True), first)
         return [*parts[:-1], node("implies", condition, formulas.statement(reader, parts[-1], first))]
     is_range = reader.at("eq", offset=1) and reader.at(",", offset=-1) and sets.at_integer_range(reader, 2)
+    is_range |= reader.context.event and reader.at(",", offset=-1) and _at_range_of_an_index(reader, parts[-1])
     is_prefix = reader.at("forall") and reader.at(",", ";", offset=-1) and has_colon(reader)
     if is_prefix or not (is_range or reader.accept("forall") or reader.accept_word("for")):
         return None
     op = "exists" if reader.accept_word("some") else "forall"
     reader.accept_word("all", "every", "each", "any")
-    letters, condition = binding(reader, among=parts[-1].free)
+    letters, condition = binding(reader, among=parts[-1].free, once=reader.context.event and _goes_on(reader))
     reach = next(
         place for place, part in enumerate(parts) if part.free & {x.data for x in letters} or part is parts[-1]
     )
@@ -37,6 +39,24 @@ def trailing_clause(reader: Reader, parts: list[Term], first: Token) -> list[Ter
         reach = len(parts) - 1
     covered = all_of(*(formulas.statement(reader, part, first) for part in parts[reach:]))
     return [*parts[:reach], quantified(reader, op, letters, condition, covered)]
+
+
+def _goes_on(reader: Reader) -> bool:
+    """Whether another event, and not another range, follows the range that begins here."""
+    ahead = list(reader.level(reader.index))
+    return any(one.value == "," and other.value.isupper() for one, other in pairwise(ahead))
+
+
+def _at_range_of_an_index(reader: Reader, before: Term) -> bool:
+    """In P(X_i > 0, 1 \\le i \\le n) the last part is no event: it says for which i the first one holds."""
+    indices = set(subscript_letters(before)) - reader.context.bound
+    ahead = list(takewhile(lambda token: token.value not in (",", "|", "mid"), reader.level(reader.index)))
+    signs = [at for at, token in enumerate(ahead) if token.value in ("lt", "le", "in")]
+    may_be_random = len(signs) == 1 and ahead[signs[0]].value != "in" and any(token.value.isupper() for token in ahead)
+    if not signs or may_be_random or reader.at("forall") or reader.at_word("for"):
+        return False
+    subject = ahead[signs[0] + 1 : signs[1]] if len(signs) > 1 else ahead[: signs[0]]
+    return len(subject) == 1 and subject[0].value in indices & ranges.INDEX_LETTERS
 
 
 def has_colon(reader: Reader) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from derive.notation import ellipsis, formulas, names, quantifiers
-from derive.notation.forms import DOTS, is_formula, is_only_a_label, joined, node, subscript_letters
+from derive.notation import ellipsis, names, quantifiers, reach
+from derive.notation.forms import DOTS, is_only_a_label, node, subscript_letters
 from derive.notation.symbols import OPENERS, words
 from derive.notation.tokens import Token
 from derive.terms import Term
@@ -42,7 +42,7 @@ def read(reader: Reader, name: str) -> Term:
     letters, condition, top = _scripts(reader)
     is_event = name in ("union", "intersection")
     with reader.within(event=is_event):
-        inside = body(reader, letters, linear=name == "sum", is_event=is_event)
+        inside = reach.body(reader, letters, linear=name == "sum", is_event=is_event)
     if not letters:
         letters = _implied_index(reader, inside, first)
         condition = TRUE if start is None else node("eq", letters[0], start)
@@ -72,7 +72,7 @@ def _listed_extremum(reader: Reader, name: str, first: Token) -> Term:
     elif reader.at("(", "\\{", "[", "{"):
         items = reader.arguments()
     else:
-        items = [body(reader, [], linear=False)]
+        items = [reach.body(reader, [], linear=False)]
     if DOTS in items:
         return ellipsis.fill(reader, _OVER_INTEGERS[name], items, first)
     if len(items) > 1:
@@ -136,62 +136,8 @@ def _subscript(reader: Reader) -> tuple[list[Term], Term]:
     return letters, condition
 
 
-def body(reader: Reader, letters: list[Term], *, linear: bool, is_event: bool = False) -> Term:
-    """The product after a big operator, and the later terms up to the last that holds its letter."""
-    bound = {letter.data for letter in letters}
-    with reader.within(bound=reader.context.bound | bound):
-        if is_event:
-            return formulas.as_event(reader, reader.factor())
-        minus = reader.accept("-")
-        is_bracketed = reader.at("(", "[", "\\{")
-        term = reader.value(reader.product(lambda: _product_ends(reader, bound, linear)))
-    terms = [node("neg", term) if minus else term]
-    bound = bound or set(_index_candidates(reader, term)[:1])
-    kept, start, end = 1, reader.index, reader.index
-    while reader.at("+", "-") and (following := reader.attempt(reader.signed_term)) and following is not DOTS:
-        terms.append(following)
-        if is_formula(following):
-            break
-        if bound & following.free and not bound & reader.context.bound:
-            kept, end = len(terms), reader.index
-    reader.index = end
-    if kept > 1 and not any(name in subscript_letters(joined("add", terms[1:kept])) for name in bound):
-        # A letter such as x may well be free outside the operator, as in `\sup_x f(x) - f(x)`.
-        message = "the operator may cover its first term or the whole sum; add brackets"
-        if not reader.guess("reach", reader.peek(-1), not (is_bracketed and term.op == "add"), message):
-            kept, reader.index = 1, start
-    return joined("add", terms[:kept])
-
-
-def _product_ends(reader: Reader, bound: set[str], linear: bool) -> bool:
-    """A later factor stays outside if it is set apart by a sign or an operator and does not hold the index."""
-    start = reader.index
-    explicit = reader.accept("*", "/")
-    at_operator = reader.at_operator(*OPERATORS, "lim", "integral")
-    if not (at_operator or (explicit and not linear and bound)):
-        reader.index = start
-        return False
-    with reader.within(bound=reader.context.bound):
-        rest = reader.attempt(reader.term)
-    reader.index = start
-    if rest is None:
-        return False
-    if not bound:
-        return at_operator and not _index_candidates(reader, rest)
-    if bound & rest.free:
-        return False
-    if at_operator:
-        return True
-    message = "the last factor may be inside or outside the operator; add brackets"
-    return not reader.guess("reach", reader.token, True, message)
-
-
-def _index_candidates(reader: Reader, term: Term) -> list[str]:
-    return [name for name in subscript_letters(term) if name not in (*reader.context.bound, reader.vocabulary.count)]
-
-
 def _implied_index(reader: Reader, inside: Term, first: Token) -> list[Term]:
-    candidates = _index_candidates(reader, inside)
+    candidates = reach.index_candidates(reader, inside)
     if len(candidates) != 1:
         raise reader.error(f"cannot tell what {reader.written(first)} runs over; give it an index", first)
     return [sym(candidates[0])]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
-from derive.notation import chains, formulas
+from derive.notation import chains, formulas, probability, variances
 from derive.notation.chains import Chain
 from derive.notation.errors import LimitError, ReadError
 from derive.notation.expressions import Reader
@@ -139,16 +139,20 @@ def readings_differ(text: str, vocabulary: Vocabulary | None = None) -> bool:
 def learn(texts: Sequence[str], syntax: str | None = None, vocabulary: Vocabulary | None = None) -> Vocabulary:
     """What some formulas show about their names. Those that cannot be read count as far as they were read."""
     known = vocabulary or Vocabulary()
-    uses: set[tuple[str, str]] = set()
+    readers = []
     for text in texts:
-        reader = None
-        try:
-            reader = Reader(text, syntax_of(text, syntax) == "plain", replace(known, lenient=True))
+        with suppress(ReadError):
+            readers.append(Reader(text, syntax_of(text, syntax) == "plain", known))
+    known = replace(
+        known,
+        variances=known.variances | {*variances.shown_by(readers)} - {*known.letters, *known.functions},
+        several_laws=known.several_laws or len(probability.subscripts_of_averages(readers)) > 1,
+    )
+    for reader in readers:
+        reader.vocabulary = replace(known, lenient=True)
+        with suppress(ReadError):
             _whole(reader, _statement)
-        except ReadError:
-            pass
-        uses.update(reader.uses.values() if reader else ())
-    return _informed(known, uses)
+    return _informed(known, {use for reader in readers for use in reader.uses.values()})
 
 
 def _informed(known: Vocabulary, uses: set[tuple[str, str]]) -> Vocabulary:

@@ -66,6 +66,9 @@ SIGNS = {
     "": (".", "", ""),
 } | {sign: (sign, sign, sign) for sign in "()[]|,:!/"}
 _COMMANDS = words("exp log sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan max min sup inf lim")
+_LABEL_PIECE = (
+    r"(?P<letter>[A-Z]|\\(?:Theta|Lambda|Phi))(?:_(?P<below>[0-9]++))?(?:\^(?P<above>[0-9]++))?|[0-9]++|[-+,/]"
+)
 VARIANTS = {"mathbb": "DOUBLE-STRUCK", "mathbf": "BOLD", "mathcal": "SCRIPT", "mathfrak": "FRAKTUR"}
 
 
@@ -204,7 +207,17 @@ class Latex:
             return self.sign("star" if label == "*" else "infinity")
         if re.fullmatch("[0-9]+", label):
             return self.number(label)
-        return self.row(*map(self.letter, label)) if re.fullmatch("[A-Z]+", label) else self.name(label)
+        if not re.fullmatch(rf"(?:{_LABEL_PIECE})+", label):
+            return self.name(label)
+        return self.row(*map(self._label_piece, re.finditer(_LABEL_PIECE, label)))
+
+    def _label_piece(self, piece: re.Match[str]) -> Box:
+        """Labels such as X_1,X_2 and X+Y name random variables."""
+        if not piece["letter"]:
+            return self.number(piece[0]) if piece[0].isdigit() else self.sign(piece[0])
+        below, above = (self.number(piece[key]) if piece[key] else None for key in ("below", "above"))
+        letter = self.letter(piece["letter"])
+        return self.scripts(letter, below, above) if below or above else letter
 
 
 _GREEK_COMMANDS = {"\\" + name for name in GREEK}

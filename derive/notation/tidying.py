@@ -20,7 +20,7 @@ def tidy(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
     ellipses = [token for token in tokens if token.value == "dots"]
     if len(ellipses) > MAX_ELLIPSES:
         raise LimitError(f"the formula has more than {MAX_ELLIPSES} ellipses", ellipses[MAX_ELLIPSES].start, text)
-    tokens = _pair_mids(_drop_alignment(_settle_quads(tokens)))
+    tokens = _pair_mids(_join_mids(_drop_alignment(_settle_quads(tokens))))
     arguments = _settle_arguments(tokens, text, plain)
     return _restore_commas(_unwrap_names(_spell_combinations(tokens), arguments))
 
@@ -78,13 +78,39 @@ def _awaits_value(before: list[Token]) -> bool:
     return not before or (before[-1].value in _BEFORE_VALUE and not is_script)
 
 
-def _pair_mids(tokens: list[Token]) -> list[Token]:
-    """A \\mid with nothing before it opens a modulus, which the next one closes."""
-    is_open = False
-    for index, token in enumerate(tokens):
-        if token.value == "mid" and (is_open or _awaits_value(tokens[max(index - 2, 0) : index])):
-            tokens[index], is_open = replace(token, value="rvert" if is_open else "lvert"), not is_open
+def _join_mids(tokens: list[Token]) -> list[Token]:
+    """\\mid\\mid is a double bar, if it comes in pairs."""
+    doubled = [at for at, pair in enumerate(pairwise(tokens)) if pair[0].value == pair[1].value == "mid"]
+    if len(doubled) % 2 == 0 and all(later - at > 2 for at, later in pairwise(doubled)):
+        for at in reversed(doubled):
+            tokens[at : at + 2] = [replace(tokens[at], value="‖", end=tokens[at + 1].end)]
     return tokens
+
+
+def _pair_mids(tokens: list[Token]) -> list[Token]:
+    """A \\mid opens a modulus if nothing stands before it, or nothing after the next one, which closes it."""
+    closer = -1
+    for index, token in enumerate(tokens):
+        if token.value != "mid":
+            continue
+        if index == closer:
+            tokens[index] = replace(token, value="rvert")
+        elif partner := _next_mid(tokens, index):
+            before, after = tokens[max(index - 2, 0) : index], tokens[partner + 1]
+            is_last = after.kind == "end" or (after.kind == "sign" and after.value not in (*OPENERS, "_", "|"))
+            if _awaits_value(before) or is_last or (before[-1].kind == "operator" and after.value != "_"):
+                tokens[index], closer = replace(token, value="lvert"), partner
+    return tokens
+
+
+def _next_mid(tokens: list[Token], index: int) -> int | None:
+    """The next \\mid inside the same brackets, if one value lies between."""
+    index += 1
+    while index < len(tokens) and tokens[index].value not in (*CLOSERS, *RELATION_SIGNS, ",", "and"):
+        if tokens[index].value == "mid":
+            return None if _awaits_value(tokens[index - 2 : index]) or tokens[index - 1].value == "mid" else index
+        index = group_end(tokens, index) + 1
+    return None
 
 
 def _settle_arguments(tokens: list[Token], text: str, plain: bool) -> set[Token]:

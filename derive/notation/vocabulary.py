@@ -47,6 +47,8 @@ class Vocabulary:
     """After u = x^2, u(3) is 9."""
     variances: frozenset[str] = frozenset()
     """Letters such as D that stand for the variance."""
+    several_laws: bool = False
+    """E or P comes with different subscripts, so that none of them may be dropped."""
     differentials: bool = False
     """Whether d before a letter is a differential outside an integral too."""
     lenient: bool = False

@@ -2,7 +2,7 @@
 
 import pytest
 
-from derive.notation import read, read_chain
+from derive.notation import Vocabulary, latex, read, read_chain
 from derive.terms import Term
 from derive.terms.build import INFINITY, ONE, apply, num, sym
 from derive.terms.lowering import lower
@@ -172,6 +172,50 @@ def test_ellipses(written, meant):
 """)
 def test_probability_and_givens(written, meant):
     assert lower(read(written)) is lower(read(meant))
+
+
+@table(r"""
+    \int_0^1 x\,d(x^3) ≡ \int_0^1 x \frac{d}{dx}(x^3)\,dx
+    \int_0^1 x\,dx^3 + \int_0^1 y\,dy ≡ \int_0^1 x\,d(x^3) + \int_0^1 y\,dy
+    \int_0^1 t\,\mathrm{d}[e^{at}] ≡ \int_0^1 t \frac{d}{dt}(e^{at})\,dt
+    \int_0^1 \sin y\,d\cos y ≡ \int_0^1 \sin y\,d(\cos y)
+    \int_0^1 x\,dg(x) ≡ \int_0^1 x g'(x)\,dx
+    \int_0^1 d(x+1)\,dx ≡ \int_0^1 d \cdot (x+1)\,dx
+    \int_0^1 x_1 x_2\,dx_1 ≡ \int_0^1 t x_2\,dt
+    \int_{(-\infty - a)/2}^{e^\infty} z\,dz ≡ \int_{-\infty}^\infty z\,dz
+    \int_{\ln 0}^{1/\infty} z\,dz ≡ \int_{-\infty}^0 z\,dz
+    \int_0^{-\infty/(-b)} z\,dz ≡ \begin{cases} \int_0^\infty z\,dz & b > 0 \end{cases}
+    \int_0^1 \int_0^1 y\,d(x^2)\,dy ≡ \int_0^1 (\int_0^1 y\,d(x^2))\,dy
+    \int_0^1 \frac{d(x^2)}{1+x} ≡ \int_0^1 \frac{1}{1+x}\,d(x^2)
+    \int_0^1 \frac{d x^2}{2}\,dx ≡ \int_0^1 \frac{d \cdot x^2}{2}\,dx
+    (at)' ≡ \frac{d}{dt}(at)
+    \frac{d^{}}{dt^{}} t^2 ≡ \frac{d}{dt} t^2
+    \dint_0^1 x\,dx + \dsum_{k=1}^n k ≡ \int_0^1 x\,dx + \sum_{k=1}^n k
+    \Sigma^n_{i=1} x_i + \Pi_{i \le n} x_i ≡ \sum_{i=1}^n x_i + \prod_{i=1}^n x_i
+    a \mid x \mid - \ln \mid y \mid ≡ a |x| - \ln |y|
+    \mid\mid u \mid\mid^2 + P(A \mid B) P(B \mid A) ≡ \|u\|^2 + P(A | B) P(B | A)
+    x^2 \mid_0^1 + x \mid_0^2 ≡ 3
+    DX + (EX)^2 - D(X + Y) DY ≡ Var(X) + (E[X])^2 - Var(X + Y) * Var(Y)
+    \mathbb{E} -\log X + \mathbb{E} Y ≡ E[-log(X)] + E[Y]
+    P(X \ge 2 \cap Y < X \mid X < 0 \cup X > 1) ≡ P(X >= 2 and Y < X | X < 0 or X > 1)
+    P(A \cap X > 1) + P(X > 1 \cup B) ≡ P(A, X > 1) + P(X > 1 or B)
+    P(S_j > 0, 1 \le j \le m, S_m = 1) ≡ P((S_j > 0, \forall 1 \le j \le m), S_m = 1)
+""")
+def test_the_notation_of_homework(written, meant):
+    assert lower(read(written)) is lower(read(meant))
+
+
+@pytest.mark.parametrize("text", [r"f_{X_1,X_2}(a, b)", r"M_{X+Y}(t)", r"f_{R,\Theta}(r, t)", r"F_{X^2}(t)"])
+def test_a_subscript_of_random_variables_is_part_of_the_name(text):
+    term = read(text)
+    assert term.op == "call"
+    assert not term.free & {"X", "X_", "Y", "R"}
+    assert read(latex(term)) is term
+
+
+@pytest.mark.parametrize("text", [r"E_x f(x)", r"E_{x \sim p} \log x", r"E_\theta X^2"])
+def test_e_with_a_variable_under_it_is_no_factor(text):
+    assert read(text, vocabulary=Vocabulary(lenient=True)).op == "E"
 
 
 def test_a_chain_keeps_its_places():

@@ -26,6 +26,13 @@ from derive.notation import ReadError, read, read_claim
         (r"E_X[X + Y]", "subscript on E", 0),
         (r"\int x\,dx", "limits", 0),
         (r"\int_0^1 x", "differential", 0),
+        (r"\int_0^1 x\,dF(x)", "measure", 12),
+        (r"\int_0^3 x\,d(\lfloor x \rfloor)", "may jump", 12),
+        (r"\int_0^1 x\,d(ab)", "which letter", 0),
+        (r"\int_0^{\infty - \infty} x\,dx", "computes with infinity", 0),
+        (r"P(X \in A \cap B)", "expected )", 10),
+        (r"a \mid b \mid c", "cannot read", 2),
+        (r"(X < 1) \text{ events}", "statement", 0),
         (r"\sum_k k", "write its limits", 0),
         (r"\sup_f f(x)", "range over functions", 0),
         (r"x^\top A x", "matrices", 0),
@@ -62,6 +69,8 @@ def test_the_error_names_cause_and_place(text, cause, position):
         r"1 + 2 + \dots + 2^n",
         r"1 + \dots + n^2",
         r"\{x\}",
+        r"P(A \cup B \cap X > 1)",
+        r"P(X > 1 \cap A \cup B)",
     ],
 )
 def test_ambiguous_text_is_refused(text):
