@@ -181,6 +181,19 @@ class Argument:
     def is_plain_from_facts(self, statement: Statement, limit: Stride) -> bool:
         return bool(self.facts) and self._stride(statement, conditions=False) <= limit
 
+    def states_goal(self, supposing: tuple[Term, ...]) -> bool:
+        """Whether the student's own lines say what the goal says, perhaps rearranged."""
+        return all(
+            self.facts.has(part, supposing) or self._is_rearranged(Statement(part, supposing))
+            for part in conjuncts(self.reasoner.goal)
+        )
+
+    def _is_rearranged(self, target: Statement) -> bool:
+        part = target.formula
+        if part.op == "eq" and self.reasoner.routinely(part, target.supposing):
+            return are_joined(part.args, [fact for fact in self.facts.usable_for(target) if fact.op == "eq"])
+        return self.is_plain_from_facts(target, Stride.REARRANGEMENT)
+
     def reaches(self, supposing: tuple[Term, ...] = ()) -> bool:
         """Whether the answer arrives at the goal, under these hypotheses of the student's."""
         concludes = self._affirmed or any(self._is_goal(fact.formula) for fact in self.facts)
@@ -189,10 +202,6 @@ class Argument:
             target = Statement(part, supposing)
             if self.facts.has(part, supposing):
                 continue
-            if part.op == "eq" and self.reasoner.routinely(part, supposing):
-                stated = are_joined(part.args, [fact for fact in self.facts.usable_for(target) if fact.op == "eq"])
-            else:
-                stated = self.is_plain_from_facts(target, Stride.REARRANGEMENT)
-            if not ((stated or closes) and self.justify(target)):
+            if not ((closes or self._is_rearranged(target)) and self.justify(target)):
                 return False
         return True

@@ -12,6 +12,7 @@ from derive.grading.answers import Answer, Graded, Outcome
 from derive.grading.assessment import assess
 from derive.grading.assignment import Assignment, Problem
 from derive.grading.decisions import Decisions
+from derive.grading.givens import givens_of
 from derive.grading.sections import Section, find_sections
 from derive.grading.submissions import Submission
 from derive.grading.wording import Wording
@@ -74,7 +75,7 @@ def _read(path: Path, name: Path, submission: Submission, assignment: Assignment
         raise DocumentError(f"{path} is empty")
     outline = replace(outline, source=replace(outline.source, path=name))
     sections = find_sections(outline, assignment.problems)
-    regions = [Region(each.start, each.end, each.problem.given, True, each.problem.library) for each in sections]
+    regions = [Region(each.start, each.end, givens_of(each.problem), True, each.problem.library) for each in sections]
     return _Document(outline, sections, find_steps(outline, regions))
 
 

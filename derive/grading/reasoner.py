@@ -10,9 +10,10 @@ from derive.document.definitions import is_name, pattern_of, unfold
 from derive.document.scope import bounded_letter
 from derive.grading.assignment import Problem
 from derive.grading.formulas import is_scalar, restates
+from derive.grading.givens import givens_of
 from derive.judge import Citation, Claim, Judge, Status, Stride, Task, Verdict
 from derive.terms import Term
-from derive.terms.build import conjuncts, sym
+from derive.terms.build import sym
 from derive.terms.inspection import is_letter
 from derive.terms.lowering import lower
 from derive.terms.substitution import names_in, substitute
@@ -31,7 +32,7 @@ class Reasoner:
 
     @cached_property
     def given(self) -> tuple[Term, ...]:
-        return tuple(part for formula in self.problem.given for part in conjuncts(formula))
+        return givens_of(self.problem)
 
     @cached_property
     def goal(self) -> Term:

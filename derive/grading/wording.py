@@ -22,7 +22,14 @@ _CONTRADICTION = re.compile(r"\b(?:contra(?:dict|posit|ry)|absurd|impossible)")
 _SUPPOSING = re.compile(r"\b(?:suppos|assum)")
 _SHORTEST_FORMULA = 12
 _INDUCTION = re.compile(r"\binduct")
-_BASE_CASE = re.compile(r"\b(?:base|basis|anchor)\b|\b[a-z] ?= ?\d")
+_BASE_CASE = re.compile(r"\b(?:base|basis|anchor)\b")
+_NO_BASE_CASE = re.compile(
+    r"\b(?:skip\w*|omit\w*|without|no|not|\w+n't|forg[oe]t\w*)(?: \w+){0,3} (?:base|basis)\b"
+    r"|\b(?:base|basis)(?: \w+){0,3}:? (?:skipped|omitted|missing|todo)\b"
+)
+_VALUE = re.compile(r"(?<![\w\\])(?<!_[{(])([a-z]) ?= ?(\d{1,6})(?![\w(^]|\.[\d.])")
+_CASES = re.compile(r"\bcases?\b")
+_UNSTATED_CASE = re.compile(r"\b(?:otherwise|else|without loss|w\.?l\.?o\.?g|(?:other|remaining|opposite) case)\b")
 _FIGURE = re.compile(r"\\includegraphics|\\includepdf|!\[|<img")
 
 
@@ -86,7 +93,20 @@ class Wording:
 
     @property
     def has_base_case(self) -> bool:
-        return bool(_BASE_CASE.search(self.text.lower()))
+        text = self.text.lower()
+        return bool(_BASE_CASE.search(text) or _VALUE.search(text)) and not _NO_BASE_CASE.search(self.prose)
+
+    def values_of(self, *letters: str) -> list[int]:
+        """The numbers that the text gives to these letters, other than as the start of a sum."""
+        return [int(value) for letter, value in _VALUE.findall(self.text) if letter in letters]
+
+    @property
+    def says_cases(self) -> bool:
+        return bool(_CASES.search(self.text.lower()))
+
+    @property
+    def leaves_a_case_unstated(self) -> bool:
+        return bool(_UNSTATED_CASE.search(self.prose))
 
     @property
     def has_figure(self) -> bool:

@@ -74,9 +74,9 @@ class Ranges:
 
     def _entry(self, ranged: Ranged, node: Term) -> Term:
         """An entry that was not written out lies in the range, or has a value of its own, as in a_1 = 5."""
-        if not _is_use(node, ranged.head):
+        if not is_use(node, ranged.head):
             return TRUE
-        stated = (left for left in map(defined_by, self._sequent.givens) if left and _is_use(left, ranged.head))
+        stated = (left for left in map(defined_by, self._sequent.givens) if left and is_use(left, ranged.head))
         special = (all_of(*map(eq, node.args, left.args)) for left in stated if not left.free & INDEX_LETTERS)
         return any_of(substitute(ranged.condition, dict(zip(ranged.head.args, node.args, strict=True))), *special)
 
@@ -131,7 +131,7 @@ def _is_for_each_index(given: Term) -> bool:
     return defines_sequence(given) and names_in(*given.args[0].args) <= INDEX_LETTERS
 
 
-def _is_use(node: Term, head: Term) -> bool:
+def is_use(node: Term, head: Term) -> bool:
     return (node.op, node.data, len(node.args)) == (head.op, head.data, len(head.args))
 
 

@@ -11,6 +11,9 @@ SQUARE = (r"(a+b)^3 - (a-b)^3 = 2b(3a^2 + b^2)",)
 ABSOLUTE = (r"|x| + x^2 \ge x",)
 GOAL = f"${SUM[0]}$"
 SLOPE = r"Let $f(x) = \log(1+x) - x + x^2/2$. Then $f(0) = 0$ and $f'(x) = \frac{x^2}{1+x}$."
+STEP = r"Assume $3^k \ge 1+2k$. Then $3^{k+1} \ge 3(1+2k) \ge 1 + 2(k+1)$."
+BASE = r"Induction. Base case $n = 1$: $3 \ge 3$."
+ENTRIES = ("a_1 + a_2 + a_3 = 11", r"n \ge 2", "a_1 = 3", "a_n = 2n - 1")
 
 
 @pytest.fixture
@@ -41,6 +44,7 @@ def answer(judge, tmp_path):
             POWER,
             r"Induction. The base case is clear. Assume $3^k \ge 1+2k$. Then $3^{k+1} \ge 3(1+2k) \ge 1 + 2(k+1)$.",
         ),
+        (POWER, f"{BASE} {STEP}"),
         (SQUARE, r"$$(a+b)^3 - (a-b)^3 = (a^3 + 3a^2b + 3ab^2 + b^3) - (a^3 - 3a^2b + 3ab^2 - b^3) = 2b(3a^2 + b^2)$$"),
         (ABSOLUTE, "If $x \\ge 0$, then $|x| + x^2 = x + x^2 \\ge x$.\n\nIf $x < 0$, then $|x| + x^2 \\ge 0 \\ge x$."),
     ],
@@ -68,6 +72,11 @@ def test_any_valid_route_is_correct(answer, problem, text):
         (SIZE, r"We have $kt \ge \log(c/d)$."),
         (POWER, r"By induction. The base case is clear. Assume $3^k \ge 1+2k$. Then $3^{k+1} \ge 1 + 2(k+1)$."),
         (POWER, r"Assume $3^k \ge 1+2k$ by induction. Then $3^{k+1} \ge 3(1+2k) \ge 1 + 2(k+1)$."),
+        (POWER, f"Induction. {STEP} I skip the base case."),
+        (POWER, rf"Induction. Base case $n = 2$: $9 \ge 5$. {STEP}"),
+        (POWER, rf"{BASE} Let $k \ge 2$. {STEP}"),
+        (POWER, rf"{BASE} Assume $3^n \ge 1+2n$. This proves the claim."),
+        (POWER, rf"{BASE} Assume $3^{{k+1}} \ge 1+2(k+1)$. Then $3^{{k+1}} \ge 1+2(k+1)$. Done."),
         (SQUARE, r"$$(a+b)^3 - (a-b)^3 = (b+a)^3 - (a-b)^3 = 2b(3a^2 + b^2)$$"),
     ],
 )
@@ -95,6 +104,22 @@ def test_plain_gaps_need_no_person(answer, problem, text):
 )
 def test_what_derive_cannot_follow_is_not_marked_down(answer, text):
     assert answer(SUM, text).outcome in ("review", "correct")
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        (ABSOLUTE, r"If $x \ge 0$ then $|x| + x^2 = x + x^2 \ge x$. Otherwise $|x| + x^2 \ge 0 > x$."),
+        (SUM, r"WLOG $a \ge b$. Then $a/b \ge 1$ and $\frac{a}{b} + \frac{b}{a} - 2 = \frac{(a-b)^2}{ab} \ge 0$."),
+    ],
+)
+def test_a_step_that_holds_in_its_own_case_is_not_marked_down(answer, problem, text):
+    assert answer(problem, text).outcome in ("review", "correct")
+
+
+def test_a_formula_is_not_put_in_for_an_entry_that_is_given_apart(answer):
+    assert answer(ENTRIES, "$$a_1 + a_2 + a_3 = 1 + 3 + 5 = 9$$").outcome == "wrong"
+    assert answer(ENTRIES, "$$a_1 + a_2 + a_3 = 3 + 3 + 5 = 11$$").outcome in ("correct", "review")
 
 
 def test_two_errors_that_cancel_are_wrong_at_the_first(answer):
