@@ -8,25 +8,21 @@ from derive.document.clauses import Clause
 from derive.document.context import Context
 from derive.document.conventions import averaged_alone
 from derive.document.cues import Cue, asserts_its_goal, denies
-from derive.document.definitions import is_name, is_quantity, pattern_of
-from derive.document.members import Member
+from derive.document.members import Member, read_member
 from derive.document.roles import role_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
 from derive.document.source import Place
-from derive.document.steps import Assumption, Part, Role, Step
-from derive.notation import plain
+from derive.document.steps import Part, Role, Step
+from derive.document.values import Values
+from derive.notation import learn
 from derive.notation.forms import is_formula
 from derive.terms import Term
-from derive.terms.build import all_of
 from derive.terms.randomness import AVERAGES
 
 _JUDGED = ("eq", "le", "lt", "ge", "gt", "approx", "lesssim", "defines")
-_COMMON_FUNCTIONS = frozenset("fghpquvyFGHLTP")
 _SCALE = re.compile(r"\W*(?:per ?cent|%|million|billion|thousand|trillion|hundred|mod|times|choose|factorial|squared)")
 _GAPPED_SUM = re.compile(r"\+[^()]*[^\s+,-]\s*\\[lch]?dots\s*[A-Za-z]_[^()]*\+")
-_ONE_CASE = re.compile(r"(?:if|iff|when|whenever|with probability|wp|or|means|otherwise|exactly when|precisely)\b")
-_NAME = re.compile(r"\\(?:math|text|operator)[a-z]*\s*\{\w+\}|\\[A-Za-z]+|[A-Za-z]+")
 _MIXED_NUMBER = re.compile(r"(?<![\w^_.}])\d+ ?\\[dt]?frac ?(?:\d\d|\{\d+\} ?\{\d+\})")
 _MODULAR = re.compile(r"\\[pb]?mod|\bmod\b")
 
@@ -49,6 +45,7 @@ class ChainReader:
         if self._context.paragraph > self._paragraph + 1:
             self._previous = None
         self._paragraph = self._context.paragraph
+        self._context.learn(clauses[0].vocabulary)
         for clause in (clause for clause in clauses if clause.relations or clause.mention.formula.display):
             if concluded and clause.cue is Cue.IF:
                 scope.empty(scope.sentence, clause.mention.formula.text.start)
@@ -81,7 +78,7 @@ class ChainReader:
             step = self._step(clause, index, chain)
             step.role = role_of(step, clause, index, context, supposed=supposed, sentence=self._sentence)
             if step.role is Role.DEFINITION and index == 0:
-                self._define(clause, chain, frame, 1)
+                Values(context, self._sentence).define(clause, chain, frame, 1)
             if step.statement or not clause.whole:
                 context.remark(step.statement, _names(clause, index), step.place, step, relates=relation == "eq")
         if supposed and not (chain and chain[0].role is Role.DEFINITION):
@@ -91,7 +88,7 @@ class ChainReader:
                     context.suppose(hypothesis, place, frame)
         if len(chain) - bool(arrow) + covered < len(clause.relations) or not all(step.statement for step in chain):
             context.remark(clause.whole, clause.whole.free if clause.whole else clause.names, place)
-        self._record_value(clause, chain, frame)
+        Values(context, self._sentence).record(clause, chain, frame)
         return chain
 
     def _continue(self, clause: Clause) -> None:
@@ -158,8 +155,9 @@ class ChainReader:
         formula = clause.mention.formula
         sign, (left, right) = formula.signs[index], clause.members[index : index + 2]
         left, right = (_as_number(member) for member in (left, right))
-        if sign.meaning == "eq" and (derivatives := differentiated(left, right, clause.vocabulary)):
+        if sign.meaning == "eq" and (derivatives := differentiated(left, right, clause.vocabulary, clause.text)):
             left, right = derivatives
+        left, right = _with_their_laws(left, right, clause)
         step = self._new(
             clause, self._context.source.place(sign.text.start), sign.text.string, sign.meaning, left, right, chain
         )
@@ -194,6 +192,8 @@ class ChainReader:
         context, formula = self._context, clause.mention.formula
         names = frozenset().union(*(member.term.free for member in (left, right) if member.term))
         hypotheses, definitions = context.scope.relevant(names)
+        terms = [*(member.term for member in (left, right) if member.term), *(each.formula for each in definitions)]
+        definitions = (*context.meanings.of(terms, (*hypotheses, *definitions)), *definitions)
         step = Step(
             place, sign, relation, left, right, Role.CLAIM, chain, len(chain), context.region, context.part,
             context.paragraph, len(context.part.remarks), clause.vocabulary, formula.syntax, clause.cue,
@@ -206,84 +206,6 @@ class ChainReader:
         context.part.random.update(averaged_alone(member.term for member in (left, right) if member.term))
         return step
 
-    def _record_value(self, clause: Clause, chain: list[Step], frame: Frame | None) -> None:
-        """After `E[X] = ... = 1/p`, later steps may use the value at which the chain arrives."""
-        if not chain or clause.relations[0] not in ("eq", "defines") or chain[0].role in (Role.GOAL, Role.EQUATION):
-            return
-        run = next(
-            (at for at, relation in enumerate(clause.relations) if relation not in ("eq", "defines")),
-            len(clause.relations),
-        )
-        left, last = clause.members[0].term, clause.members[run].term
-        if chain[-1].role is Role.DEFINITION and chain[-1].sign in ("=:", r"\eqqcolon"):
-            self._add(chain[-1].right.term, chain[-1].left.term, chain[-1].place, frame, explicit=True)
-        if left is None or not is_quantity(left) or (chain[0].role is Role.DEFINITION and run == 1):
-            return
-        if run > 1 and all(member.term and member.term.op in ("sym", "at") for member in clause.members[:run]):
-            for member in clause.members[:run]:
-                self._add(member.term, last, chain[0].place, frame, explicit=clause.cue.supposes)
-            return
-        inner = left.args[1] if left.op == "derivative" else left.args[0] if left.op == "pow" else None
-        if inner and chain[0].unfold(inner, stated=True) is not inner:
-            return
-        current = self._context.scope.definition_of(left)
-        restated = current is not None and current.place != chain[0].place
-        if (
-            current
-            and restated
-            and ((current.explicit and clause.cue is not Cue.NONE) or not current.place or _is_instance(left, current))
-        ):
-            return
-        if not (clause.leads_on and is_name(left)) and (
-            chain[0].role is not Role.HYPOTHESIS or run > 1 or left.op != "call"
-        ):
-            self._define(clause, chain, frame, run)
-
-    def _define(self, clause: Clause, chain: list[Step], frame: Frame | None, upto: int) -> None:
-        left = clause.members[0].term
-        support = tuple(step for step in chain[:upto] if step.role not in (Role.DEFINITION, Role.HYPOTHESIS))
-        conditions = [each.whole for each in clause.conditions if each.whole and each.bounded_letters]
-        explicit = clause.cue.supposes or clause.relations[0] == "defines"
-        if (
-            clause.leads_on
-            or _ONE_CASE.match(clause.mention.after)
-            or "otherwise" in self._sentence.words
-            or re.search(r"(?:^| )or,?$", clause.mention.before)
-        ):
-            frame = self._context.scope.sentence
-        elif left is not None and self._is_notation(left, explicit=explicit):
-            frame = self._context.scope.frames[0]
-        value = clause.members[upto].term
-        if left is not None and is_name(left) and value is not None and (name := _NAME.match(clause.members[0].text)):
-            self._context.part.signatures[name[0]] = clause.members[0].text
-        self._add(left, value, chain[0].place, frame, explicit=explicit, support=support, conditions=conditions)
-
-    def _is_notation(self, left: Term, *, explicit: bool) -> bool:
-        """A function with a name of its own, defined in the running text, lasts to the end of the file."""
-        in_running_text = all(frame.kind in ("file", "section") for frame in self._context.scope.frames)
-        if left.op != "call" or not in_running_text or any(arg.op != "sym" for arg in left.args):
-            return False
-        return left.data.startswith("\\mathrm") or (explicit and left.data.removesuffix("_") not in _COMMON_FUNCTIONS)
-
-    def _add(
-        self, left: Term | None, value: Term | None, place: Place, frame: Frame | None, *, explicit: bool,
-        support: tuple[Step, ...] = (), conditions: list[Term] | None = None,
-    ) -> None:  # fmt: skip
-        if left is None or not is_quantity(left):
-            return
-        scope = self._context.scope
-        own = [part for part in conditions or () if part.free <= left.free]
-        pattern = pattern_of(left, value, all_of(*own) if own else None) if value and not is_formula(value) else None
-        if pattern:
-            formula = Term("eq", (left, pattern.value))
-            scope.add(Assumption(formula, place, plain(formula), pattern, explicit, support), frame)
-        elif (stale := scope.definition_of(left)) and stale.place and stale.place != place:
-            scope.end(stale, place.offset)
-
-
-def _is_instance(left: Term, definition: Assumption) -> bool:
-    return definition.pattern is not None and definition.pattern.left is not left
-
 
 def _is_two_sided(clause: Clause) -> bool:
     return len(clause.relations) == 2 and set(clause.relations) <= {"lt", "le"} and clause.whole is not None
@@ -295,10 +217,21 @@ def _names(clause: Clause, index: int) -> frozenset[str]:
 
 def _as_member(clause: Clause, formula: Term) -> Member:
     problem = next((member.problem for member in clause.members if member.problem and member.term), None)
-    return Member(clause.text, formula, problem)
+    is_read_whole = formula is clause.whole and "other" in clause.relations
+    return Member(clause.text, formula, None if is_read_whole else problem)
 
 
 def _as_number(member: Member) -> Member:
     if member.term is not None and is_formula(member.term):
         return Member(member.text, None, f"`{member.text[:30]}` is a statement or an event, not a number")
     return member
+
+
+def _with_their_laws(left: Member, right: Member, clause: Clause) -> tuple[Member, Member]:
+    """The subscripts of E_p and E_q cannot both be dropped."""
+    syntax, members = clause.mention.formula.syntax, (left, right)
+    if all(any(guess.kind == "average" for guess in member.guesses) for member in members):
+        vocabulary = learn([left.text, right.text], syntax, clause.vocabulary)
+        if vocabulary.several_laws:
+            left, right = (read_member(member.text, syntax, vocabulary) for member in members)
+    return left, right

@@ -14,6 +14,7 @@ from derive.document.members import Member, letters_in, read_member
 from derive.document.scope import bounded_letter
 from derive.document.sentences import Mention, Sentence
 from derive.document.shorthand import with_arguments
+from derive.document.substitutions import dependents_at_each, with_differentials
 from derive.notation import Guess, ReadError, Vocabulary, learn, read
 from derive.notation.forms import is_formula
 from derive.terms import Term
@@ -21,6 +22,7 @@ from derive.terms.build import conjuncts
 
 _NEW_CLAUSE = re.compile(r"[,;]? ?(?:and|but|while|whereas|so|then|hence|thus|now)\b")
 _WORD = re.compile(r"(?<![\\A-Za-z{])(?:[A-Z]{3,5}|[A-Z][a-z]{2,})(?![A-Za-z_])")
+_SHOWS_NAMES = re.compile(r"\(|[DV]\W*[A-Z\\]")
 _CASE = re.compile(r"case ?(?:\d+|[ivx]+|[a-c])?[ :,()-]*(?:if|when)?")
 _STAYS_IN_A_GOAL = re.compile(r",? ?(?:then|we have|it holds|one has)\b")
 
@@ -82,18 +84,25 @@ def clauses_of(
     known = replace(
         known, words={*known.words, *(word for text in texts for word in _WORD.findall(text))} - {"Var", "Cov"}
     )
-    vocabulary = learn(texts, syntax, known) if any("(" in text for text in texts) else known
+    vocabulary = learn(texts, syntax, known) if any(map(_SHOWS_NAMES.search, texts)) else known
     guessed = sorted({*vocabulary.functions} - {*known.functions})
-    clauses = []
-    for mention in sentence.mentions:
-        members = list(_read_members(mention.formula, vocabulary, signatures))
-        clauses.append(Clause(mention, [_noting(member, guessed) for member in members], vocabulary))
+    clauses, derivatives = [], []
+    for mention, dependents in zip(sentence.mentions, dependents_at_each(formulas, vocabulary), strict=True):
+        own = replace(vocabulary, dependents=dependents, several_laws=False)
+        written = list(_read_members(mention.formula, own, signatures))
+        members = written if "d" in known.letters else with_differentials(mention.formula, written, own)
+        clauses.append(Clause(mention, [_noting(member, guessed) for member in members], own))
+        if members is not written and not members[0].problem:
+            derivatives.append(clauses[-1])
     _assign_cues(clauses, opens_a_case=opens_a_case)
     if all(clause.cue.supposes or not clause.relations for clause in clauses) and leaves_open(
         sentence.mentions[-1].after
     ):
         for clause in clauses:
             clause.cue = Cue.LET if clause.cue.supposes else clause.cue
+    for clause in derivatives:
+        # "Let u = x^2, du = 2x dx" chooses u, and only works out du.
+        clause.cue = Cue.REASON if clause.cue.supposes else clause.cue
     return clauses
 
 

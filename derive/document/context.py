@@ -1,18 +1,25 @@
 """Everything known at one point of a document."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from derive.document.cues import Cue
 from derive.document.definitions import is_name, pattern_of
+from derive.document.meanings import UsualMeanings
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
 from derive.document.source import Place, Source
 from derive.document.steps import Assumption, Region, Remark, Step
 from derive.document.structure import Structure
+from derive.document.substitutions import dependent
 from derive.notation import Vocabulary, plain
+from derive.notation.symbols import VARIABLES
+from derive.notation.vocabulary import Dependent
 from derive.terms import Term
-from derive.terms.build import conjuncts
+from derive.terms.build import conjuncts, sym
 
+_RECENT = 1_000
 _CONSTANTS = ("e", r"\pi")
 _MAKES_A_LETTER = re.compile(r"(?:be|denotes?)\b(?!.*(?:euler|base|natural))")
 
@@ -24,6 +31,8 @@ class Context(Structure):
         self.given_names = frozenset().union(*(formula.free for formula in region.given))
         self.quantified: frozenset[str] = frozenset()
         """The names after "for all" in the current sentence."""
+        self.meanings = UsualMeanings()
+        self._variances: frozenset[str] = frozenset()
         for formula in region.given:
             self.give(formula, None)
 
@@ -83,4 +92,22 @@ class Context(Structure):
             if mention.formula.signs
             and (match := re.fullmatch(r"(\\?[A-Za-z]+) ?\([a-z]\)", mention.formula.members[0].string))
         }
-        return self.base.knowing(functions, (letters - functions - redefined) | self.part.letters)
+        vocabulary = self.base.knowing(functions, (letters - functions - redefined) | self.part.letters)
+        start = sentence.mentions[0].formula.text.start
+        return replace(
+            vocabulary,
+            dependents=tuple(self._dependents(VARIABLES & letters - functions - redefined, start)),
+            variances=self._variances - functions - letters,
+        )
+
+    def learn(self, vocabulary: Vocabulary) -> None:
+        """A text that has once written D(X) for the variance goes on doing so."""
+        self._variances |= vocabulary.variances
+
+    def _dependents(self, names: frozenset[str], offset: int) -> Iterator[Dependent]:
+        """The substitutions just made. Integration by parts chooses dv before it says what v is, so v is left out."""
+        for name in sorted(names - {"v"}):
+            made = self.scope.definition_of(sym(name))
+            is_recent = made and made.place and offset - made.place.offset < _RECENT
+            if made and is_recent and (found := dependent(*made.formula.args)):
+                yield found

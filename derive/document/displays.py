@@ -5,17 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from derive.document.blocks import Math
 from derive.document.latex import closing_delimiter
 from derive.document.markup import bare
+from derive.document.rows import (
+    ENDS_WITH_OPERATOR,
+    continues,
+    has_sign,
+    main_and_remark,
+    opens_with,
+    solid_tokens,
+    split_at,
+    without_aside,
+)
 from derive.document.signs import Token, outer_tokens
 from derive.document.text import EMPTY, Text
 
-_OPERATOR = r"(?:[-+*/·×]|\\(?:cdot|times|pm|mp|div)(?![a-z]))"
-_STARTS_WITH_OPERATOR = re.compile(rf"\s*{_OPERATOR}")
-_ENDS_WITH_OPERATOR = re.compile(rf"(?<!\^){_OPERATOR}\s*$")
 _DOTS = re.compile(r"\\[lch]?dots|\.\.\.|…")
 _ONLY_DOTS = re.compile(r"\s*(?:\\[lcv]?dots|\.{3,}|…)\s*")
 _LOOK_AHEAD = 24
@@ -49,7 +57,7 @@ class Formula:
     @property
     def complete(self) -> bool:
         last = self.members[-1].string
-        return bool(last.strip()) and not _ENDS_WITH_OPERATOR.search(last[-12:])
+        return bool(last.strip()) and not ENDS_WITH_OPERATOR.search(last[-12:])
 
 
 @dataclass(frozen=True)
@@ -66,50 +74,13 @@ def pieces_of(math: Math) -> list[Piece]:
     text = bare(math.text) if math.syntax == "latex" else math.text.strip()
     ending = "." if text.string.endswith(".") and not text.string.endswith(("..", r"\right.")) else ""
     splitter = _Splitter(math)
-    for row in _split(list(outer_tokens(text)), "row"):
-        splitter.add_row(row)
+    for row, below in pairwise([*split_at(list(outer_tokens(text)), "row"), []]):
+        splitter.add_row(row, goes_on=opens_with([token for token in below if token.kind != "cell"], "sign"))
     return [*splitter.finish(), ending]
 
 
 def _with_spaces(text: Text) -> Text:
     return Text.at(" ", text.start) + text + Text.at(" ", text.start)
-
-
-def _split(tokens: list[Token], kind: str) -> list[list[Token]]:
-    groups: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.kind == kind:
-            groups.append([])
-        elif token.kind != "term" or token.text.string.strip(" \n.") or "..." in token.text.string:
-            groups[-1].append(token)
-    return groups
-
-
-def _solid(tokens: list[Token]) -> list[Token]:
-    return [token for token in tokens if token.kind not in ("gap", "note")]
-
-
-def _opens_with(tokens: list[Token], *kinds: str) -> bool:
-    return any(token.kind in kinds for token in _solid(tokens)[:1])
-
-
-def _has_sign(tokens: list[Token]) -> bool:
-    return any(token.kind == "sign" for token in tokens)
-
-
-def _continues(tokens: list[Token]) -> bool:
-    return _opens_with(tokens, "term") and bool(_STARTS_WITH_OPERATOR.match(_solid(tokens)[0].text.string))
-
-
-def _main_and_remark(cells: list[list[Token]]) -> tuple[list[Token], list[Token]]:
-    main: list[Token] = []
-    for index, cell in enumerate(cells):
-        solid = _solid(main)
-        unfinished = not solid or solid[-1].kind != "term" or _ENDS_WITH_OPERATOR.search(solid[-1].text.string)
-        if cell and not (unfinished or index == 1 or _opens_with(cell, "sign", "arrow") or _continues(cell)):
-            return main, [token for rest in cells[index:] for token in rest]
-        main += cell
-    return main, []
 
 
 class _Splitter:
@@ -119,16 +90,16 @@ class _Splitter:
         self._remarks: list[Piece] = []
         self._formula = self._new()
 
-    def add_row(self, row: list[Token]) -> None:
-        cells = _split(row, "cell")
-        main, remark = _main_and_remark(cells)
+    def add_row(self, row: list[Token], *, goes_on: bool) -> None:
+        cells = without_aside(split_at(row, "cell")) if goes_on else split_at(row, "cell")
+        main, remark = main_and_remark(cells)
         for note in (token for token in row if token.kind == "note"):
             self._remarks += self._words(note.text, remark=True)
         main = [token for token in main if token.kind != "note"]
         if all(token.kind in ("words", "gap") for token in main) and self._formula.signs:
             main, remark = [], main + remark
-        if any(token.kind != "term" or not _ONLY_DOTS.fullmatch(token.text.string) for token in _solid(main)):
-            self._start_row(main, indented=len(cells) > 1 and not _solid(cells[0]))
+        if any(token.kind != "term" or not _ONLY_DOTS.fullmatch(token.text.string) for token in solid_tokens(main)):
+            self._start_row(main, indented=len(cells) > 1 and not solid_tokens(cells[0]))
             remark = self.add(main) + remark
         if remark:
             aside = _Splitter(self._math, remark=True)
@@ -137,12 +108,12 @@ class _Splitter:
 
     def _start_row(self, main: list[Token], *, indented: bool) -> None:
         formula = self._formula
-        if not formula.complete or _opens_with(main, "sign", "arrow"):
+        if not formula.complete or opens_with(main, "sign", "arrow"):
             return
-        if _continues(main) and (indented or not _has_sign(main) or not formula.signs):
+        if continues(main) and (indented or not has_sign(main) or not formula.signs):
             return
-        sign_lost = (indented or not _has_sign(main)) and _opens_with(main, "term")
-        if sign_lost and (not _has_sign(main) or not formula.signs):
+        sign_lost = (indented or not has_sign(main)) and opens_with(main, "term")
+        if sign_lost and (not has_sign(main) or not formula.signs):
             formula.doubtful.add(len(formula.signs))
         self._close()
         self._formula.next_row = True
@@ -156,19 +127,19 @@ class _Splitter:
             finished = formula.complete and bool(formula.signs)
             if token.kind == "term":
                 formula.members[-1] += Text.at(" ", token.text.start) + token.text
-            elif token.kind == "sign" or (token.meaning == "to" and not (formula.signs and _has_sign(rest))):
+            elif token.kind == "sign" or (token.meaning == "to" and not (formula.signs and has_sign(rest))):
                 self._add_sign(token)
             elif token.kind == "arrow":
                 self._close()
                 self._done.append(Arrow(token.meaning, token.text))
             elif token.kind == "words":
-                if finished and _opens_with(rest, "sign") and not self._remark:
+                if finished and opens_with(rest, "sign") and not self._remark:
                     formula.units.add(len(formula.signs))
                     continue
                 if finished and self._math.display and not self._remark and not _joins_formulas(token, rest):
                     if re.fullmatch(r"\s*[A-Za-z/%.]+\s*", token.text.string):
                         formula.units.add(len(formula.signs))
-                    if _opens_with(rest, "term") and not _has_sign(rest):
+                    if opens_with(rest, "term") and not has_sign(rest):
                         formula.doubtful.add(len(formula.signs))
                     return tokens[index:]
                 if formula.complete:
@@ -176,14 +147,14 @@ class _Splitter:
                 self._close()
                 self._done += self._words(token.text, remark=self._remark)
             elif token.kind == "comma" and not (finished and self._ends_at_comma(rest)):
-                if _solid(rest) and formula.complete:
+                if solid_tokens(rest) and formula.complete:
                     formula.members[-1] += token.text
-            elif finished and not _opens_with(rest, "sign", "arrow") and not _continues(rest):
+            elif finished and not opens_with(rest, "sign", "arrow") and not continues(rest):
                 if self._math.display and not self._remark and not _is_next_formula(rest):
                     if (
                         token.kind == "gap"
-                        and _opens_with(rest, "term")
-                        and not re.match(r"\s*[(\[|]|\s*\\(?:mid|left)", _solid(rest)[0].text.string)
+                        and opens_with(rest, "term")
+                        and not re.match(r"\s*[(\[|]|\s*\\(?:mid|left)", solid_tokens(rest)[0].text.string)
                     ):
                         formula.doubtful.add(len(formula.signs))
                     return tokens[index + 1 :]
@@ -210,10 +181,10 @@ class _Splitter:
 
     def _ends_at_comma(self, rest: list[Token]) -> bool:
         """The commas of `i = 1, \\dots, n` and of `0 < x, y < 1` do not end a formula."""
-        formula, solid = self._formula, _solid(rest)
+        formula, solid = self._formula, solid_tokens(rest)
         if not solid or solid[0].kind != "term":
             return True
-        if _DOTS.search(formula.members[-1].string[-12:] + solid[0].text.string[:12]) or not _has_sign(rest):
+        if _DOTS.search(formula.members[-1].string[-12:] + solid[0].text.string[:12]) or not has_sign(rest):
             return False
         if _NUMBER.fullmatch(solid[0].text.string) and solid[1].kind == "comma":
             return False
@@ -232,7 +203,7 @@ class _Splitter:
                 break
             yield text.string[position:start]
             inner = _Splitter(Math(text, display=False), remark=remark)
-            inner.add(_split(list(outer_tokens(text[start + 1 : span[0]])), "row")[0])
+            inner.add(split_at(list(outer_tokens(text[start + 1 : span[0]])), "row")[0])
             yield from inner.finish()
             position = span[1]
         yield f" {text.string[position:].replace('.', ' ') if remark else text.string[position:]} "
@@ -263,15 +234,15 @@ def _joins_formulas(words: Token, rest: list[Token]) -> bool:
     )
     return (
         bool(re.fullmatch(linking, words.text.string))
-        and _has_sign(rest)
+        and has_sign(rest)
         and words.text.string.split()[0] not in ("for", "if", "when", "with")
     )
 
 
 def _is_next_formula(rest: list[Token]) -> bool:
     """After a wide space comes another equation, or else a remark such as a range of validity."""
-    if _opens_with(rest, "words"):
-        return _joins_formulas(_solid(rest)[0], _solid(rest)[1:])
+    if opens_with(rest, "words"):
+        return _joins_formulas(solid_tokens(rest)[0], solid_tokens(rest)[1:])
     signs = [token for token in rest if token.kind == "sign"]
     return bool(signs) and signs[0].meaning in ("eq", "defines") and not any(_DOTS.search(t.text.string) for t in rest)
 
@@ -283,8 +254,8 @@ def _without_brackets(tokens: list[Token]) -> list[Token]:
         wrapped = re.fullmatch(
             r"\s*(?:(?:\\left)?[(\[](.*?)(?:\\right)?[)\]]|(?:\\mid|\|) (.*))[\s.,]*", token.text.string, re.DOTALL
         )
-        if token.kind == "term" and wrapped and len(_solid(tokens)) == 1:
-            opened += _split(list(outer_tokens(token.text.group(wrapped, wrapped.lastindex or 0))), "row")[0]
+        if token.kind == "term" and wrapped and len(solid_tokens(tokens)) == 1:
+            opened += split_at(list(outer_tokens(token.text.group(wrapped, wrapped.lastindex or 0))), "row")[0]
         else:
             opened.append(token)
     return opened

@@ -86,6 +86,7 @@ class _Finder:
             context.base = replace(context.base, log_base=num(2))
         if "induct" in sentence.words:
             context.scope.end_numbers(_COUNTERS, self._offset)
+        context.meanings.hear(sentence)
         if not sentence.mentions:
             return
         context.scope.sentence_start = sentence.mentions[0].formula.text.start

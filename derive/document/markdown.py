@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from derive.document.blocks import BARE_LABEL, Block, Mark, Math, Prose, label_of, section_of
-from derive.document.latex import DISPLAYS, closing_delimiter
+from derive.document.latex import DISPLAYS, closing_delimiter, longest_formula
 from derive.document.text import LONGEST_GROUP, Text
 
 _FRONT_MATTER = re.compile(r"\A---\n.{0,20000}?\n---\n", re.DOTALL)
@@ -13,6 +13,8 @@ _NOISE = re.compile(r"<!--(?:(?!<!--).){0,5000}?-->|^ *(?:> ?)+|\]\([^()\s]*[/#]
 _CODE_OR_MATH = re.compile(r"(\$)`([^`\n]{1,2000})`(\$)|`[^`\n]{1,300}`")
 _DOUBLED = re.compile(r"\\\\(?=[(){}\]]|\[(?!\d))")
 _ESCAPES = re.compile(r"\\(?=[_*])")
+_ENDS_INLINE = re.compile(r"\$|\n\s*\n")
+_FORMULA_SIGN = re.compile(r"[=<>^+]|\\[a-z]")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": " ", "<br/>": " "}
 _TOKEN = re.compile(
     r"(?P<math>\$\$?|\\\[|\\\()"
@@ -49,7 +51,7 @@ def without_code(text: Text) -> Text:
 
 
 def markdown_blocks(text: Text, unclosed: list[tuple[str, int]]) -> Iterator[Block]:
-    """The opening and the offset of each display that has no end are appended to `unclosed`."""
+    """The opening and the offset of each formula that has no end are appended to `unclosed`."""
     string, position = text.string, 0
     while match := _TOKEN.search(string, position):
         if match.start() > position:
@@ -61,7 +63,7 @@ def markdown_blocks(text: Text, unclosed: list[tuple[str, int]]) -> Iterator[Blo
                 display = match["math"] not in ("$", r"\(") and not _within_line(string, match.start(), span[1])
                 yield Math(text[position : span[0]].sub(_ESCAPES, ""), display)
                 position = span[1]
-            elif match["math"] in ("$$", None):
+            elif match["math"] in ("$$", None) or _is_too_long(string, match):
                 unclosed.append((match[0], offset))
         elif match["hashes"]:
             yield section_of(match["title"], len(match["hashes"]), offset)
@@ -85,6 +87,13 @@ def _end_of_math(string: str, opening: re.Match[str]) -> tuple[int, int] | None:
         span and opening["math"] == "$" and string[opening.end()].isdigit() and string[span[1] : span[1] + 1].isdigit()
     )
     return None if prices else span
+
+
+def _is_too_long(string: str, opening: re.Match[str]) -> bool:
+    """A lone dollar may be a price. One with a formula's signs after it, and no end within the limit, is not."""
+    limit = longest_formula(opening["math"])
+    inside = string[opening.end() : opening.end() + limit]
+    return len(inside) == limit and not _ENDS_INLINE.search(inside) and bool(_FORMULA_SIGN.search(inside))
 
 
 def _within_line(string: str, start: int, end: int) -> bool:

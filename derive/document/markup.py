@@ -30,12 +30,14 @@ _LAYOUT = re.compile(
 _WHOLE_ARRAY = re.compile(r"\\begin\{array\}\s*\{[^{}]*\}((?:(?!\\begin\{array).)*)\\end\{array\}[\s.,]*", re.DOTALL)
 _SIGN = re.compile(r"\s*(?:[=<>]|\\(?:[lg]eq?|[lg]eqslant|approx|sim|iff|implies|(?:Long|long)?[A-Za-z]*arrow|to))\s*")
 _DEFINING = re.compile(r"def|\\triangle|\\Delta", re.IGNORECASE)
+_STYLED_OPERATOR = re.compile(r"(?<=\\)(?<!\\\\)[dt](?=(?:int|sum|prod|lim)(?![A-Za-z]))")
 ROW_BREAK = "\\\\ "
 
 
 def bare(text: Text) -> Text:
     """The formula without labels, colours, boxes, braces drawn under it, and environments that only align it."""
     text = text.sub(_ROW_BREAKS, ROW_BREAK).sub(_WIDE_SPACE, r"\quad ").sub(_NOISE, " ").sub(_LAYOUT, " ")
+    text = text.sub(_STYLED_OPERATOR, "")
     for _ in range(3):
         before = text
         text = text.rewrite_commands(_DROPPED, 1, lambda _: EMPTY)

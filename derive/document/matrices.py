@@ -2,6 +2,7 @@
 
 import re
 
+from derive.document.meanings import is_usual
 from derive.document.steps import Step
 from derive.terms import Term
 from derive.terms.randomness import AVERAGES
@@ -18,7 +19,11 @@ def may_not_commute(step: Step) -> bool:
     near = step.chain[max(step.position - 3, 0) : step.position + 3]
     in_context = "matrices" in step.part.topics or any(_MATRIX_NOTATION.search(link.written) for link in near)
 
+    numbers = {each.formula.args[0].data for each in step.definitions if is_usual(each)}
+
     def is_matrix(term: Term) -> bool:
+        if term.op in ("at", "call") and term.data in numbers:
+            return False
         if term.op in ("sym", "at", "call"):
             name = term.data.lstrip("{")
             return bool(

@@ -8,6 +8,7 @@ from derive.document.cues import Cue
 from derive.document.definitions import is_name, pattern_of
 from derive.document.sentences import Sentence
 from derive.document.steps import Role, Step
+from derive.document.substitutions import substitutes
 from derive.terms import Term
 from derive.terms.build import ZERO
 from derive.terms.term import head_name
@@ -24,6 +25,8 @@ def role_of(step: Step, clause: Clause, index: int, context: Context, *, suppose
     if step.relation == "defines":
         return Role.DEFINITION
     if step.relation == "eq" and left is not None and (index == 0 or _lists_equal_names(clause)):
+        if not is_goal and not clause.link and substitutes(left, right, sentence, context.scope):
+            return Role.DEFINITION
         if is_name(left) and not is_goal and _defines(left, right, clause, context):
             return Role.DEFINITION
         if is_name(left) and right is not None and left in right.walk() and not supposed:

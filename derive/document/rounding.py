@@ -7,6 +7,8 @@ from derive.terms.build import add, apply, le, mul, num
 from derive.terms.lowering import lower
 
 _SLACK_OF_AN_ESTIMATE = Fraction(1, 20)
+_SLACK_OF_A_TABLE = Fraction(1, 250)
+"""How far Φ moves when its argument is cut to the two decimals of a table."""
 
 
 def _last_place(number: Term) -> Fraction | None:
@@ -42,6 +44,10 @@ def _printed_place(statement: Term) -> Fraction | None:
     return max(places) if places and (_last_place(right) or not right.free) else None
 
 
+def _is_from_a_table(statement: Term) -> bool:
+    return "erf" in statement.ops and not statement.free
+
+
 def _distance(statement: Term) -> Term:
     return apply("abs", apply("add", statement.args[0], apply("neg", statement.args[1])))
 
@@ -55,7 +61,9 @@ def to_printed_digits(statement: Term) -> Term | None:
 def within_carried_error(statement: Term) -> Term | None:
     """That the sides differ by no more than the rounding of the decimals inside them could explain."""
     decimals = [node for node in statement.walk() if node.op == "decimal"]
-    if statement.op not in ("eq", "approx") or not (decimals or statement.op == "approx" or _printed_place(statement)):
+    if statement.op not in ("eq", "approx") or not (
+        decimals or statement.op == "approx" or _printed_place(statement) or _is_from_a_table(statement)
+    ):
         return None
     inner = [
         each for each in decimals if each is not statement.args[1] and len(each.data.replace(".", "").lstrip("0")) > 1
@@ -65,4 +73,5 @@ def within_carried_error(statement: Term) -> Term | None:
     summands = statement.args[0].args if statement.args[0].op == "add" else statement.args[:1]
     size = add(*(apply("abs", part) for part in summands))
     place = _printed_place(statement) or Fraction(0)
-    return le(_distance(statement), add(num(place * Fraction(3, 2)), mul(num(share), size)))
+    from_tables = _SLACK_OF_A_TABLE * sum(node.op == "erf" for node in statement.walk())
+    return le(_distance(statement), add(num(place * Fraction(3, 2) + from_tables), mul(num(share + from_tables), size)))

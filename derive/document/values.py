@@ -1,0 +1,114 @@
+"""What a chain leaves in scope: its definition, and the value at which it arrives."""
+
+import re
+from dataclasses import dataclass
+
+from derive.document.clauses import Clause
+from derive.document.context import Context
+from derive.document.cues import Cue
+from derive.document.definitions import is_name, is_quantity, pattern_of
+from derive.document.scope import Frame
+from derive.document.sentences import Sentence
+from derive.document.source import Place
+from derive.document.steps import Assumption, Role, Step
+from derive.document.substitutions import dependent
+from derive.notation import plain
+from derive.notation.forms import is_formula
+from derive.terms import Term
+from derive.terms.build import all_of
+
+_COMMON_FUNCTIONS = frozenset("fghpquvyFGHLTP")
+_ONE_CASE = re.compile(r"(?:if|iff|when|whenever|with probability|wp|or|means|otherwise|exactly when|precisely)\b")
+_NAME = re.compile(r"\\(?:math|text|operator)[a-z]*\s*\{\w+\}|\\[A-Za-z]+|[A-Za-z]+")
+
+
+@dataclass(frozen=True)
+class Values:
+    context: Context
+    sentence: Sentence
+
+    def record(self, clause: Clause, chain: list[Step], frame: Frame | None) -> None:
+        """After `E[X] = ... = 1/p`, later steps may use the value at which the chain arrives."""
+        if not chain or clause.relations[0] not in ("eq", "defines") or chain[0].role in (Role.GOAL, Role.EQUATION):
+            return
+        run = next(
+            (at for at, relation in enumerate(clause.relations) if relation not in ("eq", "defines")),
+            len(clause.relations),
+        )
+        left, last = clause.members[0].term, clause.members[run].term
+        if chain[-1].role is Role.DEFINITION and chain[-1].sign in ("=:", r"\eqqcolon"):
+            self._add(chain[-1].right.term, chain[-1].left.term, chain[-1].place, frame, explicit=True)
+        if left is None or not is_quantity(left) or (chain[0].role is Role.DEFINITION and run == 1):
+            return
+        if run > 1 and all(member.term and member.term.op in ("sym", "at") for member in clause.members[:run]):
+            for member in clause.members[:run]:
+                self._add(member.term, last, chain[0].place, frame, explicit=clause.cue.supposes)
+            return
+        inner = left.args[1] if left.op == "derivative" else left.args[0] if left.op == "pow" else None
+        if inner and chain[0].unfold(inner, stated=True) is not inner:
+            return
+        current = self.context.scope.definition_of(left)
+        restated = current is not None and current.place != chain[0].place
+        if (
+            current
+            and restated
+            and ((current.explicit and clause.cue is not Cue.NONE) or not current.place or _is_instance(left, current))
+        ):
+            return
+        if not (clause.leads_on and is_name(left)) and (
+            chain[0].role is not Role.HYPOTHESIS or run > 1 or left.op != "call"
+        ):
+            self.define(clause, chain, frame, run)
+
+    def define(self, clause: Clause, chain: list[Step], frame: Frame | None, upto: int) -> None:
+        left = clause.members[0].term
+        support = tuple(step for step in chain[:upto] if step.role not in (Role.DEFINITION, Role.HYPOTHESIS))
+        conditions = [each.whole for each in clause.conditions if each.whole and each.bounded_letters]
+        explicit = clause.cue.supposes or clause.relations[0] == "defines"
+        if (
+            clause.leads_on
+            or _ONE_CASE.match(clause.mention.after)
+            or "otherwise" in self.sentence.words
+            or re.search(r"(?:^| )or,?$", clause.mention.before)
+        ):
+            frame = self.context.scope.sentence
+        elif left is not None and self._is_notation(left, explicit=explicit):
+            frame = self.context.scope.frames[0]
+        value = clause.members[upto].term
+        if left is not None and is_name(left) and value is not None and (name := _NAME.match(clause.members[0].text)):
+            self.context.part.signatures[name[0]] = clause.members[0].text
+        self._add(left, value, chain[0].place, frame, explicit=explicit, support=support, conditions=conditions)
+
+    def _end_inverse(self, left: Term, value: Term, place: Place) -> None:
+        """After u = x - 4 and x = u + 4, the latter is enough, and both would lead in a circle."""
+        made = dependent(left, value)
+        earlier = self.context.scope.definition_of(made.variable) if made else None
+        if earlier and earlier.place and (inverse := dependent(*earlier.formula.args)) and inverse.variable is left:
+            self.context.scope.end(earlier, place.offset)
+
+    def _is_notation(self, left: Term, *, explicit: bool) -> bool:
+        """A function with a name of its own, defined in the running text, lasts to the end of the file."""
+        in_running_text = all(frame.kind in ("file", "section") for frame in self.context.scope.frames)
+        if left.op != "call" or not in_running_text or any(arg.op != "sym" for arg in left.args):
+            return False
+        return left.data.startswith("\\mathrm") or (explicit and left.data.removesuffix("_") not in _COMMON_FUNCTIONS)
+
+    def _add(
+        self, left: Term | None, value: Term | None, place: Place, frame: Frame | None, *, explicit: bool,
+        support: tuple[Step, ...] = (), conditions: list[Term] | None = None,
+    ) -> None:  # fmt: skip
+        if left is None or not is_quantity(left):
+            return
+        scope = self.context.scope
+        own = [part for part in conditions or () if part.free <= left.free]
+        pattern = pattern_of(left, value, all_of(*own) if own else None) if value and not is_formula(value) else None
+        if pattern:
+            self._end_inverse(left, pattern.value, place)
+            formula = Term("eq", (left, pattern.value))
+            scope.add(Assumption(formula, place, plain(formula), pattern, explicit, support), frame)
+        elif (stale := scope.definition_of(left)) and stale.place and stale.place != place:
+            scope.end(stale, place.offset)
+
+
+def _is_instance(left: Term, definition: Assumption) -> bool:
+    return definition.pattern is not None and definition.pattern.left is not left
