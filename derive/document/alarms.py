@@ -30,8 +30,6 @@ def weigh(judge: Judge, result: Result, question: Question) -> Result:
     suspect = Suspect(judge, question)
     try:
         excuses.rule_out_other_meanings(suspect)
-        excuses.rule_out_stale_values(suspect)
-        excuses.narrow(suspect)
         suspect, convincing = _with_a_sign_of_a_slip(suspect)
         excuses.rule_out_what_the_text_says(suspect, convincing=convincing)
         excuses.rule_out_other_readings(suspect)
@@ -46,8 +44,10 @@ def weigh(judge: Judge, result: Result, question: Question) -> Result:
 def _with_a_sign_of_a_slip(suspect: Suspect) -> tuple[Suspect, bool]:
     """The suspect as it is, or else in a narrower setting where it shows a slip."""
     rule_out_typical_terms(suspect)
+    excuses.narrow(suspect)
     if escaped := with_an_escaped_dummy(suspect):
         return escaped, True
+    excuses.rule_out_stale_values(suspect)
     excuses.rule_out_unwritten_ranges(suspect)
     try:
         return suspect, _require_a_sign_of_a_slip(suspect)
@@ -59,12 +59,12 @@ def _with_a_sign_of_a_slip(suspect: Suspect) -> tuple[Suspect, bool]:
 
 def _require_a_sign_of_a_slip(suspect: Suspect) -> bool:
     """Returns whether the sign is so strong that a remark which cannot be evaluated does not outweigh it."""
+    if suspect.statement.op in ARROWS:
+        return _weigh_arrow(suspect)
     if not suspect.names or _is_determined(suspect):
         return True
     if suspect.statement.op == "approx":
         raise ExplainedError("an approximation is checked only against printed digits")
-    if suspect.statement.op in ARROWS:
-        return _weigh_arrow(suspect)
     return _weigh_equation(suspect) if suspect.statement.op == "eq" else _weigh_inequality(suspect)
 
 

@@ -10,7 +10,7 @@ from derive.document.alarms import weigh
 from derive.document.evidence import is_scalar
 from derive.document.growth import outgrows_its_orders, without_shared_orders
 from derive.document.matrices import may_not_commute
-from derive.document.proving import try_to_prove
+from derive.document.proving import by_its_density, try_to_prove
 from derive.document.questions import Question, question_of, states_a_value
 from derive.document.remarks import with_help_of_remarks
 from derive.document.results import HOLDING, Result
@@ -79,8 +79,11 @@ class Checker:
         if may_not_commute(step):
             return Result(step, Status.UNKNOWN, reason="its letters may be matrices")
         if states_a_value(step, statement):
-            return Result(step, Status.ASSUMED, reason="it states a value that nothing derive has read determines")
+            reason = "it states a value that nothing derive has read determines"
+            return by_its_density(self._judge, step, statement) or Result(step, Status.ASSUMED, reason=reason)
         result = try_to_prove(self._judge, step, statement, self._hypotheses(step, statement))
+        if result.status not in HOLDING:
+            result = by_its_density(self._judge, step, statement) or result
         if step.role is Role.EQUATION and result.status not in _SHOWN:
             return Result(step, Status.UNKNOWN)
         if step.problem and result.status not in HOLDING:

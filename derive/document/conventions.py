@@ -141,7 +141,7 @@ def signs_and_integers(statement: Term, given: Sequence[Term], settled: Collecti
         if (
             head_name(letter) in settled
             or head_name(letter) in unsigned
-            or (UNKNOWN_RANGE.match(letter.data) and letter.data not in counted)
+            or (UNKNOWN_RANGE.match(letter.data) and head_name(letter) not in counted)
         ):
             continue
         if not _may_be_negative(letter, given):
@@ -152,7 +152,8 @@ def signs_and_integers(statement: Term, given: Sequence[Term], settled: Collecti
         in_exponent = letter.data in _OFTEN_COUNTS and any(
             node.op == "pow" and letter.data in node.args[1].free for node in statement.walk()
         )
-        if letter.op == "sym" and not is_real and (letter.data in _COUNTS or letter.data in counted or in_exponent):
+        by_its_name = letter.op == "sym" and (letter.data in _COUNTS or in_exponent)
+        if not is_real and (by_its_name or head_name(letter) in counted):
             found.append(integer(letter))
     return [formula for formula in found if lower(formula) not in stated]
 

@@ -24,10 +24,10 @@ def with_an_escaped_dummy(suspect: Suspect) -> Suspect | None:
     binders = [node for node in statement.walk() if node.op in (*_SUMS, "integral")]
     for letter in dict.fromkeys(node.args[0] for node in binders if node.args[0].data in left.free ^ right.free):
         side = left if letter.data in left.free else right
-        own = [node for node in binders if node.args[0] is letter]
-        if letter.data not in singled_out and _is_left_over(letter, side, own) and _varies(suspect, side, letter):
+        binder = next(node for node in binders if node.args[0] is letter)
+        if letter.data not in singled_out and _depends_on(letter, side, binder, suspect):
             where = "left" if side is left else "right"
-            sign = f"only the {where} side varies with {plain(letter)}, which is the variable of the {own[0].op}"
+            sign = f"only the {where} side varies with {plain(letter)}, which is the variable of the {binder.op}"
             return Suspect(suspect.judge, suspect.question, sign)
     return None
 
@@ -41,12 +41,12 @@ def rule_out_typical_terms(suspect: Suspect) -> None:
                 raise ExplainedError(f"the terms of a {node.op} may all be equal")
 
 
-def _is_left_over(letter: Term, side: Term, binders: list[Term]) -> bool:
-    if any(node.op == "integral" for node in binders):
+def _depends_on(letter: Term, side: Term, binder: Term, suspect: Suspect) -> bool:
+    if binder.op == "integral":
         # Elsewhere, it may be an antiderivative whose limits the author left out.
         ends = (end for node in side.walk() if node.op == "integral" for end in node.args[2:])
         return any(letter.data in end.free for end in ends)
-    return any(_uses(letter, side))
+    return any(_uses(letter, side)) and _varies(suspect, side, letter)
 
 
 def _uses(letter: Term, term: Term) -> Iterator[Term]:

@@ -6,6 +6,7 @@ from derive.document import conventions, rounding
 from derive.document.cues import Cue
 from derive.document.definitions import unfold
 from derive.document.evidence import is_balanced, is_scalar, weakened
+from derive.document.laws import proper_events, shorter_ranges
 from derive.document.members import is_atom, letters_in
 from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
@@ -96,6 +97,10 @@ def narrow(suspect: Suspect) -> None:
             raise ExplainedError(f"it seems to hold if {', '.join(map(plain, ranges))}, which the text does not say")
         if status is Status.REFUTED:
             suspect.question = question.guessing(*ranges)
+    if inside := proper_events(statement, question.given):
+        suspect.question = suspect.question.guessing(*inside)
+        if not suspect.fails_as(statement):
+            raise ExplainedError("it may be meant only within the range of its random variable")
     if (close := rounding.within_carried_error(statement)) and not suspect.fails_as(close):
         raise ExplainedError("the sides differ by no more than rounding could explain")
     weaker = weakened(statement)
@@ -130,7 +135,8 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
         beside_the_point = rearranges and any(formula.ops & _BEYOND_LETTERS for formula in formulas)
         if holds or (undecided and not (convincing or suspect.complete or beside_the_point)):
             raise ExplainedError(f"it may follow from {origin}")
-    for hunch in conventions.hunches(suspect.statement, step.part.topics, question.settled):
+    hunches = conventions.hunches(suspect.statement, step.part.topics, question.settled)
+    for hunch in (*hunches, *shorter_ranges(suspect.statement, question.guessed)):
         usual = replace(question, guessed=()).with_conventions().guessed
         guessed = tuple(each for each in usual if hunch.op != "or" or each.free != hunch.free)
         widened = replace(question, guessed=guessed).supposing(hunch)

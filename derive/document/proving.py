@@ -4,7 +4,9 @@ from dataclasses import replace
 from itertools import takewhile
 
 from derive.document import rounding
+from derive.document.densities import termwise
 from derive.document.dimension import ONE_DIMENSION
+from derive.document.laws import kinds_of_law
 from derive.document.members import is_atom
 from derive.document.orders import LARGE, as_comparison
 from derive.document.questions import Question, questions_of, read_with
@@ -37,6 +39,8 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         result = _in_one_dimension(judge, questions[-1]) or result
     if result.status in (Status.UNKNOWN, Status.TESTED):
         result = _by_algebra_alone(judge, questions[0]) or result
+    if result.status not in _SHOWN and "P" in statement.ops:
+        result = _by_the_kind_of_law(judge, questions[0]) or result
     if result.status is Status.UNKNOWN and (exchanged := with_expectations_inside(statement)):
         other = try_to_prove(judge, step, exchanged, hypotheses)
         result = result if other.status is Status.UNKNOWN else _under(EXCHANGE, other)
@@ -61,6 +65,14 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         if other.status is Status.UNKNOWN:
             return result.undecided(f"it is false for the natural logarithm, but may hold to base {base}")
     return result
+
+
+def by_its_density(judge: Judge, step: Step, statement: Term) -> Result | None:
+    for found in termwise(step, statement):
+        questions = [each.supposing(*found.ranges) for each in questions_of(step, found.statement, step.hypotheses)]
+        if (result := _climb(judge, questions)).status in _SHOWN:
+            return replace(_under(found.convention, result), question=None)
+    return None
 
 
 def _climb(judge: Judge, questions: list[Question]) -> Result:
@@ -103,6 +115,15 @@ def _from_ranges_alone(judge: Judge, step: Step, statement: Term, hypotheses: li
     ranges = [each for each in hypotheses if bounded_letter(each.formula)]
     result = _climb(judge, questions_of(step, statement, ranges))
     return result if result.status in HOLDING else None
+
+
+def _by_the_kind_of_law(judge: Judge, question: Question) -> Result | None:
+    """Authors seldom say that a variable is a count, or that it is continuous."""
+    for guesses in kinds_of_law(question.statement, question.given, question.settled):
+        rung = question.with_conventions(random=False).guessing(*guesses)
+        if (verdict := rung.ask(judge, Task.PROVE, effort=_SHORT / 2)).status in _SHOWN:
+            return _result(rung.thinned(judge), verdict)
+    return None
 
 
 def _with_moments(question: Question) -> Question | None:

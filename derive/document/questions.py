@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from derive.document import conventions
+from derive.document import conventions, laws
 from derive.document.definitions import Pattern, is_name, unfold
 from derive.document.dimension import on_the_line
 from derive.document.evidence import is_scalar
@@ -83,6 +83,11 @@ class Question:
         found = conventions.signs_and_integers(self.statement, self.given, self.settled)
         if random:
             found += conventions.about_random_variables(self.statement, self.given, self.settled)
+        if random and laws.has_a_point_event(self.statement):
+            found += laws.as_counts(self.statement, self.given, self.settled)
+            found += (
+                each for each in laws.within_the_support(self.statement, self.given) if not each.free & self.settled
+            )
         return self.guessing(*found)
 
 

@@ -108,7 +108,9 @@ class Scope:
     def _displaced_by(self, new: Assumption) -> list[Assumption]:
         earlier = [each for name in sorted(_subjects(new)) for each in self._about.get(name, ())]
         if new.pattern:
-            return [each for each in earlier if each.pattern and _covers(each, new.pattern.left)]
+            left = new.pattern.left
+            restated = [each for each in earlier if each.formula.op == "eq" and each.formula.args[0] is left]
+            return list(dict.fromkeys([*(each for each in earlier if _covers(each, left)), *restated]))
         if new.formula.op == "distributed":
             same_subject = (each for each in earlier if each.formula.args[:1] == new.formula.args[:1])
             return [each for each in same_subject if each.formula.op == "distributed"]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
 
 from derive.document.cues import Cue
 from derive.document.evidence import is_near_miss, with_sides_swapped
+from derive.document.laws import has_a_point_event
 from derive.document.questions import Question
 from derive.document.remarks import remarks_near
 from derive.document.results import HOLDING
@@ -44,19 +44,19 @@ class Suspect:
         cue = self.step.cue
         return not self.lone or cue in (Cue.CONCLUSION, Cue.REASON, Cue.GOAL) or (self.step.display and cue is Cue.NONE)
 
-    @cached_property
+    @property
     def verdict(self) -> Verdict:
         return self.question.ask(self.judge, Task.REFUTE, repair=True)
 
-    @cached_property
+    @property
     def is_near_miss(self) -> bool:
         """Whether one small edit makes the step true."""
         return any(is_near_miss(self.statement, repair) and self._holds_as(repair) for repair in self.verdict.repairs)
 
     def _holds_as(self, statement: Term) -> bool:
-        """Samples seldom fall on an event such as X = 2c, so a claim about probabilities needs a proof."""
+        """Samples seldom fall on an event such as X = 2c, so a claim about one needs a proof."""
         status = self.question.about(statement).ask(self.judge, effort=0.2).status
-        return status in HOLDING and not (status is Status.TESTED and "P" in statement.ops)
+        return status in HOLDING and not (status is Status.TESTED and has_a_point_event(statement))
 
     def holds_reversed(self) -> bool:
         reverse = self.question.about(with_sides_swapped(self.statement))

@@ -72,6 +72,14 @@ RIGHT_IN_CONTEXT = {
     "a point given in words": r"The loss is convex. Let $y$ be the next iterate. Then "
     r"\[ f(y) + \|\nabla f(x)\|^2/(2L) + \|x - y\|^3 \le f(x) + \langle \nabla f(y), y - x \rangle^2. \]",
     "a concave function": r"By concavity \[ f(y) \le f(x) + f'(x)(y - x). \]",
+    "a count that starts at one": r"\[ q = P(N \ge 2) = 1 - P(N = 1) \]",
+    "a count that stops": r"\[ q = P(N \ge 5) = P(N = 5) + P(N = 6) \]",
+    "a member between true bounds": r"\[ g(a) - 1 \le 2g(a) \le g(a) + 1 \]",
+    "a mass function on its support": r"Let $B \sim \mathrm{Bernoulli}(p)$. Then \[ P(B = b) = p^b (1-p)^{1-b}. \]",
+    "masses under a sum": r"Let $N \sim \mathrm{Poisson}(\mu)$. "
+    r"\[ s = \sum_y g(y) P(N = y) = \sum_y g(y) e^{-\mu}\mu^y/y! \]",
+    "a distribution function on its range": r"Let $V \sim U(0, 1)$. Then \[ q = P(V + 1 \le y) = y - 1. \]",
+    "rounded values in a row": r"Let $Z \sim N(0, 1)$. \[ P(Z < 0) = 0.5 \] \[ P(Z < 0.53) = 0.7019 \]",
     "a normalisation": r"The weights total \[ 1 = \sum_{k=1}^\infty a r^k = \frac{ar}{1-r}. \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",
@@ -123,6 +131,7 @@ SLIPS = {
     "an old variable in a limit": r"\[ s = \int_0^1 2t\,dt = \int_0^{t^2} du \]",
     "a gradient that is too regular": r"By smoothness \[ \|\nabla h(u) - \nabla h(v)\|^2 \le \beta\|u - v\|^3. \]",
     "a tangent at the wrong point": r"By convexity \[ h(v) \ge h(u) + \langle \nabla h(v), v - u \rangle. \]",
+    "a sign in a complement": r"\[ q = P(N \ge 2) = 1 - P(N = 0) + P(N = 1) \]",
     "an index": r"\[ s = \sum_{i=0}^{n} (i+1) = \sum_{i=1}^{n} i \]",
     "a range with no limits": r"\[ \sum_x (2x + 3)\,w(x) = 2\sum_x x\,w(x) - 3\sum_x w(x) \]",
 }

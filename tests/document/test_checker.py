@@ -127,3 +127,39 @@ def test_what_follows_from_earlier_text_on_the_line_is_only_tested(check):
         r"Put \[ d = g(v) - g(u). \] Hence \[ d \le -\|\nabla g(u)\|^2. \]"
     )
     assert result.status is Status.TESTED
+
+
+UNSAID_LAWS = {
+    "a count": (r"\[ P(N \ge 2) = 1 - P(N = 0) - P(N = 1) \]", r"\mathbb{Z}"),
+    "no atoms": (r"\[ P(a < U < b) = P(U < b) - P(U < a) \]", "= 0"),
+    "a sum over the support": (r"\[ E[N^2] = \sum_y y^2 P(N = y) \]", "mass function"),
+    "a named density": (r"\[ 2E[e^{sU}] = \int_0^\infty 2e^{su} f_U(u)\,du \]", "density"),
+    "a defined density": (r"Let $f(u) = 4u^3$ for $0 < u < 1$. \[ E[U] = \int_0^1 4u^4\,du \]", "density"),
+    "stated masses": (r"We have $P(K = k) = 2^{-k}$. \[ E[K] = \sum_{j=1}^\infty j/2^j \]", "mass function"),
+}
+
+
+@pytest.mark.parametrize(("text", "condition"), UNSAID_LAWS.values(), ids=UNSAID_LAWS)
+def test_an_unsaid_law_is_named_as_a_condition(check, text, condition):
+    result = check(text)[-1]
+    assert result.status is Status.CONDITIONAL
+    assert condition in " ".join(result.conditions)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ E[N^2] = \sum_y y P(N = y) \]",
+        r"Let $f(u) = 4u^3$ for $0 < u < 1$. \[ E[U] = \int_0^1 4u^3\,du \]",
+        r"\[ E[UV] = \int_0^1 u V f_U(u)\,du \]",
+        r"\[ E[U \mid V] = \int_0^1 u f_U(u)\,du \]",
+        r"Let $N \sim \mathrm{Poisson}(2)$. \[ P(N > 3) = 1 - P(N < 3) \]",
+    ],
+)
+def test_no_unsaid_law_rescues(check, text):
+    assert check(text)[-1].status not in (Status.PROVED, Status.CONDITIONAL, Status.TESTED)
+
+
+def test_an_induction_hypothesis_gives_way_to_a_later_value(check):
+    text = r"Let $k > 1$, and assume $d_k = d_1 - k$. Therefore \[ d_k = k^2. \] So $(k+1)^2 = k^2 + 2k + 1$."
+    assert check(text)[-1].status is Status.PROVED

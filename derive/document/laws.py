@@ -1,0 +1,96 @@
+"""The two kinds of random variable that authors use without a word: counts, and those with a density."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+
+from derive.terms import Term
+from derive.terms.build import ONE, ZERO, all_of, apply, eq, integer, lt, sym
+from derive.terms.randomness import exposed
+from derive.terms.term import head_name
+
+_ORDERS = ("lt", "le", "gt", "ge")
+_FRACTIONAL = frozenset({"decimal", "div", "sqrt", "log", "exp", "pi", "e"})
+
+
+def kinds_of_law(statement: Term, given: Sequence[Term], settled: Collection[str]) -> Iterator[list[Term]]:
+    if counts := as_counts(statement, given, settled):
+        yield counts
+    events = _comparisons(statement)
+    if len(events) > 1 and _variables(statement, given, settled) and not has_a_point_event(statement):
+        ties = dict.fromkeys(eq(*sorted(each.args, key=lambda side: not _is_random(side, given))) for each in events)
+        yield [*(eq(Term("P", (tie,)), ZERO) for tie in ties), *_proper_intervals(events)]
+
+
+def has_a_point_event(statement: Term) -> bool:
+    return any(each.op == "eq" for each in _comparisons(statement))
+
+
+def as_counts(statement: Term, given: Sequence[Term], settled: Collection[str]) -> list[Term]:
+    """Nothing if an event has a fraction or a negative number in it."""
+    sides = [side for each in _comparisons(statement) for side in each.args]
+    if any(side.ops & _FRACTIONAL or side.op == "neg" for side in sides):
+        return []
+    variables = _variables(statement, given, settled)
+    return [guess for each in variables for guess in (integer(each), apply("ge", each, 0))]
+
+
+def shorter_ranges(statement: Term, guessed: Sequence[Term]) -> Iterator[Term]:
+    """A count may start at 1, or stop at the last value that the step names."""
+    points = (each.args for each in _comparisons(statement) if each.op == "eq")
+    values = [(side, value) for side, value in points if value.op == "num" and integer(side) in guessed]
+    for side in dict.fromkeys(side for side, _ in values):
+        own = [value.data for other, value in values if other is side]
+        yield all_of(apply("ge", side, min(own)), apply("le", side, max(own)))
+        yield apply("ge", side, min(own))
+
+
+def within_the_support(statement: Term, given: Sequence[Term]) -> Iterator[Term]:
+    """A formula for P(X = x) is meant for the values that X can take."""
+    laws = {each.args[0]: each for each in given if each.op == "distributed"}
+    for variable, value in (each.args for each in _comparisons(statement) if each.op == "eq"):
+        law = laws.get(variable)
+        if law is None or value.op not in ("sym", "at") or _is_random(value, given) or value in laws:
+            continue
+        if law.data == "rademacher":
+            yield eq(apply("abs", value), 1)
+        elif law.data in ("bernoulli", "binomial", "poisson", "geometric"):
+            yield from (integer(value), apply("ge", value, 0))
+        if law.data in ("bernoulli", "binomial"):
+            yield apply("le", value, 1 if law.data == "bernoulli" else law.args[1])
+
+
+def proper_events(statement: Term, given: Sequence[Term]) -> list[Term]:
+    """A formula for P(X <= x) is meant for x inside the range of X, where a uniform law ends."""
+    uniform = {name for law in given if (law.op, law.data) == ("distributed", "uniform") for name in law.args[0].free}
+    chances = (node for node in statement.walk() if node.op == "P" and node.free & uniform and node.free - uniform)
+    return [bound for chance in chances for bound in (lt(ZERO, chance), lt(chance, ONE))]
+
+
+def _comparisons(statement: Term) -> list[Term]:
+    events = (arg for node in statement.walk() if node.op == "P" for arg in node.args)
+    return [node for event in events for node in event.walk() if node.op in ("eq", *_ORDERS)]
+
+
+def _proper_intervals(events: list[Term]) -> list[Term]:
+    """Whoever writes a < X < b means that a < b."""
+    links = ((one.args, other.args) for one, other in pairwise(events) if {one.op, other.op} <= {"lt", "le"})
+    return [lt(low, high) for (low, middle), (again, high) in links if middle is again and (low.free or high.free)]
+
+
+def _declared_random(given: Sequence[Term]) -> list[Term]:
+    declarations = (each for each in given if each.op == "declare" and each.data in ("random", "independent", "iid"))
+    return [item for each in declarations for item in each.args if item.op in ("sym", "at")]
+
+
+def _is_random(side: Term, given: Sequence[Term]) -> bool:
+    return any(head_name(each) in exposed(side) for each in _declared_random(given))
+
+
+def _variables(statement: Term, given: Sequence[Term], settled: Collection[str]) -> list[Term]:
+    """The variables in events, unless the text has said more of one of them."""
+    names = {name for each in _comparisons(statement) for name in exposed(each)}
+    described = {name for each in given if each.op != "declare" for name in each.free}
+    random = [each for each in _declared_random(given) if head_name(each) in names]
+    if any(head_name(each) in described or head_name(each) in settled for each in random):
+        return []
+    return list(dict.fromkeys(each.with_args(tuple(map(sym, "ijkl"[: len(each.args)]))) for each in random))
