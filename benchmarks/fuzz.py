@@ -1,4 +1,6 @@
-"""Feed damaged copies of our own claims and documents to the two readers. Nothing is judged.
+"""Feed damaged copies of our own claims and documents to the two readers.
+
+The steps of a document are then checked against a judge that answers at random, which reaches every branch quickly.
 
     python benchmarks/fuzz.py --minutes 10 --seed 1
 
@@ -9,6 +11,7 @@ must still hold it. `--seed S --case N` runs one case again.
 
 import argparse
 import json
+import os
 import random
 import re
 import sys
@@ -18,7 +21,8 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
-from derive.document import DocumentError, Settings, find_steps, read_outline
+from derive.document import Checker, DocumentError, Settings, find_steps, read_outline
+from derive.judge import Claim, Status, Verdict
 from derive.notation import ReadError, Vocabulary, latex, mathml, plain, read, read_chain, read_claim
 from derive.terms import Term
 
@@ -49,6 +53,15 @@ ODD_DOCUMENT_PIECES = [
 
 class PartialReadingError(Exception):
     pass
+
+
+class ErraticJudge:
+    def __init__(self, chance: random.Random) -> None:
+        self.chance = chance
+
+    def decide(self, claim: Claim) -> Verdict:
+        statuses = (Status.REFUTED, Status.UNKNOWN, Status.TESTED, Status.PROVED)
+        return Verdict(self.chance.choices(statuses, (12, 2, 1, 1))[0], repairs=(claim.statement,))
 
 
 def load_formulas() -> list[str]:
@@ -106,6 +119,9 @@ def try_document(path: Path, chance: random.Random) -> str:
     for member in (member for step in steps for member in (step.left, step.right)):
         if member.term is not None and not member.problem:
             require_whole(member.text, member.term)
+    checker = Checker(ErraticJudge(chance))
+    for step in steps:
+        checker.result(step).to_json()
     return "documents read"
 
 
@@ -143,6 +159,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--case", type=int)
     options = parser.parse_args()
+    os.environ["DERIVE_DEBUG"] = "1"
     counts: Counter[str] = Counter()
     deadline = time.monotonic() + 60 * options.minutes
     with tempfile.TemporaryDirectory() as folder:

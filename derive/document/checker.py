@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError
 from dataclasses import replace
 
 from derive.document.alarms import weigh
@@ -40,6 +42,9 @@ class Checker:
         self._locks: dict[Step, threading.Lock] = {}
 
     def result(self, step: Step) -> Result:
+        return _guarded(self._in_its_chain, step)
+
+    def _in_its_chain(self, step: Step) -> Result:
         result = self.alone(step)
         if result.status in (Status.UNKNOWN, Status.TESTED) and step.statement and not step.waived:
             result = self._from_earlier_steps(result) or result
@@ -61,7 +66,7 @@ class Checker:
         """From the hypotheses and definitions in scope, whatever became of other steps."""
         with self._locks.setdefault(step, threading.Lock()):
             if step not in self._alone:
-                self._alone[step] = self._decide(step)
+                self._alone[step] = _guarded(self._decide, step)
             return self._alone[step]
 
     def _decide(self, step: Step) -> Result:
@@ -243,6 +248,18 @@ class Checker:
                     result, status=Status.CONDITIONAL, guessed=guessed, convention=result.convention or shown.convention
                 )
         return replace(result, rests_on=tuple(dict.fromkeys(rests_on)))
+
+
+def _guarded(check: Callable[[Step], Result], step: Step) -> Result:
+    """A fault of derive's own in one step must not cost the user the rest of the file."""
+    try:
+        return check(step)
+    except CancelledError:
+        raise
+    except Exception as error:
+        if os.environ.get("DERIVE_DEBUG"):
+            raise
+        return Result(step, Status.UNKNOWN, reason=f"internal error ({type(error).__name__}: {error})")
 
 
 def _repeated(step: Step, statement: Term) -> Assumption | None:

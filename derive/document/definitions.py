@@ -78,6 +78,10 @@ def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]
         room -= 1
         if room < 0 or not node.free or (node.op == "sym" and node.data in bound):
             return node
+        if node.op == "event":
+            # The letter of an event has no number for a value, whatever "A = 0.3" was short for.
+            (name,) = node.args
+            return node.with_args((name.with_args(tuple(visit(arg, bound, active) for arg in name.args)),))
         for pattern in reversed(patterns):
             if _may_nest(pattern, active) and (value := _instance(pattern, node, bound)):
                 used[pattern] = None

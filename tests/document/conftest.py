@@ -15,5 +15,6 @@ def steps_of(tmp_path):
 
 
 @pytest.fixture
-def check(steps_of, judge):
+def check(steps_of, judge, monkeypatch):
+    monkeypatch.setenv("DERIVE_DEBUG", "1")
     return lambda *arguments, **settings: check_steps(steps_of(*arguments, **settings), judge)

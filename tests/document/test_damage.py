@@ -2,7 +2,7 @@
 
 import pytest
 
-from derive.document import DocumentError, read_outline
+from derive.document import DocumentError, checker, read_outline
 from derive.document.source import read_toml
 from derive.judge import Status
 
@@ -52,3 +52,14 @@ def test_toml_from_a_word_processor_reads_as_it_was_typed(tmp_path):
 def test_an_arrow_shows_only_the_link_that_it_covers(steps_of):
     steps = steps_of(r"\[ a > 2 \implies a^2 > 4 > \foo > a \]")
     assert [step.written for step in steps if step.relation == "implies"] == [r"a > 2 \implies a^2 > 4"]
+
+
+def test_a_number_given_to_an_event_is_not_put_in_for_it(check):
+    assert check(r"Let $A = 0.3$. Then $P(A \cup B) \ge P(A)$.")[-1].status is Status.PROVED
+
+
+def test_a_fault_in_one_step_costs_no_other(steps_of, judge, monkeypatch):
+    monkeypatch.setattr(checker, "may_not_commute", lambda step: 1 / step.position < 0)
+    first, second = checker.check_steps(steps_of("$1 + 1 = 2 = 5 - 3$"), judge)
+    assert first.reason.startswith("internal error (ZeroDivisionError")
+    assert second.status is Status.PROVED
