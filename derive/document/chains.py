@@ -8,6 +8,7 @@ from derive.document.clauses import Clause
 from derive.document.context import Context
 from derive.document.conventions import averaged_alone
 from derive.document.cues import Cue, asserts_its_goal, denies
+from derive.document.densities import density_names
 from derive.document.members import Member, read_member
 from derive.document.roles import role_of
 from derive.document.scope import Frame
@@ -86,6 +87,9 @@ class ChainReader:
             for hypothesis in links if links and all(links) else [clause.whole]:
                 if hypothesis and hypothesis.free and not denies(clause.mention.before):
                     context.suppose(hypothesis, place, frame)
+        elif self._states_a_law(clause) and clause.whole:
+            in_an_item = context.scope.frames[-1].kind == "item"
+            context.suppose(clause.whole, place, None if in_an_item else context.scope.paragraph)
         if len(chain) - bool(arrow) + covered < len(clause.relations) or not all(step.statement for step in chain):
             context.remark(clause.whole, clause.whole.free if clause.whole else clause.names, place)
         Values(context, self._sentence).record(clause, chain, frame)
@@ -119,6 +123,15 @@ class ChainReader:
         if any(each.pattern or not each.place for each in known):
             return False
         return clause.cue is not Cue.CONCLUSION or not (known or self._context.stating)
+
+    def _states_a_law(self, clause: Clause) -> bool:
+        """The law of a variable that no formula defines can only come from the story, so it is taken as given."""
+        law = clause.whole if clause.relations == ["other"] else None
+        if law is None or law.op != "distributed" or clause.link or clause.cue is Cue.GOAL or self._context.stating:
+            return False
+        variable = law.args[0]
+        is_plain = variable.op == "sym" and len(variable.data) == 1
+        return is_plain and not self._context.scope.definition_of(variable) and not denies(clause.mention.before)
 
     def _arrow(self, clause: Clause, chain: list[Step]) -> Step | None:
         if clause.link in (None, "gives") or self._previous is None or not clause.relations:
@@ -191,7 +204,7 @@ class ChainReader:
     ) -> Step:
         context, formula = self._context, clause.mention.formula
         names = frozenset().union(*(member.term.free for member in (left, right) if member.term))
-        hypotheses, definitions = context.scope.relevant(names)
+        hypotheses, definitions = context.scope.relevant(names | density_names(left.term, right.term))
         terms = [*(member.term for member in (left, right) if member.term), *(each.formula for each in definitions)]
         definitions = (*context.meanings.of(terms, (*hypotheses, *definitions)), *definitions)
         step = Step(

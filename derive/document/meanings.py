@@ -1,4 +1,4 @@
-"""Names that need no definition where the text is about them: Φ, H_n and B(a, b)."""
+"""Names that need no definition where the text is about them: Φ, H_n, B(a, b) and C(n, k)."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -43,6 +43,7 @@ _MEANINGS = (
         r"\bbeta[- ](?:function|integral|distribut|densit|prior|posterior|binomial|random)",
         r"^(?=.*B\}?\s*(?:\\left)?\().*(?:\\Gamma|\\int_\{?0\}?\^\{?1)|Beta\}?\s*(?:\\left)?\(",
     ),
+    _Meaning(("C",), r"@(n, k) = \binom{n}{k}", r"\bbinomial coefficient", r"C ?\(n, ?[kr]\)"),
 )
 _IS_DESCRIBED = re.compile(r"(?:is|are|be|denotes?|stands for)\b")
 _USUAL = "the usual meaning"

@@ -14,7 +14,7 @@ from derive.notation.fingerprint import agree, fingerprint
 from derive.notation.forms import DOTS, joined, node
 from derive.notation.tokens import Token
 from derive.terms import Term
-from derive.terms.build import INFINITY, ONE, num, sym
+from derive.terms.build import INFINITY, ONE, ZERO, num, sym
 from derive.terms.substitution import substitute
 
 _OUTER = {"sum": "add", "product": "mul", "maximum": "max", "minimum": "min"}
@@ -137,7 +137,14 @@ def _plus(term: Term, step: int | Fraction) -> Term:
 
 
 def _fits(body: Term, index: Term, start: Term, step: int, shown: Sequence[Term]) -> bool:
-    return all(agree(_at(body, index, _plus(start, step * place)), item) for place, item in enumerate(shown))
+    return all(_is_term(_at(body, index, _plus(start, step * place)), item) for place, item in enumerate(shown))
+
+
+def _is_term(instance: Term, shown: Term) -> bool:
+    """A factor 0, as in 0 p(0) + 1 p(1) + ..., must not let any other factor pass."""
+    if instance.op == shown.op == "mul" and ZERO in shown.args and len(instance.args) == len(shown.args):
+        return all(map(agree, instance.args, shown.args))
+    return agree(instance, shown)
 
 
 def _from_last_term(head: list[Term], tail: list[Term], index: Term) -> Iterator[_Run]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import derivatives, functions, powers, probability, ranges, subscripts, variances
+from derive.notation import combinations, derivatives, functions, powers, probability, ranges, subscripts, variances
 from derive.notation.forms import DOTS, node
 from derive.notation.symbols import RELATION_SIGNS, VARIABLES, words
 from derive.notation.tokens import Token
@@ -125,7 +125,7 @@ def _special(reader: Reader) -> Term | None:
         return ranges.read(reader, _BIG_LETTERS[name])
     if variances.at_variance(reader):
         return probability.read(reader, "Var")
-    if value := _dependent_at_a_point(reader):
+    if value := _dependent_at_a_point(reader) or combinations.read(reader):
         return value
     if name in reader.vocabulary.letters or name in reader.vocabulary.functions:
         return None

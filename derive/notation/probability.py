@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
-from derive.notation import bars, formulas, powers
+from derive.notation import bars, formulas, functions, powers, sets
 from derive.notation.forms import is_formula, node
 from derive.notation.symbols import OPENERS, RELATION_SIGNS, words
 from derive.notation.tokens import Token
@@ -76,8 +76,32 @@ def operator_of_letter(reader: Reader) -> str | None:
 def at_indicator_argument(reader: Reader, offset: int, *, named: bool = True) -> bool:
     """Whether an event follows. With `named`, any subscript counts as one, as in 1_A."""
     if reader.at("_", offset=offset):
-        return named or _holds_event(reader, reader.index + offset + 1)
+        is_interval = reader.at("(", "[", offset=offset + 2) and _at_set_and_point(reader, offset)
+        return named or is_interval or _holds_event(reader, reader.index + offset + 1)
     return reader.at(*_BRACKETS, offset=offset) and _holds_event(reader, reader.index + offset)
+
+
+def _at_set_and_point(reader: Reader, offset: int) -> bool:
+    """Whether `_{[a, b]}(x)` or `_A(x)` stands here."""
+    end = reader.past_group(offset + 1)
+    if not (reader.at("_", offset=offset) and reader.at("(", offset=end)):
+        return False
+    if reader.at("{", offset=offset + 1) and reader.at("(", "[", offset=offset + 2):
+        return any(token.value == "," for token in reader.level(reader.index + offset + 3))
+    subscript = [token for token in map(reader.peek, range(offset + 1, end)) if token.value not in "{}"]
+    is_a_letter = reader.peek(end + 1).kind == "letter" and reader.at(")", offset=end + 2)
+    return len(subscript) == 1 and _is_capital(subscript[0]) and is_a_letter
+
+
+def _point_in_set(reader: Reader) -> Term:
+    reader.advance()
+    opener = reader.accept("{")
+    collection = sets.read(reader)
+    if opener:
+        reader.expect("}", opener)
+    point = functions.one_argument(reader)
+    is_outcome = collection.op == "sym" and point.data == r"\omega"
+    return formulas.as_event(reader, collection) if is_outcome else sets.membership(point, collection)
 
 
 def read(reader: Reader, name: str) -> Term:
@@ -130,6 +154,8 @@ def _leaves_some_out(subscript: set[str], average: Term) -> bool:
 
 
 def _indicated(reader: Reader) -> Term:
+    if _at_set_and_point(reader, 0):
+        return _point_in_set(reader)
     if reader.accept("_") and not reader.at(*_BRACKETS):
         return formulas.as_event(reader, reader.argument())
     first = reader.token

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from derive.notation import ellipsis, names, quantifiers, reach
-from derive.notation.forms import DOTS, is_only_a_label, node, subscript_letters
+from derive.notation.forms import DOTS, is_only_a_label, joined, node, subscript_letters
 from derive.notation.symbols import OPENERS, words
 from derive.notation.tokens import Token
 from derive.terms import Term
 from derive.terms.build import INFINITY, ONE, TRUE, ZERO, all_of, conjuncts, num, sym
+from derive.terms.lowering import lower
+from derive.terms.substitution import substitute
 
 if TYPE_CHECKING:
     from derive.notation.expressions import Reader
@@ -51,6 +53,9 @@ def read(reader: Reader, name: str) -> Term:
         part.data in bound and (part.op == "call" or (part.op == "at" and part.args[0].free)) for part in inside.walk()
     ):
         raise reader.error("a range over functions or sequences is not read", first)
+    if name in ("sum", "product") and top is None and (values := _listed_values(letters, condition)):
+        terms = [substitute(inside, {letters[0]: value}, tidy=False) for value in values]
+        return joined("add" if name == "sum" else "mul", terms)
     if name in _OVER_REALS and top is None and not _runs_over_integers(name, letters, condition, inside):
         if not bound & inside.free and condition.op != "and" and condition.free & inside.free:
             raise reader.error("cannot tell which letter is bound here; name it first, as in x: |x - a| < 1", first)
@@ -61,6 +66,15 @@ def read(reader: Reader, name: str) -> Term:
             inside = node(_OVER_REALS[name], letter, inside, all_of(*own), data=attained)
         return inside
     return _over_integers(reader, _OVER_INTEGERS.get(name, name), letters, condition, top, inside, first)
+
+
+def _listed_values(letters: list[Term], condition: Term) -> tuple[Term, ...]:
+    """The values of x in `x \\in \\{-1, 0, 1\\}`, if they are surely different."""
+    if condition.op != "in" or letters != [condition.args[0]] or condition.args[1].op != "finite":
+        return ()
+    values = condition.args[1].args
+    numbers = {value for value in map(lower, values) if value.op == "num"}
+    return values if len(numbers) == len(values) else ()
 
 
 def _listed_extremum(reader: Reader, name: str, first: Token) -> Term:

@@ -157,6 +157,11 @@ IGNORED = words(
 )
 COMMON_MACROS = {r"\eps": r"\epsilon"} | {rf"\var{name}": rf"\{name}" for name in GREEK if name[0].isupper()}
 COMMON_MACROS |= {rf"\{size}{name}": rf"\{name}" for size in "dt" for name in ("int", "sum", "prod", "lim")}
+COMMON_MACROS |= {r"\tg": r"\tan", r"\ctg": r"\cot", r"\arctg": r"\arctan"}
+DIFFERENTIAL_MACROS = dict.fromkeys(words("d dd ud dif diff rmd"), "d") | {
+    name: name for name in words("dx dy dz dt du")
+}
+"""What these stand for after an integral sign. Elsewhere `\\d` may be a delta."""
 UNREAD = words("limsup liminf det dim arg deg gcd bmod pmod mod equiv propto ll gg otimes oplus emptyset oint iint")
 IGNORED_WITH_ARGUMENT = words(r"\label \tag \hspace \phantom \vphantom \hphantom \color \textcolor")
 SIZES = {rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}

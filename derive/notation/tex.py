@@ -84,6 +84,10 @@ class _TexScanner(Scanner):
             start, stop, end = self.argument(end)
             if opposite := _OPPOSITES.get(symbols.SIGNS.get(self.text[start:stop], "")):
                 return self.emit("sign", opposite, at, end)
+        if name in symbols.DIFFERENTIAL_MACROS and any(token.value == "integral" for token in self.tokens):
+            for letter in symbols.DIFFERENTIAL_MACROS[name]:
+                self.emit("letter", letter, at, end)
+            return end
         if name in symbols.UNREAD:
             raise self.error(f"{command} is not part of the notation that derive reads", at)
         if name in ("overset", "stackrel", "underset", "underbrace", "overbrace", "substack"):

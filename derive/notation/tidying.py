@@ -22,7 +22,7 @@ def tidy(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
         raise LimitError(f"the formula has more than {MAX_ELLIPSES} ellipses", ellipses[MAX_ELLIPSES].start, text)
     tokens = _pair_mids(_join_mids(_drop_alignment(_settle_quads(tokens))))
     arguments = _settle_arguments(tokens, text, plain)
-    return _restore_commas(_unwrap_names(_spell_combinations(tokens), arguments))
+    return _restore_commas(_unwrap_names(_spell_combinations(_enlarge_set_signs(tokens)), arguments))
 
 
 def group_end(tokens: Sequence[Token], start: int) -> int:
@@ -131,6 +131,14 @@ def _settle_arguments(tokens: list[Token], text: str, plain: bool) -> set[Token]
             arguments.add(tokens[place])
             place = min(group_end(tokens, place) + 1, len(tokens) - 1)
     return arguments
+
+
+def _enlarge_set_signs(tokens: list[Token]) -> list[Token]:
+    """A \\cup with a range under it is a \\bigcup."""
+    for index, (token, following) in enumerate(pairwise(tokens)):
+        if token.value in ("cup", "cap") and following.value in ("_", "^"):
+            tokens[index] = replace(token, kind="operator", value="union" if token.value == "cup" else "intersection")
+    return tokens
 
 
 def _spell_combinations(tokens: list[Token]) -> list[Token]:

@@ -45,6 +45,10 @@ CHECKED = {
     "the normal distribution function": (r"For a standard normal law, $\Phi(2) - \Phi(-2) = 0.9545$.", "9545", "9045"),
     "harmonic numbers": (r"In harmonic numbers, \[ \sum_{j=1}^n \frac{3}{j} = 3H_n. \]", "3H", "2H"),
     "the beta function": (r"By the beta integral, \[ \int_0^1 t^2 (1-t)\,dt = \mathbf{B}(3, 2). \]", "3, 2", "2, 2"),
+    "a C with two scripts": (r"\[ \sum_{k=0}^n C_n^k = 2^n \]", "2^n", "2^{n+1}"),
+    "a C with two numbers": (r"\[ C_{6}^{2} \cdot C_4^1 = 60 \]", "60", "24"),
+    "a C with two arguments": (r"In binomial coefficients, \[ 2C(6, 2) = 30. \]", "30", "60"),
+    "a law that is stated": (r"Here $N \sim \mathrm{Poisson}(2)$, so \[ P(N \ge 2) \approx 0.5940. \]", "5940", "4060"),
     "a remark inside a chain": (
         r"\begin{align} a^2 - b^2 &= (a-b)(a+b) \text{ where } c = a - b \\ &= c(a+b) \end{align}",
         "c(a+b)",
@@ -71,6 +75,7 @@ QUIET = {
     "a product that goes past its first term": r"\[ \prod_{j=1}^3 1 - a = (1 - a)^3 \]",
     "a sigma with an index alone": r"\[ \Sigma_j (y_j + z_j) = \Sigma_j y_j + \Sigma_j z_j \]",
     "a value from a table": r"By the central limit theorem, $\Phi(\sqrt{2}) = 0.9207$ and $\Phi(4) = 1$.",
+    "a constant squared": r"\[ (C_3 + 1)^2 = C_3^2 + 2C_3 + 1 \]",
     "a potential": r"The noise is Gaussian. Let $\Phi$ be the potential. At the start $\Phi(0) + 1 = 1$.",
     "a potential with a formula": r"The noise is Gaussian. Let $\Phi(t) = t^2$. Then $\Phi(3) = 9$.",
     "a mean over one variable": r"\[ 2E_X[XY] = 2Y E_X[X] \]",

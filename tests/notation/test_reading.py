@@ -188,6 +188,12 @@ def test_probability_and_givens(written, meant):
     \int_0^1 \int_0^1 y\,d(x^2)\,dy ≡ \int_0^1 (\int_0^1 y\,d(x^2))\,dy
     \int_0^1 \frac{d(x^2)}{1+x} ≡ \int_0^1 \frac{1}{1+x}\,d(x^2)
     \int_0^1 \frac{d x^2}{2}\,dx ≡ \int_0^1 \frac{d \cdot x^2}{2}\,dx
+    \int_0^1 x \dd{x} + \int_0^1 t \dt ≡ \int_0^1 x\,dx + \int_0^1 t\,dt
+    \sum_{x \in \{-1, 2\}} a^x ≡ a^{-1} + a^2
+    P(\cup_{k=1}^n A_k) ≡ P(\bigcup_{k=1}^n A_k)
+    0 \cdot g(0) + 1 \cdot g(1) + 2 \cdot g(2) + \dots ≡ \sum_{k=0}^\infty k g(k)
+    I_{(0, a]}(x) + \mathbf{1}_{[0, \infty)}(x - 1) ≡ indicator(x in (0, a]) + indicator(x - 1 >= 0)
+    \mathbf{1}_A(x) + \mathbf{1}_A(\omega) + \mathbf{1}_A (x + y) ≡ indicator(x in A) + 1_A + 1_A * (x + y)
     (at)' ≡ \frac{d}{dt}(at)
     \frac{d^{}}{dt^{}} t^2 ≡ \frac{d}{dt} t^2
     \dint_0^1 x\,dx + \dsum_{k=1}^n k ≡ \int_0^1 x\,dx + \sum_{k=1}^n k

@@ -33,6 +33,8 @@ from derive.notation import ReadError, read, read_claim
         (r"P(X \in A \cap B)", "expected )", 10),
         (r"a \mid b \mid c", "cannot read", 2),
         (r"(X < 1) \text{ events}", "statement", 0),
+        (r"\sum_{x \in \{a, b\}} x", "which values", 0),
+        (r"\d x", "unknown command", 0),
         (r"\sum_k k", "write its limits", 0),
         (r"\sup_f f(x)", "range over functions", 0),
         (r"x^\top A x", "matrices", 0),
