@@ -9,7 +9,7 @@ from dataclasses import replace
 from derive.document import conventions, excuses
 from derive.document.cues import Cue
 from derive.document.dummies import rule_out_typical_terms, with_an_escaped_dummy
-from derive.document.evidence import differ_in_one_symbol, is_balanced, is_scalar, may_be_normalised
+from derive.document.evidence import differ_in_one_symbol, is_balanced, is_scalar, may_be_normalised, replaced_name
 from derive.document.parabolas import on_a_parabola
 from derive.document.questions import Question
 from derive.document.remarks import informed
@@ -17,6 +17,7 @@ from derive.document.results import HOLDING, Result
 from derive.document.steps import ARROWS, Role
 from derive.document.suspect import DoubtError, ExplainedError, Suspect
 from derive.judge import Judge, Status, Task
+from derive.notation import plain
 from derive.terms import Term
 from derive.terms.build import apply, neg
 from derive.terms.randomness import AVERAGES
@@ -113,6 +114,8 @@ def _weigh_equation(suspect: Suspect) -> bool:
         return False
     if not is_balanced(statement) or may_be_normalised(statement):
         raise suspect.missing_context()
+    if name := replaced_name(left, right):
+        raise DoubtError(f"it may put in a value of {plain(name)}")
     written = step.left.term or left
     has_a_value = step.unfold(written) is not written or (bool(written.ops & _CLOSED) and is_scalar(written))
     if suspect.opens and not has_a_value and not (len(suspect.names) > 1 and suspect.is_asserted and not step.follows):

@@ -68,6 +68,24 @@ def _averages(term: Term) -> int:
     return (term.op in AVERAGES) + sum(map(_averages, term.args)) if term.ops & AVERAGES else 0
 
 
+def replaced_name(left: Term, right: Term) -> Term | None:
+    """The name, if the sides differ only in that one has a name where the other has a formula in other names."""
+    pairs = [(one, other) for one, other in zip(left.args, right.args, strict=False) if one is not other]
+    if (left.op, left.data, len(left.args)) == (right.op, right.data, len(right.args)) and len(pairs) == 1:
+        return replaced_name(*pairs[0])
+    for name, value in ((left, right), (right, left)):
+        if name.op in ("sym", "at") and len(value.free) > 1 and not name.free & value.free:
+            return name
+    return None
+
+
+def has_a_ratio_of_increments(statement: Term) -> bool:
+    """As in δy/δx, which is often typed for a derivative."""
+    quotients = (node.args for node in statement.walk() if node.op == "div")
+    leading = ({side.args[0].data if side.op == "mul" else None for side in sides} for sides in quotients)
+    return any(letters in ({r"\delta"}, {r"\Delta"}) for letters in leading)
+
+
 def differ_in_one_symbol(one: Term, other: Term) -> bool:
     """In whatever order the symbols stand."""
     ours, theirs = _symbols(one), _symbols(other)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from derive.document import conventions, rounding
 from derive.document.cues import Cue
 from derive.document.definitions import unfold
-from derive.document.evidence import is_balanced, is_scalar, weakened
+from derive.document.evidence import has_a_ratio_of_increments, is_balanced, is_scalar, weakened
 from derive.document.laws import proper_events, shorter_ranges
 from derive.document.members import is_atom, letters_in
 from derive.document.orders import is_order
@@ -17,7 +17,7 @@ from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
 from derive.terms import Term
-from derive.terms.randomness import AVERAGES
+from derive.terms.randomness import AVERAGES, exposed
 
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
 _BEYOND_LETTERS = AVERAGES | {"integral", "limit", "derivative", "call"}
@@ -32,6 +32,11 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         raise ExplainedError(step.problem or step.doubt or "a definition that it uses was not read in full")
     if conventions.varies_unseen(statement):
         raise ExplainedError("one of its letters may depend on another")
+    if has_a_ratio_of_increments(statement):
+        raise ExplainedError("a ratio of increments may stand for a derivative")
+    random = (each.args[0] for each in suspect.question.given if (each.op, each.data) == ("declare", "random"))
+    for letter in (each for each in random if each.data in exposed(statement) and not each.data.isupper()):
+        raise ExplainedError(f"{plain(letter)} may be random under an average and a constant outside it")
     for node in (node for node in statement.walk() if node.op == "integral" and node.args[0].data in suspect.names):
         if any(map(UNKNOWN_RANGE.match, node.args[2].free)):
             raise ExplainedError("an integral with no limits may be a function of its variable")

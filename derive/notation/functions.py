@@ -105,7 +105,8 @@ def _function(reader: Reader, name: str, first: Token) -> Term:
 def _argument(reader: Reader, name: str, first: Token) -> Term:
     is_log = name in ("log", "ln", *_BASES)
     if reader.at("{") and not reader.plain and reader.at("^", offset=reader.past_group()):
-        return reader.value(reader.factor())
+        message = f"the power may belong to {reader.written(first)} or to its argument in braces"
+        return reader.value(reader.factor() if reader.guess("power", first, True, message) else reader.primary())
     if reader.at("{"):
         return reader.value(reader.primary())
     if not reader.at("(", "[", "\\{"):

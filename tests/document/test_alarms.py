@@ -80,6 +80,11 @@ RIGHT_IN_CONTEXT = {
     r"\[ s = \sum_y g(y) P(N = y) = \sum_y g(y) e^{-\mu}\mu^y/y! \]",
     "a distribution function on its range": r"Let $V \sim U(0, 1)$. Then \[ q = P(V + 1 \le y) = y - 1. \]",
     "rounded values in a row": r"Let $Z \sim N(0, 1)$. \[ P(Z < 0) = 0.5 \] \[ P(Z < 0.53) = 0.7019 \]",
+    "a value put in at one place": r"\[ s = a + b^2 r/r = a + b^2 \frac{a}{b}/r \]",
+    "a derivative typed with deltas": r"Let $y = x^2$. Then \[ s = \frac{\delta y}{\delta x} = 2x. \]",
+    "an estimator by its parameter's name": r"We have $-E[-n/\theta^2] = n/\theta^2$. So "
+    r"\[ \mathrm{Var}(1/\theta) \ge \frac{1}{n\theta^2}. \]",
+    "a power after braces": r"\[ s = (1 + \log x)^2 = 1 + 2\log x + \log{x}^2 \]",
     "a normalisation": r"The weights total \[ 1 = \sum_{k=1}^\infty a r^k = \frac{ar}{1-r}. \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",
