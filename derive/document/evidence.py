@@ -1,5 +1,6 @@
 """Signs, in its form alone, that a step was meant to hold for all values of its letters."""
 
+import re
 from collections import Counter
 
 from derive.terms import Term
@@ -9,6 +10,10 @@ from derive.terms.randomness import AVERAGES
 from derive.terms.term import head_name
 
 _SWAPPED = {"le": "ge", "lt": "ge", "ge": "le", "gt": "le", "lesssim": "ge"}
+_APPLIED = re.compile(
+    r"(?<![A-Za-z\\_^])(?P<name>\\[A-Za-z]+|[A-Za-z])(?:_(?:\w|\{[^{}]*\}))? ?(?:\\left)?[(\[] ?(?:\d+|\\?[A-Za-z]+) ?"
+    r"(?:\\right)?[)\]]"
+)
 _WEAKER = {"lt": "le", "gt": "ge"}
 
 
@@ -84,6 +89,18 @@ def has_a_ratio_of_increments(statement: Term) -> bool:
     quotients = (node.args for node in statement.walk() if node.op == "div")
     leading = ({side.args[0].data if side.op == "mul" else None for side in sides} for sides in quotients)
     return any(letters in ({r"\delta"}, {r"\Delta"}) for letters in leading)
+
+
+def may_be_applied(text: str, statement: Term) -> str | None:
+    """A name that was read as a factor, though a bracket around one symbol follows it wherever it stands."""
+    factors = {
+        arg.data for node in statement.walk() if node.op == "mul" for arg in node.args if arg.op in ("sym", "at")
+    }
+    for name in dict.fromkeys(match["name"] for match in _APPLIED.finditer(text)):
+        bare = re.search(rf"(?<![A-Za-z\\]){re.escape(name)}(?![A-Za-z])", _APPLIED.sub(" ", text))
+        if not bare and any(each.partition("_")[0] == name for each in factors):
+            return name
+    return None
 
 
 def differ_in_one_symbol(one: Term, other: Term) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from derive.document import conventions, rounding
 from derive.document.cues import Cue
 from derive.document.definitions import unfold
-from derive.document.evidence import has_a_ratio_of_increments, is_balanced, is_scalar, weakened
+from derive.document.evidence import has_a_ratio_of_increments, is_balanced, is_scalar, may_be_applied, weakened
 from derive.document.laws import proper_events, shorter_ranges
 from derive.document.members import is_atom, letters_in
 from derive.document.orders import is_order
@@ -17,6 +17,7 @@ from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
 from derive.terms import Term
+from derive.terms.build import TWO, ZERO, lt, sym
 from derive.terms.randomness import AVERAGES, exposed
 
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
@@ -32,6 +33,8 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         raise ExplainedError(step.problem or step.doubt or "a definition that it uses was not read in full")
     if conventions.varies_unseen(statement):
         raise ExplainedError("one of its letters may depend on another")
+    if step.statement and (name := may_be_applied(step.written, step.statement)):
+        raise ExplainedError(f"{plain(sym(name))} was read as a factor, and may be a function")
     if has_a_ratio_of_increments(statement):
         raise ExplainedError("a ratio of increments may stand for a derivative")
     random = (each.args[0] for each in suspect.question.given if (each.op, each.data) == ("declare", "random"))
@@ -102,15 +105,23 @@ def narrow(suspect: Suspect) -> None:
             raise ExplainedError(f"it seems to hold if {', '.join(map(plain, ranges))}, which the text does not say")
         if status is Status.REFUTED:
             suspect.question = question.guessing(*ranges)
-    if inside := proper_events(statement, question.given):
+    if inside := [*proper_events(statement, question.given), *_distances_in_limits(statement)]:
         suspect.question = suspect.question.guessing(*inside)
         if not suspect.fails_as(statement):
-            raise ExplainedError("it may be meant only within the range of its random variable")
+            raise ExplainedError("it fails only in a degenerate case")
     if (close := rounding.within_carried_error(statement)) and not suspect.fails_as(close):
         raise ExplainedError("the sides differ by no more than rounding could explain")
     weaker = weakened(statement)
     if weaker is not statement and suspect.names and not suspect.complete and not suspect.fails_as(weaker):
         raise ExplainedError("it fails only where the two sides are equal")
+
+
+def _distances_in_limits(statement: Term) -> list[Term]:
+    """Whoever takes a limit of exp(-t |x - y|) thinks of two different points."""
+    bodies = (node.args[1] for node in statement.walk() if node.op == "limit")
+    parts = (part for body in bodies for part in body.walk() if part.free and part.free <= statement.free)
+    distances = (part for part in parts if part.op in ("norm", "abs") or (part.op == "pow" and part.args[1] is TWO))
+    return [lt(ZERO, part) for part in dict.fromkeys(distances)]
 
 
 def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
@@ -119,7 +130,11 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
     Where that cannot be told, only a `convincing` sign of a slip keeps the alarm.
     """
     question, step = suspect.question, suspect.step
-    said = [(each, step.unfold(each.formula)) for each in suspect.remarks if each.formula and _may_help(suspect, each)]
+    said = [
+        (each, _unfolded(suspect, each.formula))
+        for each in suspect.remarks
+        if each.formula and _may_help(suspect, each)
+    ]
     said = [pair for pair in said if question.in_its_space(pair[1]) not in (*question.given, suspect.statement)]
     own = [(remark, formula) for remark, formula in said if formula.free <= suspect.names | set("ijk")][:_MOST_TRIALS]
     trials: list[tuple[object, tuple[Term, ...]]] = [(remark.place, (formula,)) for remark, formula in own]
@@ -156,6 +171,13 @@ def rule_out_other_readings(suspect: Suspect) -> None:
         other = questions_of(step, reading, step.hypotheses)[-1].with_conventions() if reading else None
         if other and other.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
             raise ExplainedError(f"it holds under another reading: {guess.message}")
+
+
+def _unfolded(suspect: Suspect, formula: Term) -> Term:
+    """A value that was not put into the step must not vanish as 0 = 0."""
+    if formula.op == "eq" and formula.args[0].op == "sym" and formula.args[0].free <= suspect.names:
+        return formula.with_args((formula.args[0], suspect.step.unfold(formula.args[1])))
+    return suspect.step.unfold(formula)
 
 
 def _may_help(suspect: Suspect, remark: Remark) -> bool:

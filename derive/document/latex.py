@@ -29,6 +29,8 @@ _STATEMENT = re.compile(
     r"theo|thm|lem|prop|cor|claim|fact|ex[ae]|exc|^ex$|^eg$|prob|question|task|aufgabe|satz|homework", re.IGNORECASE
 )
 _PART_COMMAND = re.compile(r"(?:new|next|sub)?(?:problem|exercise|question|part)", re.IGNORECASE)
+_CROSSES = ("xmark", "XSolid", "XSolidBrush", "lightning", "Lightning")
+_DINGBAT_CROSSES = ("53", "54", "55", "56")
 _SILENT = {"label", "index", "cite", "citep", "citet", "vspace", "hspace", "url", "includegraphics", "footnote"}
 _SILENT |= {"title", "author", "date", "caption", "todo", "color", "textcolor", "setlength", "setcounter", "href"}
 _BOLD = {"textbf", "textsc", "underline", "emph", "textit"}
@@ -172,6 +174,8 @@ class LatexScanner:
             self._counts[name] += 1
             kind = "part" if re.search("sub|part", name) else "problem"
             yield label_of(f"{kind} {self._counts[name]}", offset) or Mark("paragraph")
+        elif name in _CROSSES or (name == "ding" and self._take() in _DINGBAT_CROSSES):
+            yield Prose(Text.at(" ✗ ", offset))
         elif name in _SILENT or name.endswith(("label", "ref")):
             self._option()
             self._take()

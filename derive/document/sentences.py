@@ -10,6 +10,7 @@ from derive.document.displays import Arrow, Formula, pieces_of
 _ABBREVIATION = re.compile(
     r"\b(?:[a-z]\.){2,}(?:[a-z]\b)?|\b(?:resp|eqs?|eqn|cf|thm|def|prop|lem|fig|vs|etc|approx)\.", re.IGNORECASE
 )
+_CROSS = re.compile("[✗✘❌↯]")
 _FULL_STOP = re.compile(r"(?<!\.)[.!?](?![.\d])")
 _NOT_WORDS = re.compile(r"[^\w,;:()'%-]+|_")
 _GOES_ON = re.compile(
@@ -75,7 +76,7 @@ class _Builder:
             self._paragraph = False
         self._stopped |= self._after_display and text.lstrip()[0].isupper()
         self._after_display = False
-        text = _ABBREVIATION.sub(lambda match: match[0].replace(".", ""), text)
+        text = _ABBREVIATION.sub(lambda match: match[0].replace(".", ""), _CROSS.sub(" false ", text))
         for index, part in enumerate(_FULL_STOP.split(text)):
             self._stopped |= index > 0
             if part.strip():

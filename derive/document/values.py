@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from derive.document.clauses import Clause
 from derive.document.context import Context
 from derive.document.cues import Cue
-from derive.document.definitions import is_name, is_quantity, pattern_of
+from derive.document.definitions import Pattern, is_name, is_quantity, pattern_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
 from derive.document.source import Place
@@ -16,9 +16,11 @@ from derive.notation import plain
 from derive.notation.forms import is_formula
 from derive.terms import Term
 from derive.terms.build import all_of
+from derive.terms.term import head_name
 
 _COMMON_FUNCTIONS = frozenset("fghpquvyFGHLTP")
 _ONE_CASE = re.compile(r"(?:if|iff|when|whenever|with probability|wp|or|means|otherwise|exactly when|precisely)\b")
+_ASSUMES = re.compile(r"\b(?:assum|suppos|hypothes)")
 _NAME = re.compile(r"\\(?:math|text|operator)[a-z]*\s*\{\w+\}|\\[A-Za-z]+|[A-Za-z]+")
 
 
@@ -29,6 +31,8 @@ class Values:
 
     def record(self, clause: Clause, chain: list[Step], frame: Frame | None) -> None:
         """After `E[X] = ... = 1/p`, later steps may use the value at which the chain arrives."""
+        if len(chain) == 1 and chain[0].role in (Role.EQUATION, Role.HYPOTHESIS):
+            self._end_solution(chain[0])
         if not chain or clause.relations[0] not in ("eq", "defines") or chain[0].role in (Role.GOAL, Role.EQUATION):
             return
         run = next(
@@ -79,6 +83,16 @@ class Values:
             self.context.part.signatures[name[0]] = clause.members[0].text
         self._add(left, value, chain[0].place, frame, explicit=explicit, support=support, conditions=conditions)
 
+    def _end_solution(self, step: Step) -> None:
+        """A recurrence for T starts a new problem, whatever formula T had before."""
+        left, right = step.left.term, step.right.term
+        if step.relation != "eq" or left is None or right is None or left.op not in ("call", "at") or not is_name(left):
+            return
+        name = head_name(left)
+        for each in list(self.context.scope.about(name)) if name in right.free else ():
+            if each.place and each.pattern and each.pattern.parameters:
+                self.context.scope.end(each, step.place.offset)
+
     def _end_inverse(self, left: Term, value: Term, place: Place) -> None:
         """After u = x - 4 and x = u + 4, the latter is enough, and both would lead in a circle."""
         made = dependent(left, value)
@@ -102,6 +116,9 @@ class Values:
         scope = self.context.scope
         own = [part for part in conditions or () if part.free <= left.free]
         pattern = pattern_of(left, value, all_of(*own) if own else None) if value and not is_formula(value) else None
+        if pattern and "induction" in self.context.part.topics and _ASSUMES.search(self.sentence.words):
+            # An induction hypothesis is about one k. Taken for all, it would prove its own next case.
+            pattern = Pattern(pattern.left, pattern.value)
         if pattern:
             self._end_inverse(left, pattern.value, place)
             formula = Term("eq", (left, pattern.value))

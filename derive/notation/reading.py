@@ -29,6 +29,8 @@ MAX_DEPTH = 80
 MAX_TOTAL_LENGTH = 30_000
 _MAX_SIZE = 20_000
 _CROSS = re.compile(r"\\times|×")
+_LAW = re.compile(r"[PpQqFf]_\{[A-Z]")
+"""As in P_X, which stands alone where the law as a whole is meant."""
 _LEFTOVERS = {
     "dots": "an ellipsis needs terms around it",
     "transpose": "a transpose is read only in a product of two vectors, as in x^\\top y",
@@ -158,7 +160,8 @@ def learn(texts: Sequence[str], syntax: str | None = None, vocabulary: Vocabular
 def _informed(known: Vocabulary, uses: set[tuple[str, str]]) -> Vocabulary:
     """A name that stands alone somewhere is a letter, and one that is only ever applied is a function."""
     declared, called, bare = ({name for name, use in uses if use == kind} for kind in ("declared", "called", "bare"))
-    letters = bare - declared - (called & USUAL_FUNCTIONS) - {"e", r"\pi", *known.functions}
+    usual = {name for name in called if name in USUAL_FUNCTIONS or _LAW.match(name)}
+    letters = bare - declared - usual - {"e", r"\pi", *known.functions}
     functions = (declared | (called - bare)) - {*known.letters}
     counts = {name for name, use in uses if use == "count"}
     return replace(known.knowing(functions, letters), count=counts.pop() if len(counts) == 1 else known.count)

@@ -85,6 +85,13 @@ RIGHT_IN_CONTEXT = {
     "an estimator by its parameter's name": r"We have $-E[-n/\theta^2] = n/\theta^2$. So "
     r"\[ \mathrm{Var}(1/\theta) \ge \frac{1}{n\theta^2}. \]",
     "a power after braces": r"\[ s = (1 + \log x)^2 = 1 + 2\log x + \log{x}^2 \]",
+    "a limit at two points": r"\[ \lim_{t \to \infty} e^{-t \|u - v\|^2} = 0 \]",
+    "a new recurrence": r"We find $W(k) = 4k$. Now take the recurrence $W(n) = 3W(n-1)$, with $W(0) = 2$. "
+    r"Prove that $W(n) = 2 \cdot 3^n$.",
+    "masses in square brackets": r"\[ Q_U[1] = Q_U[0] = \frac12 \]",
+    "masses under a logarithm": r"\[ s = \log Q_U(u) + \log Q_V(v) = \log (Q_U(u) Q_V(v)) \]",
+    "a test that is marked as failed": r"The second gives $1/2 + 5/8 = 9/8 \le 1$ \ding{55}",
+    "an equation and a value that meets it": r"Hence $b \cdot b = b$ is satisfied if $b = 0$.",
     "a normalisation": r"The weights total \[ 1 = \sum_{k=1}^\infty a r^k = \frac{ar}{1-r}. \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",

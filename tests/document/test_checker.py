@@ -9,6 +9,7 @@ NEVER_PROVED = {
     "a value said twice": r"We get $E[X] = 5$. Therefore $E[X] = 5$.",
     "the theorem being proved": r"\begin{theorem} $S_n = n^2$. \end{theorem} \begin{proof} So $2 S_n = 2n^2$. "
     r"\end{proof}",
+    "its induction hypothesis": r"We use induction. Assume $W(k) = 4k$. Then $W(k+1) = 4(k+1)$.",
     "a goal": r"We must show that $a + b \le 1$. Hence $2a + 2b \le 2$.",
     "another problem's hypothesis": r"\section{One} Let $x > 1$. \section{Two} Then $x^2 > x$.",
     "another item's hypothesis": r"\begin{enumerate} \item Let $x > 1$. \item Then $x^2 > x$. \end{enumerate}",
