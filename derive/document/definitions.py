@@ -72,8 +72,10 @@ def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]
     """
     used: dict[Pattern, None] = {}
     room = LARGEST_UNFOLDED * 4
+    # A formula on a range, as for a_n with n >= 2, leaves the value of a_1 standing.
+    ordered = sorted(patterns, key=lambda pattern: pattern.condition is None)[::-1]
 
-    def visit(node: Term, bound: frozenset[str], active: tuple[Pattern, ...]) -> Term:
+    def visit(node: Term, bound: frozenset[str], ranging: frozenset[str], active: tuple[Pattern, ...]) -> Term:
         nonlocal room
         room -= 1
         if room < 0 or not node.free or (node.op == "sym" and node.data in bound):
@@ -81,20 +83,23 @@ def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]
         if node.op == "event":
             # The letter of an event has no number for a value, whatever "A = 0.3" was short for.
             (name,) = node.args
-            return node.with_args((name.with_args(tuple(visit(arg, bound, active) for arg in name.args)),))
-        for pattern in reversed(patterns):
-            if _may_nest(pattern, active) and (value := _instance(pattern, node, bound)):
+            return node.with_args((name.with_args(tuple(visit(arg, bound, ranging, active) for arg in name.args)),))
+        for pattern in ordered:
+            if _may_nest(pattern, active) and (value := _instance(pattern, node, ranging)):
                 used[pattern] = None
-                return visit(value, bound, (*active, pattern))
+                return visit(value, bound, ranging, (*active, pattern))
         scope = SCOPE.get(node.op, 0)
         inside = bound | node.args[0].free if scope else bound
-        return node.with_args(
-            tuple(visit(arg, inside if at < scope else bound, active) for at, arg in enumerate(node.args))
+        # The letter of f'(x) is bound, but stays in the range that the text gave it.
+        stays = not scope or (node.op == "derivative" and node.args[2] is node.args[0])
+        within = (
+            visit(arg, inside, ranging if stays else ranging | node.args[0].free, active) for arg in node.args[:scope]
         )
+        return node.with_args((*within, *(visit(arg, bound, ranging, active) for arg in node.args[scope:])))
 
     if not patterns:
         return term, []
-    result = visit(term, frozenset(), ())
+    result = visit(term, frozenset(), frozenset(), ())
     return (result, list(used)) if room >= 0 and result.size <= LARGEST_UNFOLDED else (term, [])
 
 
@@ -107,12 +112,12 @@ def is_instance(pattern: Pattern, term: Term) -> bool:
     return _matches(pattern.left, term, pattern.parameters, {})
 
 
-def _instance(pattern: Pattern, node: Term, bound: frozenset[str]) -> Term | None:
+def _instance(pattern: Pattern, node: Term, ranging: frozenset[str]) -> Term | None:
     values: dict[Term, Term] = {}
     if not _matches(pattern.left, node, pattern.parameters, values):
         return None
     value = pattern.value
-    elsewhere = any(letter is not found or letter.data in bound for letter, found in values.items())
+    elsewhere = any(letter is not found or letter.data in ranging for letter, found in values.items())
     if pattern.condition is not None and elsewhere:
         value = Term("cases", (value, pattern.condition))
     return substitute(value, values, tidy=False)

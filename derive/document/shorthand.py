@@ -65,7 +65,9 @@ def spelled_out(text: str) -> str:
         depends_on_another = set(re.findall(_LETTER, rest)) & set(bound) - set(letters)
         if rest and not set(letters[:-1]) & set(re.findall(_LETTER, text[end:])):
             letters = letters[-1:]
-        if not depends_on_another and not (rest and len(letters) > 1) and (rest or not set(letters) <= set("ijkn")):
+        # The reader runs an index from 1 to n, unless it also stands as a number, as in k P(X = k).
+        is_index = set(letters) <= set("ijkn") and not re.search(rf"(?<![\w\\{{]){letters[0]}(?!\w)", text[end:])
+        if not depends_on_another and not (rest and len(letters) > 1) and (rest or not is_index):
             sums = (rf"{match[0]}{{{letter}=1}}^{{\mathrm{{count{_tag(rest or letter)}}}}}" for letter in letters)
             text = text[: match.start()] + " ".join(sums) + text[end:]
     return text

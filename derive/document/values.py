@@ -7,7 +7,7 @@ from derive.document.clauses import Clause
 from derive.document.context import Context
 from derive.document.cues import Cue
 from derive.document.definitions import Pattern, is_name, is_quantity, pattern_of
-from derive.document.scope import Frame
+from derive.document.scope import Frame, bounded_letter
 from derive.document.sentences import Sentence
 from derive.document.source import Place
 from derive.document.steps import Assumption, Role, Step
@@ -83,6 +83,13 @@ class Values:
             self.context.part.signatures[name[0]] = clause.members[0].text
         self._add(left, value, chain[0].place, frame, explicit=explicit, support=support, conditions=conditions)
 
+    def _ranges_before(self, left: Term) -> list[Term]:
+        """In "let x > 0 and define f(x) = ...", the range is that of the definition."""
+        scope = self.context.scope
+        said = (each for arg in left.args if arg.op == "sym" for each in scope.about(arg.data))
+        here = (each for each in said if each.place and each.place.offset >= scope.sentence_start)
+        return [each.formula for each in here if not each.pattern and bounded_letter(each.formula)]
+
     def _end_solution(self, step: Step) -> None:
         """A recurrence for T starts a new problem, whatever formula T had before."""
         left, right = step.left.term, step.right.term
@@ -114,7 +121,7 @@ class Values:
         if left is None or not is_quantity(left):
             return
         scope = self.context.scope
-        own = [part for part in conditions or () if part.free <= left.free]
+        own = [part for part in (*(conditions or ()), *self._ranges_before(left)) if part.free <= left.free]
         pattern = pattern_of(left, value, all_of(*own) if own else None) if value and not is_formula(value) else None
         if pattern and "induction" in self.context.part.topics and _ASSUMES.search(self.sentence.words):
             # An induction hypothesis is about one k. Taken for all, it would prove its own next case.

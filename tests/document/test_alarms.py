@@ -92,6 +92,7 @@ RIGHT_IN_CONTEXT = {
     "masses under a logarithm": r"\[ s = \log Q_U(u) + \log Q_V(v) = \log (Q_U(u) Q_V(v)) \]",
     "a test that is marked as failed": r"The second gives $1/2 + 5/8 = 9/8 \le 1$ \ding{55}",
     "an equation and a value that meets it": r"Hence $b \cdot b = b$ is satisfied if $b = 0$.",
+    "an exceptional first entry": r"Let $n \ge 2$, $a_1 = 3$ and $a_n = 2n - 1$. Then $a_1 + a_2 = 3 + 3$.",
     "a normalisation": r"The weights total \[ 1 = \sum_{k=1}^\infty a r^k = \frac{ar}{1-r}. \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",

@@ -10,6 +10,7 @@ NEVER_PROVED = {
     "the theorem being proved": r"\begin{theorem} $S_n = n^2$. \end{theorem} \begin{proof} So $2 S_n = 2n^2$. "
     r"\end{proof}",
     "its induction hypothesis": r"We use induction. Assume $W(k) = 4k$. Then $W(k+1) = 4(k+1)$.",
+    "a definition outside its range": r"Let $x > 0$ and define $f(x) = x$. Then $f(-1) + 1 = 0$.",
     "a goal": r"We must show that $a + b \le 1$. Hence $2a + 2b \le 2$.",
     "another problem's hypothesis": r"\section{One} Let $x > 1$. \section{Two} Then $x^2 > x$.",
     "another item's hypothesis": r"\begin{enumerate} \item Let $x > 1$. \item Then $x^2 > x$. \end{enumerate}",
@@ -37,6 +38,7 @@ def test_a_step_is_not_proved_by(check, text):
     "text",
     [
         r"Let $x > 1$. Then $x^2 > x$.",
+        r"For $x > 0$, define $f(x) = x\log x$. Then $f'(x) = 1 + \log x$.",
         r"We have $x^2 > x$ for $x > 1$.",
         r"\begin{align} x^2 &> x && (x > 1) \end{align}",
         r"\begin{lemma} Let $x > 1$. \end{lemma} \begin{proof} Clearly $x^2 > x$. \end{proof}",
@@ -133,7 +135,7 @@ def test_what_follows_from_earlier_text_on_the_line_is_only_tested(check):
 UNSAID_LAWS = {
     "a count": (r"\[ P(N \ge 2) = 1 - P(N = 0) - P(N = 1) \]", r"\mathbb{Z}"),
     "no atoms": (r"\[ P(a < U < b) = P(U < b) - P(U < a) \]", "= 0"),
-    "a sum over the support": (r"\[ E[N^2] = \sum_y y^2 P(N = y) \]", "mass function"),
+    "a sum over the support": (r"\[ E[N^2] = \sum_k k^2 P(N = k) \]", "mass function"),
     "a named density": (r"\[ 2E[e^{sU}] = \int_0^\infty 2e^{su} f_U(u)\,du \]", "density"),
     "a defined density": (r"Let $f(u) = 4u^3$ for $0 < u < 1$. \[ E[U] = \int_0^1 4u^4\,du \]", "density"),
     "stated masses": (r"We have $P(K = k) = 2^{-k}$. \[ E[K] = \sum_{j=1}^\infty j/2^j \]", "mass function"),
