@@ -22,6 +22,7 @@ from derive.terms.substitution import substitute
 _MAY_HAVE_DIFFERENTIALS = re.compile(r"(?<![A-Za-z\\])[A-Za-z]{0,3}d[\s}]*[A-Za-z\\(]")
 _PARAMETERS = frozenset({"t", "s", "r", r"\theta", r"\tau"})
 _INDICES = frozenset("ijklmn")
+_FUNCTION_NAMED_D = re.compile(r"d ?(?:\\left)?\( ?\\?[A-Za-z]+ ?(?:\\right)?\)")
 _UNTIED = "it relates differentials, and no substitution just before it ties their letters"
 
 
@@ -96,6 +97,8 @@ def with_differentials(formula: Formula, members: list[Member], vocabulary: Voca
     if not formula.signs or any(sign.meaning != "eq" for sign in formula.signs):
         return members
     if not any(_MAY_HAVE_DIFFERENTIALS.search(member.text) and "d" in _names(member) for member in members):
+        return members
+    if any(_FUNCTION_NAMED_D.fullmatch(member.text) for member in members):
         return members
     again = [read_member(each.text, formula.syntax, replace(vocabulary, differentials=True)) for each in members]
     terms = [member.term for member in again if member.term and not member.problem]
