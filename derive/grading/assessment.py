@@ -13,6 +13,7 @@ from derive.grading.checks import Checks, picks_a_value
 from derive.grading.reasoner import Reasoner
 from derive.grading.routes import follow
 from derive.grading.rulings import SoundAnswer
+from derive.grading.suppositions import FalseStep
 from derive.grading.wording import Wording
 from derive.judge import Judge, Status, Task
 
@@ -35,20 +36,11 @@ def assess(judge: Judge, problem: Problem, steps: Sequence[Step], wording: Wordi
         return Answer(problem, outcome, reason, found, to_read=tuple(to_read))
     # Once the answer is known to be wrong, an earlier step with a counterexample is where it went wrong.
     error = next(result for result in found if result.status is Status.REFUTED or _is_suspect_claim(result))
-    supposed = any(step.role is Role.HYPOTHESIS for step in steps[: steps.index(error.step)])
-    if wording.says_contradiction and supposed and error.step.relation != "eq":
-        return Answer(problem, Outcome.REVIEW, "a false step may be meant as a contradiction", found, None, (error,))
-    if wording.leaves_a_case_unstated or (wording.says_cases and _may_be_a_condition(error.step)):
-        return Answer(problem, Outcome.REVIEW, "a false step may be meant for one case only", found, None, (error,))
+    if excuse := FalseStep(checks.argument.reasoner, checks.argument.reading, wording, error.step).excuse():
+        return Answer(problem, Outcome.REVIEW, excuse, found, None, (error,))
     marked = _with_repair(judge, replace(error, status=Status.REFUTED, reason=None))
     found = tuple(marked if result is error else result for result in found)
     return Answer(problem, Outcome.WRONG, f"the step at {error.step.place} is false", found, marked)
-
-
-def _may_be_a_condition(step: Step) -> bool:
-    """Such as a >= 0, a < b or a + b < 0."""
-    sides = step.statement.args if step.statement and len(step.chain) == 1 else ()
-    return any(not side.free or side.op == "sym" for side in sides)
 
 
 def _is_suspect_claim(result: Result) -> bool:

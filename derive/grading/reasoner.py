@@ -13,7 +13,7 @@ from derive.grading.formulas import is_scalar, restates
 from derive.grading.givens import givens_of
 from derive.judge import Citation, Claim, Judge, Status, Stride, Task, Verdict
 from derive.terms import Term
-from derive.terms.build import sym
+from derive.terms.build import eq, sym
 from derive.terms.inspection import is_letter
 from derive.terms.lowering import lower
 from derive.terms.substitution import names_in, substitute
@@ -90,6 +90,9 @@ class Reasoner:
         """Whether derive can prove it by any means."""
         claim = Claim(statement, (*self.given, *supposing), tasks=Task.PROVE, effort=PATIENT)
         return self._decide(claim).status is Status.PROVED
+
+    def are_equal(self, first: Term, second: Term) -> bool:
+        return restates(first, second) or self.routinely(eq(first, second)) is not None
 
     def stride(self, statement: Term, supposing: Formulas, facts: Formulas, *, conditions: bool = True) -> Stride:
         given = (part for part in self.given if conditions or part not in self.conditions)

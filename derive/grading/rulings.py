@@ -13,7 +13,9 @@ from derive.document.steps import ARROWS
 from derive.grading.answers import Outcome
 from derive.grading.argument import Argument
 from derive.grading.checks import picks_a_value
+from derive.grading.endpoints import lacks_a_value
 from derive.grading.formulas import ORDERS, are_joined, is_scalar, restates
+from derive.grading.induction import is_induction
 from derive.grading.routes import cases_reached
 from derive.grading.statements import Statement
 from derive.grading.wording import Wording
@@ -66,6 +68,8 @@ class SoundAnswer:
             return Outcome.REVIEW, "the goal is reached, but some steps could not be checked", doubtful
         if (self._starts_from_goal() or self._supposes_goal()) and not self.wording.says_reversible:
             return Outcome.REVIEW, "the answer starts from the goal and does not say that its steps reverse", []
+        if lacks_a_value(self.argument.reasoner, self.argument.reading):
+            return Outcome.REVIEW, "the answer uses a derivative, but gives no value at the end point", []
         return Outcome.CORRECT, "the goal follows from the steps", []
 
     def _starts_from_goal(self) -> bool:
@@ -138,6 +142,8 @@ class SoundAnswer:
 
     def _unreached(self) -> Ruling:
         argument, wording = self.argument, self.wording
+        if is_induction(argument, wording) and not wording.gives_up and not self.unfollowed:
+            return Outcome.REVIEW, "check the base case of the induction, and that its step leads to the next case", []
         leaps = [result for result in self.unfollowed if result.step in argument.leaps]
         if leaps:
             return Outcome.REVIEW, "one step holds the whole of the problem", leaps
@@ -151,7 +157,7 @@ class SoundAnswer:
             claimed = any(step.role is not Role.GOAL for step in self.restating if step.relation not in ARROWS)
             wordy = wording.closing_length > _SHORT_CLOSING or wording.length > _MANY_WORDS
             in_words = wording.affirms or wording.has_figure or wordy
-            if unread or wording.says_induction or in_words or (claimed and not argument.reading.links):
+            if unread or in_words or (claimed and not argument.reading.links):
                 return Outcome.REVIEW, "no step is false, but derive could not follow them to the goal", last
             if self._is_one_step_short():
                 return Outcome.REVIEW, "the answer stops one routine step short of the goal", last

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from derive.document import Outline
@@ -21,15 +22,31 @@ _SYMMETRY = re.compile(
 _CONTRADICTION = re.compile(r"\b(?:contra(?:dict|posit|ry)|absurd|impossible)")
 _SUPPOSING = re.compile(r"\b(?:suppos|assum)")
 _SHORTEST_FORMULA = 12
-_INDUCTION = re.compile(r"\binduct")
+_INDUCTION = re.compile(r"\binduct|\bbase case")
 _BASE_CASE = re.compile(r"\b(?:base|basis|anchor)\b")
-_NO_BASE_CASE = re.compile(
-    r"\b(?:skip\w*|omit\w*|without|no|not|\w+n't|forg[oe]t\w*)(?: \w+){0,3} (?:base|basis)\b"
-    r"|\b(?:base|basis)(?: \w+){0,3}:? (?:skipped|omitted|missing|todo)\b"
-)
+_LEFT_OUT = re.compile(r"\b(?:skip\w*|omit\w*|without|no|not|\w+n't|forg[oe]t\w*|missing|todo|later|exercise|reader)\b")
+_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n\s*\n")
 _VALUE = re.compile(r"(?<![\w\\])(?<!_[{(])([a-z]) ?= ?(\d{1,6})(?![\w(^]|\.[\d.])")
 _CASES = re.compile(r"\bcases?\b")
 _UNSTATED_CASE = re.compile(r"\b(?:otherwise|else|without loss|w\.?l\.?o\.?g|(?:other|remaining|opposite) case)\b")
+_RETRACTION = re.compile(
+    r"\b(?:oops|whoops|ignore|disregard|scratch|mistakes?|wrong|incorrect|correction|corrected|actually|wait|sorry|"
+    r"i meant?|should (?:be|read|have)|(?:try|start)\w* (?:again|over)|attempt|redo|never ?mind|dead end|instead|"
+    r"(?:not|n't) (?:right|work|quite)|cross\w* out)\b|\\(?:sout|xout|st|[xb]?cancel)\b|~~|<(?:del|s|strike)>"
+)
+_DENIAL = re.compile(r"\b(?:not|no|never|cannot|false|fail\w*|opposite|violat\w+|were|would)\b|n't\b|[↯⊥]")
+_RANGE = re.compile(
+    r"\b(?:(?:non-?)?(?:positive|negative)|large\w*|small\w*|big\w*|great\w*|less\w*|exceed\w*|at (?:least|most)|"
+    r"left|right|between|middle|above|below|beyond|inside|outside|near|close|signs?|order\w*|sort\w*|rang\w+|"
+    r"regions?|intervals?|cases?|either|suppos\w+|assum(?:e|ing)|if|when\w*|unless|provided|restrict\w*|rest|remain\w+)\b"
+)
+_REASON = re.compile(r"\b(?:since|because|as|which is|this is)\b[^,.;:]*")
+_LEADS_INTO_FORMULA = re.compile(r"\b(?:suppos\w+|assum\w+|if|when\w*)(?: that)?\s*$")
+_SPECIAL_VALUES = re.compile(
+    r"\b(?:(?:are|be|is|all|them) (?:equal|the same|zero|even|odd)\b(?! to)|coincide|equality (?:holds|case|needs|"
+    r"occurs|requires)|for equality|(?:at|for) (?:the|an?|this) (?:\w+ )?(?:minim|maxim|optim|critical|stationary|end|"
+    r"boundary)|(?:even|odd) (?:case|values?|numbers?)|for (?:even|odd)|base case|normali[sz]|rescal|scaling|homogene)"
+)
 _FIGURE = re.compile(r"\\includegraphics|\\includepdf|!\[|<img")
 
 
@@ -40,6 +57,8 @@ class Wording:
     closing: str
     """The words after the last relation."""
     has_formulas: bool
+    passages: tuple[tuple[int, str], ...]
+    """The words between one formula and the next, each with its offset."""
 
     @staticmethod
     def of(outline: Outline, spans: list[tuple[int, int]], last_sign: int) -> Wording:
@@ -53,6 +72,7 @@ class Wording:
             " ".join(text.string for text in words).lower(),
             " ".join(after).lower(),
             any(len(text) > _SHORTEST_FORMULA for text in own if id(text) not in prose),
+            tuple((text.origins[0], text.string.lower()) for text in words),
         )
 
     @property
@@ -91,14 +111,49 @@ class Wording:
     def says_induction(self) -> bool:
         return bool(_INDUCTION.search(self.text.lower()))
 
-    @property
-    def has_base_case(self) -> bool:
-        text = self.text.lower()
-        return bool(_BASE_CASE.search(text) or _VALUE.search(text)) and not _NO_BASE_CASE.search(self.prose)
+    def has_base_case(self, letter: str) -> bool:
+        """Whether the first sentence that speaks of one deals with it."""
+        first = next(self._base_sentences(letter), None)
+        return first is not None and not _LEFT_OUT.search(first.lower())
 
-    def values_of(self, *letters: str) -> list[int]:
-        """The numbers that the text gives to these letters, other than as the start of a sum."""
-        return [int(value) for letter, value in _VALUE.findall(self.text) if letter in letters]
+    def base_value(self, letter: str, index: str) -> int | None:
+        """The least value that the base case gives to the letter, or to the index that stands for it."""
+        values = (_values_in(sentence, letter, index) for sentence in self._base_sentences(letter))
+        return min(next(filter(None, values), ()), default=None)
+
+    def _base_sentences(self, letter: str) -> Iterator[str]:
+        sentences = _SENTENCE_END.split(self.text)
+        return (each for each in sentences if _BASE_CASE.search(each.lower()) or _values_in(each, letter))
+
+    def names_an_earlier_case(self, index: str) -> bool:
+        return bool(re.search(rf"(?:\b(?:for|at|and)\s|\bn ?=|\bP\()[\s$]*{index} ?- ?\d", self.text))
+
+    def _before(self, offset: int) -> list[str]:
+        return [words for start, words in self.passages if start < offset]
+
+    def length_before(self, offset: int) -> int:
+        return sum(map(_count_words, self._before(offset)))
+
+    def describes_a_range(self, offset: int) -> bool:
+        """Whether words before this place, or just after it, may restrict the letters in a way that no formula does."""
+        before = self._before(offset)
+        after = (_SENTENCE_END.split(words)[0] for _, words in self.passages[len(before) :][:1])
+        unread = (_LEADS_INTO_FORMULA.sub("", _REASON.sub("", words)) for words in (*before, *after))
+        return any(map(_RANGE.search, unread)) or bool(_SYMMETRY.search(" ".join(before)))
+
+    def singles_out_values(self, offset: int) -> bool:
+        """Whether this sentence or the last is about special values, at which any equation may hold."""
+        sentences = _SENTENCE_END.split(" ".join(self._before(offset)))
+        recent = " ".join(sentences[-1 if self.says_induction else -2 :])
+        return bool(_SPECIAL_VALUES.search(recent))
+
+    @property
+    def retracts(self) -> bool:
+        return bool(_RETRACTION.search(self.text.lower()))
+
+    @property
+    def denies(self) -> bool:
+        return bool(_DENIAL.search(self.prose)) and not self.gives_up
 
     @property
     def says_cases(self) -> bool:
@@ -111,6 +166,11 @@ class Wording:
     @property
     def has_figure(self) -> bool:
         return bool(_FIGURE.search(self.text))
+
+
+def _values_in(text: str, *letters: str) -> list[int]:
+    """The numbers that the text gives to these letters, other than as the start of a sum."""
+    return [int(value) for letter, value in _VALUE.findall(text) if letter in letters]
 
 
 def _count_words(text: str) -> int:

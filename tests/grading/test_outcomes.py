@@ -1,8 +1,5 @@
 import pytest
 
-from derive.grading import Assignment, Problem, collect, grade
-from derive.notation import read
-
 SUM = (r"\frac{a}{b} + \frac{b}{a} \ge 2", "a > 0", "b > 0")
 LOG = (r"\log(1+x) \ge x - x^2/2", r"x \ge 0")
 SIZE = (r"c e^{-kt} \le d", "c > 0", "d > 0", "k > 0", r"t \ge \log(c/d)/k")
@@ -16,17 +13,6 @@ BASE = r"Induction. Base case $n = 1$: $3 \ge 3$."
 ENTRIES = ("a_1 + a_2 + a_3 = 11", r"n \ge 2", "a_1 = 3", "a_n = 2n - 1")
 
 
-@pytest.fixture
-def answer(judge, tmp_path):
-    def graded(problem, text):
-        goal, *given = map(read, problem)
-        (tmp_path / "answer.md").write_text(text, encoding="utf-8")
-        (submission,) = collect(tmp_path / "answer.md", tmp_path / "staging")
-        return grade(submission, Assignment("", (Problem("1", goal, tuple(given)),)), judge, {}).answers[0]
-
-    return graded
-
-
 @pytest.mark.parametrize(
     ("problem", "text"),
     [
@@ -36,6 +22,7 @@ def answer(judge, tmp_path):
         (SUM, rf"$${SUM[0]} \iff a^2 + b^2 \ge 2ab \iff (a-b)^2 \ge 0$$"),
         (SUM, r"Suppose $\frac{a}{b} + \frac{b}{a} < 2$. Then $a^2 + b^2 < 2ab$, so $(a-b)^2 < 0$, a contradiction."),
         (LOG, rf"{SLOPE} So $f(x) \ge 0$."),
+        (LOG, SLOPE.replace("f(", "d(").replace("f'", "d'") + r" So $d(x) \ge 0$."),
         (LOG, rf"{SLOPE} This is non-negative, and the claim follows."),
         (LOG, r"Let $g(t) = \log(1+t) - t + t^2/2$. Then $g(0) = 0$ and $g'(t) = t^2/(1+t)$, so $g(x) \ge 0$."),
         (SIZE, r"$$c e^{-kt} \le c e^{-\log(c/d)} = d$$"),
