@@ -62,7 +62,7 @@ def operator_of_letter(reader: Reader) -> str | None:
     """The operator that an italic E, P, V or I stands for here, if any."""
     name = reader.token.value
     bracket = reader.at(*_BRACKETS[:3], offset=1)
-    if name == "E" and (bracket or _at_averaged(reader)):
+    if name == "E" and (bracket or _at_averaged(reader) or _at_squared_mean(reader)):
         return "E"
     if name == "V" and reader.at("[", offset=1) and _is_capital(reader.peek(2)):
         return "Var"
@@ -71,6 +71,14 @@ def operator_of_letter(reader: Reader) -> str | None:
     if name in ("I", r"\chi", r"\mathbf{I}") and at_indicator_argument(reader, 1, named=False):
         return "indicator"
     return None
+
+
+def _at_squared_mean(reader: Reader) -> bool:
+    """As in E^2(X)."""
+    if not reader.at("^", offset=1):
+        return False
+    after = reader.past_group(2)
+    return reader.at("(", "[", offset=after) and _is_capital(reader.peek(after + 1))
 
 
 def at_indicator_argument(reader: Reader, offset: int, *, named: bool = True) -> bool:
