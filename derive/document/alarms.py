@@ -14,7 +14,7 @@ from derive.document.parabolas import on_a_parabola
 from derive.document.questions import Question
 from derive.document.remarks import informed
 from derive.document.results import HOLDING, Result
-from derive.document.steps import ARROWS, Role
+from derive.document.steps import ARROWS, Remark, Role, Step
 from derive.document.suspect import DoubtError, ExplainedError, Suspect
 from derive.judge import Judge, Status, Task
 from derive.notation import plain
@@ -121,9 +121,18 @@ def _weigh_equation(suspect: Suspect) -> bool:
     if suspect.opens and not has_a_value and not (len(suspect.names) > 1 and suspect.is_asserted and not step.follows):
         raise DoubtError("it is no identity, so it may be an equation that the context supplies")
     for remark in suspect.remarks:
-        if not remark.formula and (remark.relates or remark.restricts) and len(remark.names & suspect.names) > 1:
+        if _may_tie(remark, step) and len(remark.names & suspect.names) > 1:
             raise DoubtError(f"what {remark.place} says of its letters was not understood")
     return False
+
+
+def _may_tie(remark: Remark, step: Step) -> bool:
+    """An unread formula may be a fact that the step uses, unless it is only a later step of the calculation."""
+    other = remark.step
+    comes_later = (
+        other is not None and other.place > step.place and other.role is Role.CLAIM and other.cue is not Cue.REASON
+    )
+    return not remark.formula and (remark.relates or remark.restricts) and not comes_later
 
 
 def _miscopies_its_goal(suspect: Suspect) -> bool:

@@ -9,13 +9,14 @@ from concurrent.futures import CancelledError
 from dataclasses import replace
 
 from derive.document.alarms import weigh
+from derive.document.definitions import is_quantity
 from derive.document.evidence import is_scalar
 from derive.document.growth import outgrows_its_orders, without_shared_orders
 from derive.document.matrices import may_not_commute
 from derive.document.proving import by_its_density, try_to_prove
 from derive.document.questions import Question, question_of, states_a_value
-from derive.document.remarks import with_help_of_remarks
-from derive.document.results import HOLDING, Result
+from derive.document.remarks import with_earlier_values, with_help_of_remarks
+from derive.document.results import CHECKED, HOLDING, Result
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, Assumption, Role, Step
 from derive.judge import Judge, Status, Task
@@ -93,11 +94,23 @@ class Checker:
             return Result(step, Status.UNKNOWN)
         if step.problem and result.status not in HOLDING:
             return self._despite_its_orders(step) or result.undecided(step.problem)
-        return (
-            weigh(self._judge, result, result.question)
-            if result.status is Status.REFUTED and result.question
-            else result
-        )
+        if result.status is Status.REFUTED and result.question:
+            result = weigh(self._judge, result, result.question)
+        if result.status is Status.UNKNOWN:
+            result = self._by_its_right_sides(step, statement) or result
+        return result
+
+    def _by_its_right_sides(self, step: Step, statement: Term) -> Result | None:
+        """In `L = a => L = b`, the arrow only says that a = b."""
+        if statement.op not in ARROWS or any(row.op != "eq" for row in statement.args):
+            return None
+        (name, before), (again, after) = (row.args for row in statement.args)
+        if name is not again or not is_quantity(name) or name in (*before.walk(), *after.walk()):
+            return None
+        result = try_to_prove(self._judge, step, Term("eq", (before, after)), self._hypotheses(step, statement))
+        if result.status is Status.REFUTED and result.question:
+            result = weigh(self._judge, result, result.question)
+        return result if result.status in CHECKED else None
 
     def _despite_its_orders(self, step: Step) -> Result | None:
         exact = without_shared_orders(step)
@@ -131,7 +144,11 @@ class Checker:
             return None
         if result.status is Status.TESTED:
             return self._from_facts(result, question)
-        return self._from_row_before(result) or with_help_of_remarks(self._judge, result, question)
+        return (
+            self._from_row_before(result)
+            or with_help_of_remarks(self._judge, result, question)
+            or with_earlier_values(self._judge, step, step.statement)
+        )
 
     def _from_row_before(self, result: Result) -> Result | None:
         step = result.step

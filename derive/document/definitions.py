@@ -58,6 +58,8 @@ def pattern_of(left: Term, value: Term, condition: Term | None = None) -> Patter
     arguments = list(left.args) if left.op == "call" else []
     if left.op == "P" and left.args[0].op in ("eq", "le", "lt", "ge", "gt"):
         arguments = [arg for arg in left.args[0].args[1:] if arg.op == "sym" and arg.data.islower()]
+    if left.op == "E" and left.args[0].op == "pow" and left.args[0].args[0].op == "sym":
+        arguments = [left.args[0].args[1]]
     letters = dict.fromkeys(arg for arg in (*arguments, *subscripts) if arg.op == "sym" and arg.data in left.free)
     general = [arg for arg in letters if arg.data in mentioned or (arg in subscripts and arg.data in _INDICES)]
     if any(is_atom(node) for node in value.walk()) or len(set(arguments)) < len(arguments):

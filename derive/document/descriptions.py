@@ -66,6 +66,7 @@ _TOPICS = {
     "probability": r"\b(?:probab\w+|random|chance|coins?|bernoulli|binomial|expect\w+|variance)\b",
     "complex": r"\b(?:complex|imaginary|fourier|characteristic function)\b",
     "function classes": r"\b(?:convex\w*|concav\w+|smooth\w*|lipschitz)\b",
+    "convex": r"\bconvex\w*",
     "concave": r"\bconcav\w+",
     "special functions": r"\b(?:affine|linear (?:function|map|loss)|homogeneous|non-?convex|periodic|"
     r"(?:in|de)creasing|monoton|utility)",

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from derive.terms import Term
-from derive.terms.build import ZERO
-from derive.terms.operators import SCOPE
+from derive.terms.build import ZERO, summands
+from derive.terms.operators import RANGED, SCOPE
 from derive.terms.randomness import AVERAGES
 from derive.terms.term import head_name
 
@@ -43,8 +43,8 @@ def may_be_normalised(statement: Term) -> bool:
     def weighted(term: Term) -> bool:
         return any(node.op in ("sum", "integral") and node.args[1].ops & {"call", "P"} for node in term.walk())
 
-    summands = [part for side in statement.args for part in (side.args if side.op == "add" else (side,))]
-    return weighted(statement) and (r"\mu" in statement.free or not all(map(weighted, summands)))
+    parts = [part for side in statement.args for part in summands(side)]
+    return weighted(statement) and (r"\mu" in statement.free or not all(map(weighted, parts)))
 
 
 def is_scalar(term: Term) -> bool:
@@ -64,9 +64,25 @@ def is_near_miss(statement: Term, repair: Term) -> bool:
         same_kind
         and same_names
         and not drops_a_term
+        and not _cancels_a_name(statement, repair)
+        and not any(
+            _is_negative(node.args[3]) for node in set(repair.walk()) - set(statement.walk()) if node.op in RANGED
+        )
         and applications(statement) == applications(repair)
         and _averages(statement) == _averages(repair)
     )
+
+
+def _cancels_a_name(statement: Term, repair: Term) -> bool:
+    """Dividing by a letter of one side alone supposes that it is 1, which is a fact and not a slip."""
+    left, right = statement.args[0], statement.args[-1]
+    added = _symbols(repair) - _symbols(statement)
+    return any(("sym", name) in added for name in left.free ^ right.free)
+
+
+def _is_negative(end: Term) -> bool:
+    """Such an upper limit makes its sum vanish."""
+    return all("neg" in part.ops for part in summands(end))
 
 
 def _averages(term: Term) -> int:

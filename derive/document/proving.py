@@ -9,7 +9,7 @@ from derive.document.dimension import ONE_DIMENSION
 from derive.document.laws import kinds_of_law
 from derive.document.members import is_atom
 from derive.document.orders import LARGE, as_comparison
-from derive.document.questions import Question, questions_of, read_with
+from derive.document.questions import Question, question_of, questions_of, read_with
 from derive.document.results import HOLDING, Result
 from derive.document.scope import bounded_letter
 from derive.document.series import EXCHANGE, with_expectations_inside
@@ -17,7 +17,7 @@ from derive.document.skeleton import skeleton_of
 from derive.document.steps import Assumption, Role, Step
 from derive.judge import Cause, Judge, Status, Task, Verdict
 from derive.terms import Term
-from derive.terms.build import TRUE, conjuncts, num
+from derive.terms.build import TRUE, conjuncts, num, sym
 from derive.terms.randomness import AVERAGES
 
 _SHOWN = (Status.PROVED, Status.CONDITIONAL)
@@ -34,6 +34,10 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
     result = _climb(judge, questions)
     if result.verdict and result.verdict.cause is Cause.CONTRADICTORY:
         result = _from_ranges_alone(judge, step, statement, hypotheses) or result
+    elif result.status is Status.UNKNOWN and result.verdict and result.verdict.cause is Cause.BUDGET:
+        result = _without_context(judge, step, statement) or result
+    if result.status not in HOLDING and statement.op != "eq":
+        result = _by_its_shape(judge, questions[-1]) or result
     has_vectors = any(each.ops & {"norm", "inner", "space"} for each in (statement, *questions[-1].given))
     if result.verdict and result.verdict.cause is Cause.MEANING and has_vectors:
         result = _in_one_dimension(judge, questions[-1]) or result
@@ -115,6 +119,31 @@ def _from_ranges_alone(judge: Judge, step: Step, statement: Term, hypotheses: li
     ranges = [each for each in hypotheses if bounded_letter(each.formula)]
     result = _climb(judge, questions_of(step, statement, ranges))
     return result if result.status in HOLDING else None
+
+
+def _without_context(judge: Judge, step: Step, statement: Term) -> Result | None:
+    """Hypotheses and definitions that were half understood can be in the way of a step that needs none."""
+    bare = question_of(step, statement, (), ())
+    result = _climb(judge, [bare]) if step.hypotheses or step.definitions else None
+    return result if result and result.status in HOLDING else None
+
+
+def _by_its_shape(judge: Judge, question: Question) -> Result | None:
+    """A text on convexity seldom repeats that its function is convex."""
+    topics, flat = question.step.part.topics, question.flattened()
+    functions = [name.removesuffix("()") for name in flat.statement.free if name.endswith("()")]
+    if len(functions) != 1 or functions[0].endswith("_") or any(each.op == "shape" for each in question.given):
+        return None
+    has_vectors = flat.statement is not question.statement
+    for shape in (each for each in ("convex", "concave") if each in topics):
+        guess = Term("shape", (Term("call", (sym("x"),), functions[0]),), shape)
+        rung = (flat if has_vectors else question).guessing(guess)
+        verdict = rung.ask(judge, effort=_SHORT)
+        if verdict.status in HOLDING and has_vectors:
+            return replace(_result(rung, verdict), status=Status.TESTED, reason=ONE_DIMENSION, question=None)
+        if verdict.status in HOLDING:
+            return _result(rung, verdict)
+    return None
 
 
 def _by_the_kind_of_law(judge: Judge, question: Question) -> Result | None:

@@ -4,10 +4,10 @@ from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive.document.definitions import is_quantity
+from derive.document.definitions import is_quantity, pattern_of
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.evidence import is_balanced, is_scalar
-from derive.document.questions import Question
+from derive.document.questions import Question, question_of
 from derive.document.results import Result
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, Assumption, Remark, Role, Step
@@ -57,6 +57,38 @@ def with_help_of_remarks(judge: Judge, result: Result, question: Question) -> Re
             status = Status.CONDITIONAL if trial.guessed else verdict.status
             return Result(step, status, verdict, None, trial.used, trial.guessed, question=trial)
     return None
+
+
+def with_earlier_values(judge: Judge, step: Step, statement: Term) -> Result | None:
+    """Part (b) may use the value that part (a) found, though its scope has ended."""
+    values: dict[Term, Assumption] = {}
+    for earlier in (each.step for each in remarks_near(step, statement.free) if each.step):
+        found = _value_from(earlier, step)
+        if found and found.pattern and step.unfold(found.pattern.left, stated=True) is found.pattern.left:
+            values.setdefault(found.pattern.left, found)
+    question = question_of(step, statement, step.hypotheses, (*values.values(), *step.definitions)).with_conventions()
+    borrowed = [each for each in question.used if each in values.values()]
+    if not borrowed or (step.position == 0 and statement.args[0] in values):
+        return None
+    verdict = question.ask(judge, Task.PROVE, effort=0.1)
+    if verdict.status not in _SHOWN:
+        return None
+    question, places = question.thinned(judge), ", ".join(dict.fromkeys(str(each.place) for each in borrowed))
+    convention = f"the values at {places} are still meant"
+    return Result(step, Status.CONDITIONAL, verdict, None, question.used, question.guessed, convention)
+
+
+def _value_from(earlier: Step, step: Step) -> Assumption | None:
+    chain, left, value = earlier.chain, earlier.left.term, earlier.chain[-1].right.term
+    is_read = all(link.relation == "eq" and not link.doubt for link in chain) and not chain[-1].right.problem
+    if earlier.position or earlier.place > step.place or earlier.role in (Role.GOAL, Role.EQUATION) or not is_read:
+        return None
+    pattern = pattern_of(left, value) if left and value and is_quantity(left) and not earlier.in_one_case else None
+    if pattern is None:
+        return None
+    formula = Term("eq", (pattern.left, pattern.value))
+    support = tuple(link for link in chain if link.role is Role.CLAIM)
+    return Assumption(formula, earlier.place, plain(formula), pattern, False, support)
 
 
 def informed(question: Question) -> Iterator[Question]:

@@ -39,7 +39,7 @@ def role_of(step: Step, clause: Clause, index: int, context: Context, *, suppose
     if supposed and step.relation != "eq" and step.chain[0].role is Role.HYPOTHESIS:
         return Role.HYPOTHESIS
     closes = index + 1 == len(clause.relations) and step.relation == "eq"
-    if (index == 0 or closes) and clause.cue is Cue.SOLVE:
+    if (index == 0 or closes) and clause.cue is Cue.SOLVE and not _only_computes(left, right, index):
         return Role.EQUATION
     if clause.leads_on and (lone or (closes and right is ZERO) or clause.bounded_letters):
         return Role.EQUATION
@@ -52,6 +52,13 @@ def role_of(step: Step, clause: Clause, index: int, context: Context, *, suppose
     if closes and not lone and right is not None and _is_new_name(right, clause, context):
         return Role.DEFINITION
     return Role.GOAL if is_goal and (index == 0 or not step.display) else Role.CLAIM
+
+
+def _only_computes(left: Term | None, right: Term | None, index: int) -> bool:
+    """There is nothing to solve for, or a chain goes on with the same letters."""
+    if left is None or right is None or left.free != right.free:
+        return False
+    return not left.free or (index > 0 and len(left.free) > 1)
 
 
 def _lists_equal_names(clause: Clause) -> bool:

@@ -19,7 +19,9 @@ def _last_place(number: Term) -> Fraction | None:
         return _last_place(number.args[0])
     if number.op in ("mul", "div") and len(number.args) == 2:
         scale = lower(number.args[1])
-        place = Fraction(1) if number.args[0].op == "num" else _last_place(number.args[0])
+        # 96/10 is exact, while 96/100 may have been written as 96%.
+        is_rounded = number.op == "mul" or scale is num(100)
+        place = Fraction(1) if number.args[0].op == "num" and is_rounded else _last_place(number.args[0])
         if place and scale.op == "num" and _is_power_of_ten(scale.data):
             return place * scale.data if number.op == "mul" else place / scale.data
     return None

@@ -110,7 +110,10 @@ class Scope:
         if new.pattern:
             left = new.pattern.left
             restated = [each for each in earlier if each.formula.op == "eq" and each.formula.args[0] is left]
-            return list(dict.fromkeys([*(each for each in earlier if _covers(each, left)), *restated]))
+            moments = [
+                each for each in earlier if _is_any_moment(left) and each.pattern and each.pattern.left.op == "E"
+            ]
+            return list(dict.fromkeys([*(each for each in earlier if _covers(each, left)), *restated, *moments]))
         if new.formula.op == "distributed":
             same_subject = (each for each in earlier if each.formula.args[:1] == new.formula.args[:1])
             return [each for each in same_subject if each.formula.op == "distributed"]
@@ -144,6 +147,11 @@ def _subjects(assumption: Assumption) -> frozenset[str]:
     if formula.op in ("shape", "lipschitz"):
         return frozenset({head_name(formula.args[0])})
     return formula.free
+
+
+def _is_any_moment(term: Term) -> bool:
+    """E[X^k] speaks of all the moments anew."""
+    return term.op == "E" and term.args[0].op == "pow" and all(arg.op == "sym" for arg in term.args[0].args)
 
 
 def _covers(definition: Assumption, left: Term) -> bool:

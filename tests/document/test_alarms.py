@@ -93,6 +93,11 @@ RIGHT_IN_CONTEXT = {
     "a test that is marked as failed": r"The second gives $1/2 + 5/8 = 9/8 \le 1$ \ding{55}",
     "an equation and a value that meets it": r"Hence $b \cdot b = b$ is satisfied if $b = 0$.",
     "an exceptional first entry": r"Let $n \ge 2$, $a_1 = 3$ and $a_n = 2n - 1$. Then $a_1 + a_2 = 3 + 3$.",
+    "the square of a mean": r"\[ s = E(UV) - E(U)E(U) = E(UV) - E^{2}(U) \]",
+    "a mean that vanishes": r"\[ v = E[(\sum_{j=0}^{n-1} Z_j)^2] - (E[\sum_{j=0}^{n-1} Z_j])^2 = "
+    r"E[(\sum_{j=0}^{n-1} Z_j)^2] \]",
+    "a letter that is one": r"\[ s = \frac{25/6}{5} = \frac56 h \]",
+    "all moments anew": r"First $E[V] = 4$. For the other law $E[V^k] = 1/(k+1)$. So $s = E[V^2] - E[V] = 1/3 - 1/2$.",
     "a normalisation": r"The weights total \[ 1 = \sum_{k=1}^\infty a r^k = \frac{ar}{1-r}. \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",
@@ -145,6 +150,11 @@ SLIPS = {
     "a gradient that is too regular": r"By smoothness \[ \|\nabla h(u) - \nabla h(v)\|^2 \le \beta\|u - v\|^3. \]",
     "a tangent at the wrong point": r"By convexity \[ h(v) \ge h(u) + \langle \nabla h(v), v - u \rangle. \]",
     "a sign in a complement": r"\[ q = P(N \ge 2) = 1 - P(N = 0) + P(N = 1) \]",
+    "an exact tenth": r"\[ m = \frac{1}{10}(9 + 7 + 9) = \frac{26}{10} \]",
+    "numbers after a word of solving": r"It satisfies \[ s = \sqrt{2.6167} = 1.6716 \]",
+    "an arrow between two values": r"\[ L = rQ \frac{d}{dr}\frac{1}{1-r} \implies L = rQ \frac{1}{1-r} \]",
+    "a left side that is repeated": r"\[ F(w) = \int_1^w (3u^2 - 2u + w^2)\,du \] "
+    r"\[ F(w) = (w^3 - 1) - (w^2 - 1) + w^2 (w + 1) \]",
     "an index": r"\[ s = \sum_{i=0}^{n} (i+1) = \sum_{i=1}^{n} i \]",
     "a range with no limits": r"\[ \sum_x (2x + 3)\,w(x) = 2\sum_x x\,w(x) - 3\sum_x w(x) \]",
 }

@@ -132,7 +132,12 @@ def test_what_follows_from_earlier_text_on_the_line_is_only_tested(check):
     assert result.status is Status.TESTED
 
 
-UNSAID_LAWS = {
+UNSAID = {
+    "convexity": (r"By convexity \[ f((x + y)/2) \le (f(x) + f(y))/2 \]", "convex"),
+    "values from other items": (
+        r"\begin{enumerate} \item $E[U] = 3$. \item $E[U^2] = 10$. \item $v = E[U^2] - E[U]^2 = 1$ \end{enumerate}",
+        "still meant",
+    ),
     "a count": (r"\[ P(N \ge 2) = 1 - P(N = 0) - P(N = 1) \]", r"\mathbb{Z}"),
     "no atoms": (r"\[ P(a < U < b) = P(U < b) - P(U < a) \]", "= 0"),
     "a sum over the support": (r"\[ E[N^2] = \sum_k k^2 P(N = k) \]", "mass function"),
@@ -142,8 +147,8 @@ UNSAID_LAWS = {
 }
 
 
-@pytest.mark.parametrize(("text", "condition"), UNSAID_LAWS.values(), ids=UNSAID_LAWS)
-def test_an_unsaid_law_is_named_as_a_condition(check, text, condition):
+@pytest.mark.parametrize(("text", "condition"), UNSAID.values(), ids=UNSAID)
+def test_what_is_unsaid_is_named_as_a_condition(check, text, condition):
     result = check(text)[-1]
     assert result.status is Status.CONDITIONAL
     assert condition in " ".join(result.conditions)
