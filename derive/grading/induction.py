@@ -51,8 +51,10 @@ def inductive_steps(argument: Argument, wording: Wording) -> Iterator[Reasoner]:
             continue
         for known, wanted in ((index, add(index, ONE)), (sub(index, ONE), index)):
             step = induction.step(known, wanted, start)
-            reaches_back = known is index and wording.names_an_earlier_case(index.data)
-            if not reaches_back and induction.supposes_no_more_than(step, known):
+            # Unless a formula states the hypothesis, the words say which case is known.
+            reaches_back = wording.names_an_earlier_case(index.data)
+            fits = not reaches_back if known is index else reaches_back or induction.is_stated(known)
+            if fits and induction.supposes_no_more_than(step, known):
                 yield step
 
 
@@ -136,6 +138,10 @@ class _Induction:
         target = substitute(problem.goal, {letter: wanted}, tidy=False)
         step = replace(problem, goal=target, given=tuple(dict.fromkeys((*given, *shifted, hypothesis))))
         return Reasoner(self.reasoner.judge, step)
+
+    def is_stated(self, known: Term) -> bool:
+        parts = conjuncts(self._goal_at(known))
+        return any(_says_the_same(self.reasoner, each, part) for each in _supposed(self.reading) for part in parts)
 
     def supposes_no_more_than(self, step: Reasoner, known: Term) -> bool:
         """Of the index, the student may suppose the case that is known, and a range that leaves no value out."""

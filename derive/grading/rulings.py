@@ -73,11 +73,14 @@ class SoundAnswer:
         return Outcome.CORRECT, "the goal follows from the steps", []
 
     def _starts_from_goal(self) -> bool:
-        """The goal comes first as a fact, and the next line is drawn from it."""
+        """The goal comes first as a fact, and the next line is drawn from it, or not offered as its reason."""
         steps = self.argument.reading.steps
         claims = [step for step in steps if step.role in (Role.CLAIM, Role.EQUATION)]
-        drawn = len(claims) > 1 and claims[1].follows is claims[0] and claims[1].relation != "iff"
-        return drawn and claims[0] in self.restating
+        if len(claims) < 2 or claims[0] not in self.restating or claims[1].relation == "iff":
+            return False
+        first, second = claims[:2]
+        is_reason = second in first.chain or self.wording.gives_a_reason(first.place.offset, second.place.offset)
+        return second.follows is first or not is_reason
 
     def _supposes_goal(self) -> bool:
         """In any form. Such a hypothesis was never used as a fact, but the student did use it."""
@@ -138,6 +141,10 @@ class SoundAnswer:
         return outcome, f"the goal is shown only when {covered}", self.unfollowed
 
     def _rest_is_ignored(self) -> bool:
+        steps = self.argument.reading.steps
+        supposed = [step.statement for step in steps if step.role is Role.HYPOTHESIS and step.statement]
+        if any(formula.ops & {"derivative", "call"} for formula in supposed):
+            return False
         return "case" not in self.wording.prose and "otherwise" not in self.wording.prose
 
     def _unreached(self) -> Ruling:
@@ -156,7 +163,7 @@ class SoundAnswer:
             unread = any(result.step.problem for result in self.results)
             claimed = any(step.role is not Role.GOAL for step in self.restating if step.relation not in ARROWS)
             wordy = wording.closing_length > _SHORT_CLOSING or wording.length > _MANY_WORDS
-            in_words = wording.affirms or wording.has_figure or wordy
+            in_words = wording.affirms or wording.has_figure or wording.denies or wordy
             if unread or in_words or (claimed and not argument.reading.links):
                 return Outcome.REVIEW, "no step is false, but derive could not follow them to the goal", last
             if self._is_one_step_short():

@@ -58,6 +58,8 @@ class FalseStep:
             return True
         if formula.op == "eq" and not _has_branches(formula):
             return False
+        if formula.free and not wording.is_plain_before(offset):
+            return True
         if not formula.free or self.reasoner.is_true(negate(formula)):
             return False
         # It is true somewhere, and the words may say where.

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from derive.document import Outline
 from derive.document.blocks import Math, Prose
+from derive.grading.vocabulary import is_plain, words_in
 
 _CLOSING = re.compile(
     r"\b(?:as (?:required|desired|claimed|needed|wanted|was to be)|q\.?e\.?d|done|proves?|proved|proven|completes?|"
@@ -25,6 +26,10 @@ _SHORTEST_FORMULA = 12
 _INDUCTION = re.compile(r"\binduct|\bbase case")
 _BASE_CASE = re.compile(r"\b(?:base|basis|anchor)\b")
 _LEFT_OUT = re.compile(r"\b(?:skip\w*|omit\w*|without|no|not|\w+n't|forg[oe]t\w*|missing|todo|later|exercise|reader)\b")
+_CHECKED = re.compile(r"[=<>≤≥]|\\[lg]e|\b(?:clear|trivial|obvious|immediate|holds|true|eas[yi]|fine|equal|p\(\d)")
+_STEP_BEGINS = re.compile(r"\b(?:assum|suppos|hypothesis|step\b)")
+_NAMED_CASE = re.compile(r"\bP\((\d{1,6})\)")
+_GIVES_A_REASON = re.compile(r"\b(?:since|because|as|indeed|proof|follows|see|reason|why|for|from|by|consider|note)\b")
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n\s*\n")
 _VALUE = re.compile(r"(?<![\w\\])(?<!_[{(])([a-z]) ?= ?(\d{1,6})(?![\w(^]|\.[\d.])")
 _CASES = re.compile(r"\bcases?\b")
@@ -43,8 +48,8 @@ _RANGE = re.compile(
 _REASON = re.compile(r"\b(?:since|because|as|which is|this is)\b[^,.;:]*")
 _LEADS_INTO_FORMULA = re.compile(r"\b(?:suppos\w+|assum\w+|if|when\w*)(?: that)?\s*$")
 _SPECIAL_VALUES = re.compile(
-    r"\b(?:(?:are|be|is|all|them) (?:equal|the same|zero|even|odd)\b(?! to)|coincide|equality (?:holds|case|needs|"
-    r"occurs|requires)|for equality|(?:at|for) (?:the|an?|this) (?:\w+ )?(?:minim|maxim|optim|critical|stationary|end|"
+    r"\b(?:(?:are|be|is|all|them) (?:equal|the same|zero|even|odd)\b(?! to)|coincide|equality|attain|tight|sharp|"
+    r"(?:at|for) (?:the|an?|this) (?:\w+ )?(?:minim|maxim|optim|critical|stationary|end|"
     r"boundary)|(?:even|odd) (?:case|values?|numbers?)|for (?:even|odd)|base case|normali[sz]|rescal|scaling|homogene)"
 )
 _FIGURE = re.compile(r"\\includegraphics|\\includepdf|!\[|<img")
@@ -114,7 +119,10 @@ class Wording:
     def has_base_case(self, letter: str) -> bool:
         """Whether the first sentence that speaks of one deals with it."""
         first = next(self._base_sentences(letter), None)
-        return first is not None and not _LEFT_OUT.search(first.lower())
+        if first is None or _LEFT_OUT.search(first.lower()):
+            return False
+        onward = _STEP_BEGINS.split(self.text[self.text.index(first) :].lower())[0]
+        return bool(_values_in(first, letter) or _CHECKED.search(onward))
 
     def base_value(self, letter: str, index: str) -> int | None:
         """The least value that the base case gives to the letter, or to the index that stands for it."""
@@ -133,6 +141,15 @@ class Wording:
 
     def length_before(self, offset: int) -> int:
         return sum(map(_count_words, self._before(offset)))
+
+    def is_plain_before(self, offset: int) -> bool:
+        """Whether the words up to this place are known to suppose nothing. One stray word is allowed."""
+        words = (word for passage in self._before(offset) for word in words_in(_REASON.sub("", passage)))
+        return len({word for word in words if not is_plain(word)}) <= 1
+
+    def gives_a_reason(self, claim: int, following: int) -> bool:
+        """Whether the words between two places offer the second as the reason for the first."""
+        return any(_GIVES_A_REASON.search(words) for start, words in self.passages if claim < start < following)
 
     def describes_a_range(self, offset: int) -> bool:
         """Whether words before this place, or just after it, may restrict the letters in a way that no formula does."""
@@ -170,8 +187,9 @@ class Wording:
 
 def _values_in(text: str, *letters: str) -> list[int]:
     """The numbers that the text gives to these letters, other than as the start of a sum."""
-    return [int(value) for letter, value in _VALUE.findall(text) if letter in letters]
+    values = [value for letter, value in _VALUE.findall(text) if letter in letters]
+    return list(map(int, values + _NAMED_CASE.findall(text)))
 
 
 def _count_words(text: str) -> int:
-    return len(re.findall(r"(?<![\\\w])[^\W\d_]{2,}", text))
+    return len(words_in(text))

@@ -36,6 +36,7 @@ def test_a_whole_induction_is_correct(answer, problem, text):
         (POWER, rf"For $n = 1$ we have $3 \ge 3$. {KNOWN} {SKIP} Hence $3^n \ge 1 + 2n$."),
         (POWER, rf"{BASE} Assume $3^{{k-1}} \ge 2k - 1$. Then $3^{{k+1}} \ge 9(2k-1) \ge 1 + 2(k+1)$. Done."),
         (POWER, rf"{BASE} {KNOWN} Then $3^{{2k}} \ge (1+2k)^2 \ge 1 + 4k$. Done."),
+        (POWER, rf"{BASE} Assume it for $n$. {SKIP.replace('k', 'n')} Hence $3^n \ge 1 + 2n$."),
         (POWER, rf"{BASE} Assume the claim for $k - 1$. {NEXT}"),
         (SERIES, f"Induction. For $n = 1$ both sides are $2$. {TERMS} {TWO_MORE} Done."),
     ],
@@ -49,6 +50,8 @@ def test_a_step_must_lead_to_the_next_case(answer, problem, text):
     [
         rf"{STEP} Hence $3^n \ge 1 + 2n$.",
         f"Induction. {STEP} This proves the claim.",
+        f"Induction. Base case: {STEP}",
+        f"Induction. The base case $P(2)$ is clear. {STEP}",
         f"Induction. {STEP} I did not check $n = 1$.",
         f"Induction. The base case is left to the reader. {STEP}",
         f"Induction. {STEP} The index starts at $k = 1$.",

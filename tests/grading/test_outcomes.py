@@ -50,6 +50,8 @@ def test_any_valid_route_is_correct(answer, problem, text):
         (SUM, rf"Suppose {GOAL}. Then $a^2 + b^2 \ge 2ab$, so $(a-b)^2 \ge 0$, which is true."),
         (SUM, rf"$${SUM[0]} \implies (a-b)^2 \ge 0$$ which is true."),
         (SUM, rf"Assume $a = b$. Then $\frac{{a}}{{b}} + \frac{{b}}{{a}} = 2$, so {GOAL}."),
+        (SUM, rf"{GOAL}. So $a^2 + b^2 \ge 2ab$. So $(a-b)^2 \ge 0$. True."),
+        (SUM, rf"Since {GOAL}, we have $(a-b)^2 \ge 0$. Therefore {GOAL}."),
         (SUM, r"We want to show that $a^2 + b^2 \ge 2ab$."),
         (SUM, rf"Assume $a^2 + b^2 \ge 2ab$. Then $(a-b)^2 \ge 0$, which is true. So {GOAL}."),
         (LOG, SLOPE),
