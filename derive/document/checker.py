@@ -13,10 +13,11 @@ from derive.document.definitions import is_quantity
 from derive.document.evidence import is_scalar
 from derive.document.growth import outgrows_its_orders, without_shared_orders
 from derive.document.matrices import may_not_commute
-from derive.document.proving import by_its_density, try_to_prove
+from derive.document.proving import try_to_prove
 from derive.document.questions import Question, question_of, states_a_value
 from derive.document.remarks import with_earlier_values, with_help_of_remarks
-from derive.document.results import CHECKED, HOLDING, Result
+from derive.document.rescues import by_convention
+from derive.document.results import CHECKED, HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, Assumption, Role, Step
 from derive.judge import Judge, Status, Task
@@ -24,7 +25,6 @@ from derive.terms import Term
 from derive.terms.build import all_of
 from derive.terms.lowering import lower
 
-_SHOWN = (Status.PROVED, Status.CONDITIONAL)
 _FACTS_WITHIN, _MOST_FACTS = 20, 4
 
 
@@ -86,11 +86,11 @@ class Checker:
             return Result(step, Status.UNKNOWN, reason="its letters may be matrices")
         if states_a_value(step, statement):
             reason = "it states a value that nothing derive has read determines"
-            return by_its_density(self._judge, step, statement) or Result(step, Status.ASSUMED, reason=reason)
+            return by_convention(self._judge, step, statement) or Result(step, Status.ASSUMED, reason=reason)
         result = try_to_prove(self._judge, step, statement, self._hypotheses(step, statement))
         if result.status not in HOLDING:
-            result = by_its_density(self._judge, step, statement) or result
-        if step.role is Role.EQUATION and result.status not in _SHOWN:
+            result = by_convention(self._judge, step, statement) or result
+        if step.role is Role.EQUATION and result.status not in SHOWN:
             return Result(step, Status.UNKNOWN)
         if step.problem and result.status not in HOLDING:
             return self._despite_its_orders(step) or result.undecided(step.problem)
@@ -165,7 +165,7 @@ class Checker:
         ):
             return None
         arrow = try_to_prove(self._judge, step, Term("implies", (premise, step.statement)), list(step.hypotheses))
-        if arrow.status in _SHOWN:
+        if arrow.status in SHOWN:
             return replace(
                 arrow, used=(*arrow.used, Assumption(premise, source.place, source.written, support=(source,)))
             )
@@ -193,7 +193,7 @@ class Checker:
             tried += 1
             shown = self.alone(earlier)
             still_holds = all(each.until >= step.place.offset for each in shown.used)
-            if shown.status in _SHOWN and shown.question and still_holds and not shown.convention:
+            if shown.status in SHOWN and shown.question and still_holds and not shown.convention:
                 facts.append(shown)
         if not facts:
             return None
@@ -201,7 +201,7 @@ class Checker:
         conditions = [condition for fact in facts for condition in fact.condition_terms]
         helped = question.supposing(*statements).guessing(*conditions)
         verdict = helped.ask(self._judge, Task.PROVE, effort=0.3)
-        if verdict.status not in _SHOWN:
+        if verdict.status not in SHOWN:
             return None
         cited = (
             Assumption(formula, fact.step.place, fact.step.written)
@@ -257,9 +257,9 @@ class Checker:
             shown = self.alone(earlier)
             if shown.status is Status.REFUTED and result.status is not Status.PREMISE:
                 return replace(result.undecided(f"it builds on the false step at {earlier.place}"), slip=None)
-            if shown.status not in (*_SHOWN, Status.PREMISE) and earlier.role is not Role.EQUATION:
+            if shown.status not in (*SHOWN, Status.PREMISE) and earlier.role is not Role.EQUATION:
                 rests_on.append(str(earlier.place))
-            elif shown.status is Status.CONDITIONAL and result.status in _SHOWN:
+            elif shown.status is Status.CONDITIONAL and result.status in SHOWN:
                 guessed = tuple(dict.fromkeys((*result.guessed, *shown.condition_terms)))
                 result = replace(
                     result, status=Status.CONDITIONAL, guessed=guessed, convention=result.convention or shown.convention

@@ -1,10 +1,9 @@
 """A mean written out as a sum or an integral against the law of its variable. Only the terms can be compared."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.document.steps import Step
+from derive.document.steps import Rewriting, Step
 from derive.notation import plain
 from derive.terms import Term
 from derive.terms.build import apply, eq, integer
@@ -14,20 +13,13 @@ from derive.terms.substitution import substitute
 _BINDERS = ("sum", "integral")
 
 
-@dataclass(frozen=True)
-class Termwise:
-    statement: Term
-    ranges: tuple[Term, ...]
-    convention: str
-
-
 def density_names(left: Term | None, right: Term | None) -> set[str]:
     """The functions whose definitions a step may need, though it does not name them."""
     found = _mean_and_total(left, right) if left and right else None
     return {f"{name}()" for name in _spellings(found[2])} if found else set()
 
 
-def termwise(step: Step, statement: Term) -> Iterator[Termwise]:
+def termwise(step: Step, statement: Term) -> Iterator[Rewriting]:
     """For each law that the step shows or the text defines: g(x) times that law is the summand or the integrand."""
     found = _mean_and_total(*statement.args) if statement.op == "eq" else None
     if found is None:
@@ -44,7 +36,7 @@ def termwise(step: Step, statement: Term) -> Iterator[Termwise]:
             sides = (_with_core(side, weighted if mean in side.walk() else body) for side in statement.args)
             kind = "density" if total.op == "integral" else "mass function"
             words = f"{plain(substitute(law, {value: letter}))} is the {kind} of {plain(variable)}"
-            yield Termwise(eq(*sides), _ranges(total), f"{words}, and the {total.op} leaves out nothing")
+            yield Rewriting(eq(*sides), _ranges(total), f"{words}, and the {total.op} leaves out nothing")
 
 
 def _mean_and_total(left: Term, right: Term) -> tuple[Term, Term, Term] | None:

@@ -1,5 +1,6 @@
 """Everything that could explain a counterexample away. Each function raises the reason if it finds one."""
 
+import re
 from dataclasses import replace
 
 from derive.document import conventions, rounding
@@ -22,6 +23,7 @@ from derive.terms.randomness import AVERAGES, exposed
 
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
 _BEYOND_LETTERS = AVERAGES | {"integral", "limit", "derivative", "call"}
+_UNIT = re.compile(r"\\mathrm\{[a-z]{2,7}\}")
 _MOST_TRIALS = 8
 _NEXT_ROW, _LONG_FORMULA = 500, 15
 _FRESH = 2_500
@@ -36,6 +38,8 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         raise ExplainedError("one of its letters may depend on another")
     if step.statement and (name := may_be_applied(step.written, step.statement)):
         raise ExplainedError(f"{plain(sym(name))} was read as a factor, and may be a function")
+    if suspect.names and all(map(_UNIT.fullmatch, suspect.names)):
+        raise ExplainedError("the two sides may be in different units")
     if has_a_ratio_of_increments(statement):
         raise ExplainedError("a ratio of increments may stand for a derivative")
     random = (each.args[0] for each in suspect.question.given if (each.op, each.data) == ("declare", "random"))

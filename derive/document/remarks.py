@@ -8,7 +8,7 @@ from derive.document.definitions import is_quantity, pattern_of
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.evidence import is_balanced, is_scalar
 from derive.document.questions import Question, question_of
-from derive.document.results import Result
+from derive.document.results import SHOWN, Result
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, Assumption, Remark, Role, Step
 from derive.judge import Judge, Status, Task
@@ -16,7 +16,6 @@ from derive.notation import plain
 from derive.terms import Term
 
 _BEFORE, _AFTER, _MOST_HELPERS = 40, 15, 3
-_SHOWN = (Status.PROVED, Status.CONDITIONAL)
 _INDICES = frozenset("ijkr")
 _LONGEST_CHAIN = 15
 
@@ -50,9 +49,9 @@ def with_help_of_remarks(judge: Judge, result: Result, question: Question) -> Re
     trials = [*(question.guessing(each) for each in conditions[:_MOST_HELPERS]), *informed(question)]
     for trial in trials:
         verdict = trial.ask(judge, Task.PROVE, effort=0.1)
-        if verdict.status in _SHOWN and trial.flat:
+        if verdict.status in SHOWN and trial.flat:
             return Result(step, Status.TESTED, verdict, ONE_DIMENSION, trial.used, trial.guessed)
-        if verdict.status in _SHOWN:
+        if verdict.status in SHOWN:
             trial = trial.thinned(judge)
             status = Status.CONDITIONAL if trial.guessed else verdict.status
             return Result(step, status, verdict, None, trial.used, trial.guessed, question=trial)
@@ -71,7 +70,7 @@ def with_earlier_values(judge: Judge, step: Step, statement: Term) -> Result | N
     if not borrowed or (step.position == 0 and statement.args[0] in values):
         return None
     verdict = question.ask(judge, Task.PROVE, effort=0.1)
-    if verdict.status not in _SHOWN:
+    if verdict.status not in SHOWN:
         return None
     question, places = question.thinned(judge), ", ".join(dict.fromkeys(str(each.place) for each in borrowed))
     convention = f"the values at {places} are still meant"

@@ -12,6 +12,7 @@ from derive.notation import latex
 from derive.terms import Term
 
 CHECKED = (Status.PROVED, Status.CONDITIONAL, Status.TESTED, Status.REFUTED)
+SHOWN = (Status.PROVED, Status.CONDITIONAL)
 HOLDING = (Status.PROVED, Status.CONDITIONAL, Status.TESTED)
 
 
@@ -49,6 +50,10 @@ class Result:
     def conditions(self) -> tuple[str, ...]:
         words = (rf"\text{{{self.convention}}}",) if self.convention and self.status in HOLDING else ()
         return (*map(latex, self.condition_terms), *words)
+
+    def under(self, convention: str) -> Result:
+        status = Status.CONDITIONAL if self.status is Status.PROVED else self.status
+        return replace(self, status=status, convention=", and ".join(filter(None, (convention, self.convention))))
 
     def undecided(self, reason: str) -> Result:
         return replace(self, status=Status.UNKNOWN, reason=reason)

@@ -69,6 +69,15 @@ class Remark:
     """Its words single out a value: "large enough", "the minimiser", "some constant"."""
 
 
+@dataclass(frozen=True)
+class Rewriting:
+    """What a step comes to under a convention. It is good for proving, and never for refuting."""
+
+    statement: Term
+    given: tuple[Term, ...]
+    convention: str
+
+
 @dataclass(eq=False)
 class Part:
     """A problem, a theorem with its proof, or the text under a heading."""

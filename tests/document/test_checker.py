@@ -66,7 +66,7 @@ def test_proved_in_context(check, text):
         (r"\[ \sqrt{\sigma^2 y^2} = \sigma |y| \]", r"\sigma > 0"),
         (r"\[ \log(8n) = 3 + \log n \]", r"\text{log is to base 2}"),
         (r"\[ 2/3 = 0.667 \]", r"\text{rounded to the printed digits}"),
-        (r"\[ X_{(1)} + X_{(1)} = 2 X_{(1)} \]", r"\text{the parts that were not read are real numbers}"),
+        (r"\[ \oops(x) + \oops(x) = 2 \oops(x) \]", r"\text{the parts that were not read are real numbers}"),
     ],
 )
 def test_a_convention_is_named(check, text, condition):
@@ -135,9 +135,15 @@ def test_what_follows_from_earlier_text_on_the_line_is_only_tested(check):
 UNSAID = {
     "convexity": (r"By convexity \[ f((x + y)/2) \le (f(x) + f(y))/2 \]", "convex"),
     "values from other items": (
-        r"\begin{enumerate} \item $E[U] = 3$. \item $E[U^2] = 10$. \item $v = E[U^2] - E[U]^2 = 1$ \end{enumerate}",
+        r"\section{One} \begin{enumerate} \item $E[U] = 3$. \item $E[U^2] = 10$. "
+        r"\item $v = E[U^2] - E[U]^2 = 1$ \end{enumerate}",
         "still meant",
     ),
+    "a distribution function": (r"\[ q = P(N = k) = F(k) - F(k - 1) \]", "distribution function"),
+    "a generating function": (r"\[ m = E[e^{t(aU + b)}] = e^{bt} M_U(at) \]", "moment-generating"),
+    "a derivative": (r"\[ g = \frac{d}{du} F(u)^2 = 2F(u) f(u) \]", "derivative"),
+    "the chain rule": (r"\[ s = I(U; V) + I(U; W \mid V) = I(U; W) + I(U; V | W) \]", "entropy"),
+    "conditioning": (r"\[ s = H(U \mid V, W) \le H(U \mid V) \]", "entropy"),
     "a count": (r"\[ P(N \ge 2) = 1 - P(N = 0) - P(N = 1) \]", r"\mathbb{Z}"),
     "no atoms": (r"\[ P(a < U < b) = P(U < b) - P(U < a) \]", "= 0"),
     "a sum over the support": (r"\[ E[N^2] = \sum_k k^2 P(N = k) \]", "mass function"),
@@ -159,6 +165,10 @@ def test_what_is_unsaid_is_named_as_a_condition(check, text, condition):
     [
         r"\[ E[N^2] = \sum_y y P(N = y) \]",
         r"Let $f(u) = 4u^3$ for $0 < u < 1$. \[ E[U] = \int_0^1 4u^3\,du \]",
+        r"\[ s = H(U \mid V) = H(U, V) - H(U) \]",
+        r"\[ s = h(U) \le h(U, V) \]",
+        r"\[ s = I(U; V \mid W) \le I(U; V) \]",
+        r"\[ m = E[e^{t(aU + b)}] = e^{bt} M_U(t) \]",
         r"\[ E[UV] = \int_0^1 u V f_U(u)\,du \]",
         r"\[ E[U \mid V] = \int_0^1 u f_U(u)\,du \]",
         r"Let $N \sim \mathrm{Poisson}(2)$. \[ P(N > 3) = 1 - P(N < 3) \]",

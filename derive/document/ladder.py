@@ -1,0 +1,65 @@
+"""Finding the least context in which a step holds."""
+
+from derive.document.questions import Question
+from derive.document.results import HOLDING, SHOWN, Result
+from derive.document.steps import Role
+from derive.judge import Cause, Judge, Status, Task, Verdict
+
+SHORT = 0.2
+"""The share of the budget for a first try."""
+
+
+def climb(judge: Judge, questions: list[Question]) -> Result:
+    """The barest question first, as most steps need no more. If the fullest is refuted, so are all between.
+
+    Each gets a short search. Only the first that seems true gets a full one.
+    """
+    barest = questions[0]
+    best = result_of(barest, barest.ask(judge, effort=SHORT))
+    if best.status in SHOWN:
+        return best
+    fullest = questions[-1].with_conventions()
+    rungs = [
+        rung for each in questions for rung in (each, each.with_conventions(random=False), each.with_conventions())
+    ]
+    if best.status is Status.REFUTED and (verdict := fullest.ask(judge, effort=SHORT)).status is Status.REFUTED:
+        best, rungs = result_of(fullest, verdict), []
+    for rung in (each for each in dict.fromkeys(rungs) if each != barest):
+        if _was_slow(best.verdict) and rung != fullest:
+            continue
+        verdict = rung.ask(judge, Task.PROVE if best.status in HOLDING else Task.BOTH, effort=SHORT)
+        if verdict.status in SHOWN:
+            return result_of(rung.thinned(judge), verdict)
+        if best.status not in HOLDING and (verdict.status is not Status.UNKNOWN or _outranks(verdict, rung, best)):
+            best = result_of(rung, verdict)
+    last_try, effort = (
+        (best.question, 1.0) if best.status is Status.TESTED else (_with_moments(questions[-1]), SHORT / 2)
+    )
+    if (
+        last_try
+        and best.status not in SHOWN
+        and (verdict := last_try.ask(judge, Task.PROVE, effort=effort)).status in SHOWN
+    ):
+        return result_of(last_try.thinned(judge), verdict)
+    return best
+
+
+def _with_moments(question: Question) -> Question | None:
+    """With what the text says of the means and variances of the step's own random variables, if anything."""
+    wider = question.with_moments()
+    return None if wider.given == question.given or question.step.role is Role.EQUATION else wider.with_conventions()
+
+
+def _was_slow(verdict: Verdict | None) -> bool:
+    return verdict is not None and verdict.cause in (Cause.BUDGET, Cause.TIME, Cause.LIMIT)
+
+
+def _outranks(verdict: Verdict, rung: Question, best: Result) -> bool:
+    """A counterexample stands unless more context leaves the step in doubt. Conventions may simply not fit."""
+    unfitting = verdict.cause is Cause.CONTRADICTORY and bool(rung.guessed)
+    return best.status is Status.REFUTED and not unfitting
+
+
+def result_of(question: Question, verdict: Verdict) -> Result:
+    status = Status.CONDITIONAL if verdict.status is Status.PROVED and question.guessed else verdict.status
+    return Result(question.step, status, verdict, verdict.reason, question.used, question.guessed, question=question)

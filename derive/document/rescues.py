@@ -1,0 +1,130 @@
+"""Other ways to show a step that the judge could not prove as it stands. None of them refutes in general."""
+
+from dataclasses import replace
+from itertools import chain, takewhile
+
+from derive.document.densities import termwise
+from derive.document.dimension import ONE_DIMENSION
+from derive.document.entropies import as_joint_entropies
+from derive.document.ladder import SHORT, climb, result_of
+from derive.document.law_functions import as_averages, as_derivatives
+from derive.document.laws import kinds_of_law
+from derive.document.orders import LARGE, as_comparison
+from derive.document.questions import Question, question_of, questions_of
+from derive.document.results import HOLDING, SHOWN, Result
+from derive.document.scope import bounded_letter
+from derive.document.skeleton import skeleton_of
+from derive.document.steps import Assumption, Step
+from derive.judge import Judge, Status, Task
+from derive.terms import Term
+from derive.terms.build import TRUE, conjuncts, sym
+from derive.terms.randomness import AVERAGES
+
+
+def by_convention(judge: Judge, step: Step, statement: Term) -> Result | None:
+    """With the meanings that probability and information theory give to their usual names."""
+    rewritings = chain(
+        termwise(step, statement),
+        as_averages(statement),
+        as_derivatives(statement),
+        as_joint_entropies(step, statement),
+    )
+    for found in rewritings:
+        questions = [each.supposing(*found.given) for each in questions_of(step, found.statement, step.hypotheses)]
+        result = climb(judge, questions)
+        if result.status not in SHOWN and "P" in found.statement.ops:
+            result = by_the_kind_of_law(judge, questions[0]) or result
+        if result.status in HOLDING:
+            return replace(result.under(found.convention), question=None)
+    return None
+
+
+def from_ranges_alone(judge: Judge, step: Step, statement: Term, hypotheses: list[Assumption]) -> Result | None:
+    """A hypothesis of an induction or a case that is over may contradict what came later."""
+    ranges = [each for each in hypotheses if bounded_letter(each.formula)]
+    result = climb(judge, questions_of(step, statement, ranges))
+    return result if result.status in HOLDING else None
+
+
+def without_context(judge: Judge, step: Step, statement: Term) -> Result | None:
+    """Hypotheses and definitions that were half understood can be in the way of a step that needs none."""
+    bare = question_of(step, statement, (), ())
+    result = climb(judge, [bare]) if step.hypotheses or step.definitions else None
+    return result if result and result.status in HOLDING else None
+
+
+def by_its_shape(judge: Judge, question: Question) -> Result | None:
+    """A text seldom repeats that its function is convex."""
+    topics, flat = question.step.part.topics, question.flattened()
+    functions = [name.removesuffix("()") for name in flat.statement.free if name.endswith("()")]
+    points = {node.args for node in flat.statement.walk() if node.op == "call"}
+    if len(functions) != 1 or (len(points) < 2 and "derivative" not in flat.statement.ops):
+        return None
+    if (
+        functions[0].endswith("_")
+        or f"{functions[0]}()" in question.settled
+        or any(each.op == "shape" for each in question.given)
+    ):
+        return None
+    has_vectors = flat.statement is not question.statement
+    for shape in [each for each in ("convex", "concave") if each in topics] or ["convex"]:
+        guess = Term("shape", (Term("call", (sym("x"),), functions[0]),), shape)
+        rung = (flat if has_vectors else question).guessing(guess)
+        verdict = rung.ask(judge, effort=SHORT)
+        if verdict.status in HOLDING and has_vectors:
+            return replace(result_of(rung, verdict), status=Status.TESTED, reason=ONE_DIMENSION, question=None)
+        if verdict.status in HOLDING:
+            return result_of(rung, verdict)
+    return None
+
+
+def by_the_kind_of_law(judge: Judge, question: Question) -> Result | None:
+    """Authors seldom say that a variable is a count, or that it is continuous."""
+    for guesses in kinds_of_law(question.statement, question.given, question.settled):
+        rung = question.with_conventions(random=False).guessing(*guesses)
+        if (verdict := rung.ask(judge, Task.PROVE, effort=SHORT / 2)).status in SHOWN:
+            return result_of(rung.thinned(judge), verdict)
+    return None
+
+
+def by_algebra_alone(judge: Judge, question: Question) -> Result | None:
+    found = skeleton_of(question.statement)
+    if found is None:
+        return None
+    outline, signs = found
+    scalar = tuple(each for each in question.given if each.free <= outline.free or outline.ops & AVERAGES)
+    bare = replace(question, statement=outline, given=(*scalar, *signs))
+    for rung in dict.fromkeys(
+        (
+            bare,
+            bare.guessing(
+                *(each for each in question.with_conventions(random=False).guessed if each.free <= outline.free)
+            ),
+        )
+    ):
+        verdict = rung.ask(judge, Task.PROVE, effort=0.2)
+        if verdict.status in SHOWN:
+            result = replace(result_of(rung.thinned(judge), verdict), question=question)
+            return result.under("the sums, integrals and averages that both sides share are finite")
+    return None
+
+
+def in_one_dimension(judge: Judge, question: Question) -> Result | None:
+    flat = replace(question.with_conventions().flattened(), foreign=())
+    verdict = flat.ask(judge, effort=0.5)
+    if verdict.status in HOLDING:
+        return replace(result_of(flat, verdict), status=Status.TESTED, reason=ONE_DIMENSION, question=None)
+    return (
+        replace(result_of(flat, verdict), convention="in one dimension") if verdict.status is Status.REFUTED else None
+    )
+
+
+def for_large_n(judge: Judge, question: Question) -> Result | None:
+    bounds = [question.about(each).supposing(LARGE) for each in conjuncts(as_comparison(question.statement) or TRUE)]
+    verdicts = list(
+        takewhile(
+            lambda verdict: verdict.status is Status.PROVED,
+            (each.ask(judge, Task.PROVE, effort=0.3) for each in bounds),
+        )
+    )
+    return result_of(question, verdicts[0]) if bounds and len(verdicts) == len(bounds) else None
