@@ -13,6 +13,7 @@ from derive.notation.tex import tokenize
 from derive.notation.tidying import group_end, tidy
 from derive.notation.tokens import MAX_NESTING, Token
 from derive.notation.vocabulary import Guess, Vocabulary
+from derive.terms import Term
 
 T = TypeVar("T")
 
@@ -54,6 +55,8 @@ class Cursor:
         was the `count` of a range from 1."""
         self.expanded: set[int] = set()
         """The position of each \\pm of which both signs were read."""
+        self.parameters: dict[Term, set[str]] = {}
+        """For each average, the letters of a subscript that was dropped from it."""
         self._depth = self._steps = 0
 
     @property

@@ -25,9 +25,7 @@ def fixed_order(reader: Reader, order: Term, first: Token) -> int:
 
 
 def _order(reader: Reader, first: Token) -> int:
-    """The power on a d. A macro for the nth derivative leaves it empty for the first."""
-    if reader.at("^") and reader.at("{", offset=1) and reader.at("}", offset=2):
-        reader.index += 3
+    """The power on a d."""
     return fixed_order(reader, reader.argument(), first) if reader.accept("^") else 1
 
 

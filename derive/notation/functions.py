@@ -107,6 +107,8 @@ def _argument(reader: Reader, name: str, first: Token) -> Term:
     if reader.at("{") and not reader.plain and reader.at("^", offset=reader.past_group()):
         message = f"the power may belong to {reader.written(first)} or to its argument in braces"
         return reader.value(reader.factor() if reader.guess("power", first, True, message) else reader.primary())
+    if reader.at("{") and _ends_inside_braces(reader):
+        reader.drop_braces(reader.index)
     if reader.at("{"):
         return reader.value(reader.primary())
     if not reader.at("(", "[", "\\{"):
@@ -118,6 +120,16 @@ def _argument(reader: Reader, name: str, first: Token) -> Term:
         if reader.guess("power", first, not is_square, message, doubtful=is_square):
             return powers.postfix(reader, argument)
     return argument
+
+
+def _ends_inside_braces(reader: Reader) -> bool:
+    """Braces do not show in print, where `\\log{(a) - b}` is log(a) - b."""
+    inside = list(reader.level(reader.index + 1))
+    if not reader.vocabulary.lenient or reader.plain or not any(token.value in "+-" for token in inside[1:]):
+        return False
+    is_closed = inside[0].value in ("(", "[") and inside[1].value in "+-"
+    message = "braces do not show in print, so the argument may end before the last term in them"
+    return reader.guess_about("braces", "argument", is_closed, message)
 
 
 def _bare_argument(reader: Reader, first: Token) -> Term:

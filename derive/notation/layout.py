@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from derive.notation.forms import is_formula
-from derive.notation.names import ITERATE, USUAL_FUNCTIONS
+from derive.notation.names import ITERATE, RANKED, USUAL_FUNCTIONS
 from derive.notation.styles import Box, Latex
 from derive.terms import Term
 from derive.terms.build import ONE, TRUE, TWO
@@ -221,6 +221,8 @@ class ExpressionLayout(ABC):
         script = self.separated(boxes, style.sign(","))
         if name.endswith(ITERATE):
             return style.scripts(style.name(name.removesuffix(ITERATE)), above=style.fence("(", script, ")"))
+        if name.endswith(RANKED):
+            name, script = name.removesuffix(RANKED), style.fence("(", script, ")")
         head = style.name(name)
         return style.scripts(style.fence("(", head, ")") if "_" in name else head, script)
 

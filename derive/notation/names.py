@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 USUAL_FUNCTIONS = words(r"f g h F G H \phi \varphi \psi \Phi \Psi \ell")
 ITERATE = "^{()}"
 """Ends the name of a sequence whose index is written above it, as in x^{(k)}."""
+RANKED = "_{()}"
+"""Ends the name of a sequence of order statistics, as in X_{(k)}."""
 
 _BIG_LETTERS = {r"\Sigma": "sum", r"\Pi": "product"}
 _ORDERS = {"O": "O", r"\mathcal{O}": "O", "o": "o", r"\Theta": "Theta", r"\Omega": "Omega"}
@@ -77,6 +79,7 @@ def read(reader: Reader, *, may_call: bool = True, prefix: str = "") -> Term:
         elif reader.at("^") and not name.endswith("*") and reader.marker("*"):
             name += "^*"
         elif reader.at("_") and indices is None and not reader.at_marker("+", "-"):
+            name += RANKED * subscripts.at_rank(reader)
             label = subscripts.label(reader, name)
             name, indices = (f"{name}_{{{label}}}", ()) if label else (name, subscripts.indices(reader))
         elif indices is None and _at_array_index(reader, name, first):
@@ -130,7 +133,7 @@ def _special(reader: Reader) -> Term | None:
     if name in reader.vocabulary.letters or name in reader.vocabulary.functions:
         return None
     bracket = reader.at("(", offset=1)
-    if name in _ORDERS and bracket:
+    if _at_order(reader):
         reader.advance()
         return node("order", functions.one_argument(reader), data=_ORDERS[name])
     if bracket and (name == r"\Gamma" or reader.written(reader.token) == "gamma"):
@@ -143,6 +146,15 @@ def _special(reader: Reader) -> Term | None:
         return ranges.read(reader, _BIG_LETTERS[name])
     operator = probability.operator_of_letter(reader)
     return probability.read(reader, operator) if operator else None
+
+
+def _at_order(reader: Reader) -> bool:
+    """O[i] is an entry of an array, and Θ(n, k) a function."""
+    kind = _ORDERS.get(reader.token.value)
+    is_squared = kind == "O" and reader.at("[", "\\{", "{", offset=1) and reader.past_group(1) > 4
+    if not (is_squared or (kind and reader.at("(", offset=1))):
+        return False
+    return not any(token.value == "," for token in reader.level(reader.index + 2))
 
 
 def _at_big_operator(reader: Reader) -> bool:
@@ -258,6 +270,8 @@ def _call(reader: Reader, name: str, indices: tuple[Term, ...], primes: int, fir
     if any(token.value in (*RELATION_SIGNS, "mid") for token in reader.level(reader.index + 1)):
         raise reader.error(f"{name} is applied to a statement; write \\mathbb{{P}} for a probability", first)
     arguments = reader.arguments()
+    if name.endswith(RANKED):
+        raise reader.error("a function with a subscript in brackets is not read", first)
     if DOTS in arguments or len(indices) > 1:
         raise reader.error("a function of a varying number of arguments or subscripts is not read", first)
     head = name + "_" * bool(indices)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
-from derive.notation import bars, formulas, functions, powers, sets
-from derive.notation.forms import is_formula, node
+from derive.notation import bars, formulas, functions, laws, powers, sets
+from derive.notation.forms import DOTS, is_formula, node
 from derive.notation.symbols import OPENERS, RELATION_SIGNS, words
 from derive.notation.tokens import Token
 from derive.terms import Term
@@ -18,8 +16,6 @@ if TYPE_CHECKING:
 
 OPERATORS = ("E", "P", "Var", "Cov", "indicator")
 _AVERAGED = words(r"lvert lVert e f g h \phi \varphi \psi \ell \xi \epsilon \varepsilon")
-_RANDOM_NAMES = words("U V W X Y Z")
-_SUBSCRIPTED = "a subscript on E or P may average over some variables only; leave it out, or condition with \\mid"
 _INDICES = words("i j k l m n + - , { }")
 _BRACKETS = ("(", "[", "\\{", "{")
 _EVENT_SIGNS = RELATION_SIGNS | {"in", "notin", "cup", "cap", "union", "intersection"}
@@ -58,6 +54,15 @@ def _may_be_averaged(reader: Reader, following: Token) -> bool:
     return _is_capital(following) or following.kind in ("operator", "accent") or following.value in _AVERAGED
 
 
+def _at_event_in_braces_or_under_a_law(reader: Reader) -> bool:
+    """Whether P{X = 1} or P_θ(X = 1) stands here."""
+    end = reader.past_group(2) if reader.at("_", offset=1) else 1
+    subscript = {reader.peek(offset).value for offset in range(2, end)} - {"{", "}"}
+    return (
+        subscript <= laws.PARAMETERS and reader.at(*_BRACKETS, offset=end) and _holds_event(reader, reader.index + end)
+    )
+
+
 def operator_of_letter(reader: Reader) -> str | None:
     """The operator that an italic E, P, V or I stands for here, if any."""
     name = reader.token.value
@@ -68,6 +73,10 @@ def operator_of_letter(reader: Reader) -> str | None:
         return "Var"
     if name == "P" and bracket and (_holds_event(reader, reader.index + 1) or _starts_with_capital(reader)):
         return "P"
+    if name == "P" and _at_event_in_braces_or_under_a_law(reader):
+        return "P"
+    if name == "I" and reader.at("\\{", offset=1) and _is_capital(reader.peek(2)) and reader.past_group(1) == 4:
+        return "indicator"
     if name in ("I", r"\chi", r"\mathbf{I}") and at_indicator_argument(reader, 1, named=False):
         return "indicator"
     return None
@@ -116,7 +125,7 @@ def read(reader: Reader, name: str) -> Term:
     first = reader.advance()
     if name == "indicator":
         return node("indicator", _indicated(reader))
-    subscript = _drop_subscript(reader, first) if reader.at("_") else set()
+    subscript = laws.drop_subscript(reader, first) if reader.at("_") else []
     power = powers.exponent(reader, reader.advance()) if reader.at("^") else None
     if power is not None and power.op != "num":
         raise reader.error(f"cannot read this superscript on {name}", first)
@@ -127,38 +136,9 @@ def read(reader: Reader, name: str) -> Term:
         term = node("Cov", *map(reader.value, arguments))
     else:
         term = node("P", *_bracketed(reader, event=True)) if name == "P" else _moment(reader, name, first)
-    if _leaves_some_out(subscript, term):
-        raise reader.error(_SUBSCRIPTED, first)
+    if subscript:
+        laws.note_subscript(reader, subscript, term, first)
     return term if power is None else node("pow", term, power)
-
-
-def subscripts_of_averages(readers: Sequence[Reader]) -> set[tuple[str, ...]]:
-    """The different subscripts on E and P."""
-    found = set()
-    for reader in readers:
-        for at, (token, following) in enumerate(pairwise(reader.tokens)):
-            if token.value in ("E", "P") and following.value == "_":
-                end = reader.group_end(at + 2) + 1
-                values = tuple(part.value for part in reader.tokens[at + 2 : end] if part.value not in "{}")
-                if token.kind == "operator" or reader.starts_factor(end - reader.index):
-                    found.add(values)
-    return found
-
-
-def _drop_subscript(reader: Reader, first: Token) -> set[str]:
-    """Returns the letters that it names as variables: the x of E_x and of E_{x \\sim p}."""
-    start, reader.index = reader.index, reader.group_end(reader.index + 1)
-    if not reader.guess("average", first, True, _SUBSCRIPTED, doubtful=True) or reader.vocabulary.several_laws:
-        raise reader.error(_SUBSCRIPTED, first)
-    reader.advance()
-    named = takewhile(lambda token: token.value not in ("sim", "|", "mid"), reader.tokens[start : reader.index])
-    return {token.value for token in named if token.kind == "letter"}
-
-
-def _leaves_some_out(subscript: set[str], average: Term) -> bool:
-    """E_X[XY] keeps Y fixed, which no E without a subscript does."""
-    letters = {name.removesuffix("_") for name in average.free}
-    return bool(subscript & letters) and bool((letters - subscript) & _RANDOM_NAMES)
 
 
 def _indicated(reader: Reader) -> Term:
@@ -204,7 +184,10 @@ def _bracketed(reader: Reader, *, event: bool) -> list[Term]:
 
 def _condition(reader: Reader) -> Term:
     """A random variable or an event. B^c, \\bar{B} and BC are events."""
+    first = reader.token
     condition = formulas.formula(reader)
+    if not (condition.free or is_formula(condition) or condition is DOTS):
+        raise reader.error("a number alone is no condition; say what takes that value", first)
     letters = {part.data.removeprefix("\\bar{")[0] for part in condition.walk() if part.op in ("sym", "at")}
     is_compound = condition.op in ("mul", "pow") or str(condition.data).startswith("\\bar{")
     is_event = is_compound and letters <= set("ABCDEFcijkn") and letters & set("ABCDEF")

@@ -46,7 +46,7 @@ def read(reader: Reader, name: str) -> Term:
     with reader.within(event=is_event):
         inside = reach.body(reader, letters, linear=name == "sum", is_event=is_event)
     if not letters:
-        letters = _implied_index(reader, inside, first)
+        letters = _counter(reader, inside, start, top, first) or _implied_index(reader, inside, first)
         condition = TRUE if start is None else node("eq", letters[0], start)
     bound = {letter.data for letter in letters}
     if any(
@@ -148,6 +148,16 @@ def _subscript(reader: Reader) -> tuple[list[Term], Term]:
         letters, condition = quantifiers.binding(reader)
     reader.expect(OPENERS[opener.value], opener)
     return letters, condition
+
+
+def _counter(reader: Reader, inside: Term, start: Term | None, top: Term | None, first: Token) -> list[Term]:
+    """The k of \\sum_0^\\infty x^k/k!, which is no subscript but the only letter that can count."""
+    if start is None or top is None or reach.index_candidates(reader, inside):
+        return []
+    usual = "ijkmn" if top is INFINITY else "ijk"
+    letters = [sym(name) for name in usual if name in inside.free - top.free - reader.context.bound]
+    message = "this range does not name its index; write it as in k = 0"
+    return letters if len(letters) == 1 and reader.guess("counter", first, True, message, doubtful=True) else []
 
 
 def _implied_index(reader: Reader, inside: Term, first: Token) -> list[Term]:

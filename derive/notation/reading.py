@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
-from derive.notation import chains, formulas, probability, variances
+from derive.notation import chains, formulas, laws, variances
 from derive.notation.chains import Chain
 from derive.notation.errors import LimitError, ReadError
 from derive.notation.expressions import Reader
@@ -148,7 +148,7 @@ def learn(texts: Sequence[str], syntax: str | None = None, vocabulary: Vocabular
     known = replace(
         known,
         variances=known.variances | {*variances.shown_by(readers)} - {*known.letters, *known.functions},
-        several_laws=known.several_laws or len(probability.subscripts_of_averages(readers)) > 1,
+        several_laws=known.several_laws or len(laws.subscripts_of_averages(readers)) > 1,
     )
     for reader in readers:
         reader.vocabulary = replace(known, lenient=True)
@@ -239,6 +239,7 @@ def _checked(reader: Reader, term: Term) -> Term:
         level = {arg for part in level for arg in part.args}
     if level or term.size > _MAX_SIZE:
         raise LimitError("the formula is too large or nested too deeply", 0, reader.text)
+    laws.check_parameters(reader, term)
     for op, message in _LEFTOVERS.items():
         if op in term.ops:
             place = next((token for token in reader.tokens if token.value in (op, "top", "T")), reader.tokens[0])

@@ -188,6 +188,8 @@ class Latex:
             return self.row(self.name(name[:-1]), self.sign("'"))
         if name.endswith("^*"):
             return self.scripts(self.name(name[:-2]), above=self.sign("star"))
+        if name.endswith("_{()}"):
+            return self.scripts(self.name(name[:-5]), self.fence("(", self.sign("*"), ")"))
         if name.startswith("\\nabla "):
             return self.row(self.sign("nabla"), self.name(name[7:]))
         if labelled := re.fullmatch(r"([^_]+)_(?:\{(.+)\}|(\w+))", name):

@@ -50,12 +50,19 @@ def _names_random_variables(reader: Reader, inside: list[Token]) -> bool:
     return is_spelled and bool(letters) and letters <= _RANDOM_LETTERS - reader.context.bound
 
 
+def at_rank(reader: Reader) -> bool:
+    """Whether `_{(k)}` stands here. Nothing ties it to the sample, so only a lenient reader takes it, as a name."""
+    if not (reader.at("{", offset=1) and reader.at("(", offset=2) and reader.at("}", offset=reader.past_group(2))):
+        return False
+    if not reader.vocabulary.lenient:
+        raise reader.error("order statistics such as X_{(1)} are not read", reader.peek())
+    return True
+
+
 def indices(reader: Reader) -> tuple[Term, ...]:
     reader.advance()
     if not reader.at("{", "("):
         return (reader.argument(),)
-    if reader.at("(", offset=1) and reader.at("}", offset=reader.past_group(1)):
-        raise reader.error("order statistics such as X_{(1)} are not read")
     opener = reader.token
     with reader.within(integrand=False):
         items = reader.arguments()

@@ -137,7 +137,7 @@ SIGNS = _spellings(
     | {sign: sign for sign in "(){}_,;.!&"}
 )
 OPERATOR_SIGNS = _spellings(
-    {"frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", "binom": r"\binom \dbinom \tbinom", "sqrt": "√"}
+    {"frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac \flatfrac", "binom": r"\binom \dbinom \tbinom", "sqrt": "√"}
     | {"sum": "∑", "product": "∏", "integral": r"\int ∫", "union": r"\bigcup ⋃", "intersection": r"\bigcap ⋂"}
     | {"infinity": r"\infty ∞", "partial": r"\partial ∂", "nabla": r"\nabla ∇", "cbrt": "∛", "norm": r"\norm"}
     # The short commands are macros so common that pasted formulas use them without their definitions.
@@ -157,11 +157,15 @@ IGNORED = words(
 )
 COMMON_MACROS = {r"\eps": r"\epsilon"} | {rf"\var{name}": rf"\{name}" for name in GREEK if name[0].isupper()}
 COMMON_MACROS |= {rf"\{size}{name}": rf"\{name}" for size in "dt" for name in ("int", "sum", "prod", "lim")}
+COMMON_MACROS |= {rf"\up{name}": rf"\{name}" for name in GREEK if name[0].islower()}
+COMMON_MACROS |= {rf"\Up{name.lower()}": rf"\{name}" for name in GREEK if name[0].isupper() and name != "Upsilon"}
 COMMON_MACROS |= {r"\tg": r"\tan", r"\ctg": r"\cot", r"\arctg": r"\arctan"}
 DIFFERENTIAL_MACROS = dict.fromkeys(words("d dd ud dif diff rmd"), "d") | {
     name: name for name in words("dx dy dz dt du")
 }
 """What these stand for after an integral sign. Elsewhere `\\d` may be a delta."""
+ALWAYS_D = words("dd ud dif rmd")
+DERIVATIVE_MACROS = {"dv": ("letter", "d"), "pdv": ("operator", "partial")}
 UNREAD = words("limsup liminf det dim arg deg gcd bmod pmod mod equiv propto ll gg otimes oplus emptyset oint iint")
 IGNORED_WITH_ARGUMENT = words(r"\label \tag \hspace \phantom \vphantom \hphantom \color \textcolor")
 SIZES = {rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}

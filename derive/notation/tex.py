@@ -84,15 +84,41 @@ class _TexScanner(Scanner):
             start, stop, end = self.argument(end)
             if opposite := _OPPOSITES.get(symbols.SIGNS.get(self.text[start:stop], "")):
                 return self.emit("sign", opposite, at, end)
+        if name in symbols.ALWAYS_D:
+            return self.emit("letter", "d", at, end)
         if name in symbols.DIFFERENTIAL_MACROS and any(token.value == "integral" for token in self.tokens):
             for letter in symbols.DIFFERENTIAL_MACROS[name]:
                 self.emit("letter", letter, at, end)
             return end
+        return self.rare_command(command, at, end)
+
+    def rare_command(self, command: str, at: int, end: int) -> int:
+        name, following = command[1:], self.text[self.skip_spaces(end) :][:1]
+        if name == "qty" and following in ("(", "[", "|"):
+            return end
+        if name in symbols.DERIVATIVE_MACROS and following == "{":
+            return self.derivative(symbols.DERIVATIVE_MACROS[name], at, end)
         if name in symbols.UNREAD:
             raise self.error(f"{command} is not part of the notation that derive reads", at)
         if name in ("overset", "stackrel", "underset", "underbrace", "overbrace", "substack"):
             return self.annotated(name, at, end)
         raise self.error(f"unknown command {command if name.isprintable() else repr(command)}", at)
+
+    def derivative(self, d: tuple[str, str], at: int, end: int) -> int:
+        """The physics package writes \\dv{x} for d/dx, and \\dv{f}{x} for df/dx."""
+        spans = []
+        while self.text[self.skip_spaces(end) :][:1] == "{":
+            start, stop, end = self.argument(end)
+            spans.append((start, stop))
+        if len(spans) > 2:
+            raise self.error("write a mixed derivative as a fraction", at)
+        self.emit("operator", "frac", at, at)
+        for start, stop in [(at, at), *spans][-2:]:
+            self.emit("sign", "{", start, start)
+            self.emit(*d, start, start)
+            self.scan(start, stop)
+            self.emit("sign", "}", stop, stop)
+        return end
 
     def environment(self, edge: str, at: int, end: int) -> int:
         """Cases, also when written as an array after a lone brace."""

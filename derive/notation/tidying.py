@@ -20,7 +20,7 @@ def tidy(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
     ellipses = [token for token in tokens if token.value == "dots"]
     if len(ellipses) > MAX_ELLIPSES:
         raise LimitError(f"the formula has more than {MAX_ELLIPSES} ellipses", ellipses[MAX_ELLIPSES].start, text)
-    tokens = _pair_mids(_join_mids(_drop_alignment(_settle_quads(tokens))))
+    tokens = _pair_mids(_join_mids(_drop_alignment(_settle_quads(_drop_empty_scripts(tokens)))))
     arguments = _settle_arguments(tokens, text, plain)
     return _restore_commas(_unwrap_names(_spell_combinations(_enlarge_set_signs(tokens)), arguments))
 
@@ -47,6 +47,13 @@ def _check_braces(tokens: list[Token], text: str) -> None:
             opened.pop()
     if opened:
         raise ReadError("unbalanced braces: this { is never closed", opened[-1].start, text)
+
+
+def _drop_empty_scripts(tokens: list[Token]) -> list[Token]:
+    for index in reversed(range(len(tokens) - 3)):
+        if "".join(token.value for token in tokens[index : index + 3]) in ("^{}", "_{}"):
+            del tokens[index : index + 3]
+    return tokens
 
 
 def _settle_quads(tokens: list[Token]) -> list[Token]:
@@ -121,7 +128,7 @@ def _settle_arguments(tokens: list[Token], text: str, plain: bool) -> set[Token]
         place = index + 1
         if token.value == "sqrt" and tokens[place].value == "[":
             place = min(group_end(tokens, place) + 1, len(tokens) - 1)
-        for _ in range(_ARGUMENTS.get(token.value, token.kind in ("accent", "operator"))):
+        for _ in range(_ARGUMENTS.get(token.value, token.kind in ("accent", "operator") and token.value != "partial")):
             digits = tokens[place]
             if takes_one_digit and token.value in _ARGUMENTS and digits.kind == "number" and len(digits.value) > 1:
                 if not digits.value[:2].isdigit():

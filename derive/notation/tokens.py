@@ -18,6 +18,9 @@ _NUMBER = re.compile(r"[0-9]{1,3}(?:(?:\{,\}|\\,|\u202f|\u2009)[0-9]{3}(?![0-9])
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]+")
 LETTERS = re.compile(r"[A-Za-z]+")
+_GLUED = re.compile(r"([a-z]{1,3}|[A-Z](?=[A-Z][a-z]))([A-Z][A-Za-z]+)")
+_DIFFERENTIALS = re.compile(r"[a-z]{0,2}(?:d[r-z]){2,}")
+_OPENING = re.compile(r"\s*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\?\{)")
 PROSE_PHRASE = re.compile(r"i\.i\.d\b\.?|a\.s\b\.?|s\.t\b\.?|r\.v\b\.?s?|non-(?=[a-z]{4})[a-z]+|-Lipschitz", re.I)
 _LONG_SIGNS = sorted((sign for sign in symbols.SIGNS if len(sign) > 1 and sign[0] != "\\"), key=len, reverse=True)
 NAMED = symbols.FUNCTION_WORDS | symbols.OPERATOR_WORDS
@@ -189,23 +192,35 @@ class Scanner(ABC):
             if glued[1]:
                 self.emit("letter", glued[1], at, at + 1)
             return self.emit("operator", NAMED[glued[2]], at + glued.start(2), at + glued.end(2))
+        if factors := self.factors_before_a_name(run, end):
+            return self.single_letters(factors, at)
+        if run in symbols.UNREAD and len(run) > 2 and _OPENING.match(self.text, end):
+            raise self.error(f"{run} is not part of the notation that derive reads", at)
         if self.plain and self.text[at - 1 : at] == "_" and len(run) > 1 and self.text[end : end + 1] != "_":
             return self.long_subscript(run, at)
-        if _looks_like_word(run, self.text[end : end + 1] == "("):
+        if _looks_like_word(run, self.text[end : end + 1] == "(") and not _DIFFERENTIALS.fullmatch(run):
             if in_script:
                 return self.prose(run, at, end)
             raise self.error(f"unknown word '{run}'; if it is a product, put spaces between its letters", at)
+        return self.single_letters(run, at)
+
+    def single_letters(self, run: str, at: int) -> int:
         for offset, letter in enumerate(run):
             self.emit("letter", letter, at + offset, at + offset + 1)
-        return end
+        return at + len(run)
+
+    def factors_before_a_name(self, run: str, end: int) -> str:
+        """The np of npVar(X). A capital shows where the name begins."""
+        glued = _GLUED.fullmatch(run)
+        is_name = glued and (glued[2] in ("Var", "Cov", "Pr") or glued[2] in self.words)
+        return glued[1] if glued and is_name and _OPENING.match(self.text, end) else ""
 
     def long_subscript(self, run: str, at: int) -> int:
         """In plain text a_ij has two indices and x_new has a label."""
         end = at + len(run)
         if set(run) <= set("ijklmn"):
             self.emit("sign", "{", at, at)
-            for offset, letter in enumerate(run):
-                self.emit("letter", letter, at + offset, at + offset + 1)
+            self.single_letters(run, at)
             return self.emit("sign", "}", end, end)
         if len(run) == 2:
             raise self.error(f"ambiguous: write _({run}) for one subscript, or put * after _{run[0]}", at)

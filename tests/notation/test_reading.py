@@ -194,6 +194,14 @@ def test_probability_and_givens(written, meant):
     0 \cdot g(0) + 1 \cdot g(1) + 2 \cdot g(2) + \dots ≡ \sum_{k=0}^\infty k g(k)
     I_{(0, a]}(x) + \mathbf{1}_{[0, \infty)}(x - 1) ≡ indicator(x in (0, a]) + indicator(x - 1 >= 0)
     \mathbf{1}_A(x) + \mathbf{1}_A(\omega) + \mathbf{1}_A (x + y) ≡ indicator(x in A) + 1_A + 1_A * (x + y)
+    npVar(X) + 2NCov(X, Y) ≡ n p \operatorname{Var}(X) + 2 N \operatorname{Cov}(X, Y)
+    qPr {X = 2} + P{X > 1} + I\{B\} ≡ q P(X = 2) + P(X > 1) + 1_B
+    \int_0^2 \int_0^v uv dudv ≡ \int_0^2 \int_0^v u v\,du\,dv
+    \sum_{1 \le k \le m}^{} a_k^{} ≡ \sum_{k=1}^m a_k
+    \dv{x} x^3 + \pdv{f(x, y)}{y} ≡ \frac{d}{dx} x^3 + \frac{\partial}{\partial{y}} f(x, y)
+    \Upphi \cdot \qty(\upmu + 1) + \frac{\dif}{\dif s} s^2 ≡ \Phi \cdot (\mu + 1) + \frac{d}{ds} s^2
+    O[n^2 + 1] ≡ O(n^2 + 1)
+    (\nabla g(u))^T (v - u) ≡ \langle \nabla g(u), v - u \rangle
     (at)' ≡ \frac{d}{dt}(at)
     \frac{d^{}}{dt^{}} t^2 ≡ \frac{d}{dt} t^2
     \dint_0^1 x\,dx + \dsum_{k=1}^n k ≡ \int_0^1 x\,dx + \sum_{k=1}^n k
@@ -222,6 +230,21 @@ def test_a_subscript_of_random_variables_is_part_of_the_name(text):
 @pytest.mark.parametrize("text", [r"E_x f(x)", r"E_{x \sim p} \log x", r"E_\theta X^2"])
 def test_e_with_a_variable_under_it_is_no_factor(text):
     assert read(text, vocabulary=Vocabulary(lenient=True)).op == "E"
+
+
+@table(r"""
+    P_\lambda(X > 1) + Var_\lambda(X) + E_\lambda (X - \lambda)^2 ≡ P(X > 1) + Var(X) + E[(X - lambda)^2]
+    \sum_1^\infty t^j / j ≡ \sum_{j=1}^\infty t^j / j
+    \ln{(a) + b} + \ln{a + b} ≡ \ln(a) + b + \ln(a + b)
+""")
+def test_what_only_a_lenient_reader_takes(written, meant):
+    assert lower(read(written, vocabulary=Vocabulary(lenient=True))) is lower(read(meant))
+
+
+def test_an_order_statistic_is_a_name_of_its_own():
+    term = read("Y_{(k+1)} - Y_{k+1}", vocabulary=Vocabulary(lenient=True))
+    assert len(term.free) == 3
+    assert latex(term) == "Y_{(k + 1)} - Y_{k + 1}"
 
 
 def test_a_chain_keeps_its_places():

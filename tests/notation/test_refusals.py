@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from derive.notation import ReadError, read, read_claim
+from derive.notation import ReadError, Vocabulary, read, read_claim
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,8 @@ from derive.notation import ReadError, read, read_claim
         ("2 3", "two numbers", 2),
         (r"x^2^3 {}", "double superscript", 3),
         (r"a = b \qquad (2)", "statement", 0),
+        ("Y_{(2)}", "order statistics", 2),
+        (r"\sum_1^\infty t^j / j", "does not name its index", 0),
         (r"E_X[X + Y]", "subscript on E", 0),
         (r"\int x\,dx", "limits", 0),
         (r"\int_0^1 x", "differential", 0),
@@ -117,3 +119,19 @@ def test_the_error_crosses_to_another_process():
 def test_many_long_givens_are_refused_together():
     with pytest.raises(ReadError, match="more than 30,000 characters"):
         read_claim("x = 1", ["x + " * 1000 + "x > 0"] * 8)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (r"E(Z \mid 4)", "no condition"),
+        (r"\frac{d}{d\mu} E_\mu[X]", "varies"),
+        (r"\sup_{p > 0} \mathbb{P}_p(X > 1)", "varies"),
+        (r"Var_\mu(X) - Var_\lambda(X)", "subscript"),
+        (r"\sum_0^\infty j^k", "runs over"),
+        (r"2 det(A)", "not part of the notation"),
+    ],
+)
+def test_even_a_lenient_reader_refuses(text, cause):
+    with pytest.raises(ReadError, match=cause):
+        read(text, vocabulary=Vocabulary(lenient=True))
