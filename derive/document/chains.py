@@ -9,15 +9,18 @@ from derive.document.context import Context
 from derive.document.conventions import averaged_alone
 from derive.document.cues import Cue, asserts_its_goal, denies
 from derive.document.densities import density_names
-from derive.document.members import Member, read_member
+from derive.document.members import Member, letters_in, read_member
+from derive.document.optimisers import compared
 from derive.document.roles import role_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
 from derive.document.source import Place
 from derive.document.steps import Part, Role, Step
+from derive.document.units import units_in
 from derive.document.values import Values
 from derive.notation import learn
 from derive.notation.forms import is_formula
+from derive.notation.names import RANKED
 from derive.terms import Term
 from derive.terms.randomness import AVERAGES
 
@@ -170,11 +173,15 @@ class ChainReader:
         left, right = (_as_number(member) for member in (left, right))
         if sign.meaning == "eq" and (derivatives := differentiated(left, right, clause.vocabulary, clause.text)):
             left, right = derivatives
+        if sign.meaning == "eq" and (gains := compared(left, right, clause.vocabulary, self._context.scope)):
+            left, right = gains
         left, right = _with_their_laws(left, right, clause)
+        if len(units_in(left.text) | units_in(right.text)) > 1:
+            right = Member(right.text, None, "the two sides are in different units")
         step = self._new(
             clause, self._context.source.place(sign.text.start), sign.text.string, sign.meaning, left, right, chain
         )
-        step.has_unit = index + 1 in formula.units
+        step.has_unit = index + 1 in formula.units or bool(units_in(right.text))
         if (
             index == 0
             and self._previous
@@ -189,7 +196,11 @@ class ChainReader:
             step.doubt = "the signs around its ellipsis are missing"
         elif any(_MIXED_NUMBER.search(member.text) for member in (left, right)):
             step.doubt = "a whole number before a fraction may be added to it"
-        elif index in formula.units or (step.has_unit and _SCALE.match(clause.mention.after.lstrip("; "))):
+        elif (
+            index in formula.units
+            or units_in(left.text) - units_in(right.text)
+            or (step.has_unit and _SCALE.match(clause.mention.after.lstrip("; ")))
+        ):
             step.doubt = "the two sides may be in different units"
         elif _MODULAR.search(clause.text + " " + clause.mention.after[:12]):
             step.doubt = "it may be meant modulo a number"
@@ -214,10 +225,22 @@ class ChainReader:
         )  # fmt: skip
         if denies(f"{clause.mention.before[-80:]} {clause.mention.after[:30]}") and len(clause.relations) < 3:
             step.doubt = "the text itself may be calling it false"
+        elif _rests_on_an_order(step):
+            step.doubt = "it may rest on how order statistics are tied to their sample"
         step.for_all = context.quantified
         chain.append(step)
         context.part.random.update(averaged_alone(member.term for member in (left, right) if member.term))
         return step
+
+
+def _rests_on_an_order(step: Step) -> bool:
+    """An order statistic is only a name here. That is enough for an equation in one of them, without its sample."""
+    if step.statement is None or not any(RANKED in name for name in step.statement.free):
+        return False
+    nodes = {node for node in step.unfold(step.statement).walk() if node.op in ("sym", "at")}
+    stems = {node.data.removesuffix(RANKED).lower() for node in nodes if node.data.endswith(RANKED)}
+    alike = [node for node in nodes if stems & {letter.lower() for letter in letters_in(node.data)}]
+    return step.relation != "eq" or len(alike) > 1 or "P" in step.statement.ops
 
 
 def _is_two_sided(clause: Clause) -> bool:

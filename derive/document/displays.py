@@ -146,6 +146,12 @@ class _Splitter:
                     formula.units.add(len(formula.signs))
                 self._close()
                 self._done += self._words(token.text, remark=self._remark)
+            elif token.meaning == "stop" and finished and opens_with(rest, "term") and has_sign(rest):
+                # Some authors multiply with a full stop.
+                formula.doubtful.add(len(formula.signs))
+                self._close()
+                self._formula.doubtful.add(0)
+                self._done.append(" , ")
             elif token.kind == "comma" and not (finished and self._ends_at_comma(rest)):
                 if solid_tokens(rest) and formula.complete:
                     formula.members[-1] += token.text

@@ -10,7 +10,7 @@ from derive.document.text import LONGEST_GROUP, Text
 
 _FRONT_MATTER = re.compile(r"\A---\n.{0,20000}?\n---\n", re.DOTALL)
 _NOISE = re.compile(r"<!--(?:(?!<!--).){0,5000}?-->|^ *(?:> ?)+|\]\([^()\s]*[/#][^()\s]*\)", re.DOTALL | re.MULTILINE)
-_CODE_OR_MATH = re.compile(r"(\$)`([^`\n]{1,2000})`(\$)|`[^`\n]{1,300}`")
+_CODE_OR_MATH = re.compile(r"(\$)`((?:[^`\n]|\n(?!\s*\n)){1,2000})`(\$)|`[^`\n]{1,300}`")
 _DOUBLED = re.compile(r"\\\\(?=[(){}\]]|\[(?!\d))")
 _ESCAPES = re.compile(r"\\(?=[_*])")
 _ENDS_INLINE = re.compile(r"\$|\n\s*\n")

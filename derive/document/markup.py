@@ -20,7 +20,7 @@ _NOISE = re.compile(
     r"(?<![\w^_}'])\{\}"
 )
 _ROW_BREAKS = re.compile(r"(?:\\\\)+\*?(?:\s*\[-?[\d.]+ ?[a-z]{2}\])?|\\(?:newline|cr)\b")
-_WIDE_SPACE = re.compile(r"\\hspace\*?\s*\{[^{}]*\}|\\qquad\b")
+_WIDE_SPACE = re.compile(r"\\hspace\*?\s*\{[^{}]*\}|\\hskip\s*[\d.]+\s*[a-z]{2}|\\qquad\b")
 _BRACED_SIGN = re.compile(r"(?<![\w^_}])\{\s*([=<>]|\\[lg]eq?)\s*\}")
 _LAYOUT = re.compile(
     r"\\begin\s*\{(?:aligned|split|gathered|align|equation|eqnarray|multlined?|gather)\*?\}(?:\[[tbc]\])?"

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from derive.document.macros import RUNAWAY
 from derive.document.shorthand import UNKNOWN_RANGE, over_unknown_ranges, spelled_out
 from derive.document.text import argument
+from derive.document.units import units_in, without_units
 from derive.notation import Guess, ReadError, Vocabulary, read
 from derive.notation.errors import LimitError
 from derive.terms import Term
@@ -23,6 +24,8 @@ _NAME = re.compile(
     r"(?:\\(?:math[a-z]+|operatorname\*?|text[a-z]*|bm|boldsymbol|hat|widehat|bar|overline|tilde|widetilde|vec)\s*"
     r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|[A-Za-z])|\\[A-Za-z]+|[^\W\d_])'*"
 )
+_ACCENTED_EXPRESSION = re.compile(r"\\(?:(?:wide)?(?:hat|tilde)|bar|overline)\s*\{.*(?:[-+/^]|\\l(?:og|n))")
+_TRANSPOSE = re.compile(r"\\(?:top|intercal|dagger)|\^\{?T")
 _SCRIPT = re.compile(r"\s*[_^]")
 _SIZE = r"(?:\\(?:left|right|[bB]igg?[lr]?)\s*)?"
 _BRACKET = re.compile(
@@ -55,7 +58,9 @@ def read_member(text: str, syntax: str, vocabulary: Vocabulary, spelling: str | 
     text = " ".join(text.split())
     if RUNAWAY.strip() in text:
         return Member(text, None, "a macro in it expands past the limit")
-    spelling = spelling or text
+    if len(units_in(text)) > 1:
+        return Member(text, None, "its numbers are in different units")
+    spelling = without_units(spelling or text)
     guesses: list[Guess] = []
     try:
         term = read(spelling, syntax, vocabulary, guesses)
@@ -164,7 +169,7 @@ def _values(text: str) -> Iterator[tuple[int, int]]:
             if closing and closing["close"]:
                 is_factor = len(name[0]) == 1 and name[0].islower()
                 yield name.start(), _after_scripts(text, closing.end()) if is_factor else closing.end()
-        elif end > name.end() and not re.search(r"\\(?:top|intercal|dagger)|\^\{?T", text[name.end() : end]):
+        elif (end > name.end() or _ACCENTED_EXPRESSION.match(name[0])) and not _TRANSPOSE.search(text, name.end(), end):
             yield name.start(), end
 
 

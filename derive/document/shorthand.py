@@ -18,17 +18,19 @@ UNKNOWN_RANGE = re.compile(r"\\mathrm\{(?:count|element|from|width)")
 _LETTER = r"(?:\\(?!in\b|[lg]eq?\b|neq?\b|math|sub|text|not|mid)[A-Za-z]+|[A-Za-z])'?"
 _WORD = r"\\(?:mathrm|mathcal|text|textrm|operatorname)\s*\{\w+\}"
 _FUNCTION = rf"(?:{_WORD}|\\(?!left|right|[bB]ig)[A-Za-z]+|(?<![A-Za-z\\])[A-Za-z])"
-_BAR = r"\\mid\b|\\middle\s*\||\\vert\b|\\\||\\parallel\b|\|"
+_BAR = r"\|\||\\mid\b|\\middle\s*\||\\vert\b|\\\||\\parallel\b|\|"
+_ARGUMENTS = r"(?:[^()|=<>]|\([^()|=<>]*\))*?"
 _GIVEN = re.compile(
     rf"(?P<name>{_FUNCTION})"
     rf"(?P<label>\s*_\s*(?:\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}|\\[A-Za-z]+|\w))?\s*(?:\\left)?\("
-    rf"(?P<first>[^()|=<>]*?)(?:{_BAR})(?P<second>[^()|=<>]*?)(?:\\right)?\)"
+    rf"(?P<first>{_ARGUMENTS})(?:{_BAR})(?P<second>{_ARGUMENTS})(?:\\right)?\)"
 )
 _OPERATORS = re.compile(r"\\?(?:P|Pr|E|Prob|Var|var|Cov|cov|log|ln|exp)$|.*\{(?:P|Pr|E|Var|Cov)\}")
 _SAMPLE = re.compile(
     r"(?<=[(;,])\s*([A-Za-z])_\{?1\}?\s*,(?:[^();|]{0,12},)?\s*(?:\\[lc]?dots|\.\.\.)\s*,?\s*\1_\{?[nNm]\}?\s*(?=;|"
     r"\||\\mid|\))"
 )
+_ALL = re.compile(r"(?<=\\sum_\{)\s*(?:all\b|\\forall\b|\\(?:text|mathrm)\s*\{\s*all\s*\})")
 _BIG = re.compile(r"\\(?:sum|prod)\s*_")
 _RANGE = re.compile(
     rf"\s*\(?(?P<letters>{_LETTER}(?:\s*,\s*{_LETTER})*)\)?\s*(?P<rest>(?:\\in|\\subset|:|\\mid).*)?", re.DOTALL
@@ -53,7 +55,9 @@ def with_arguments(text: str, signatures: Mapping[str, str]) -> str:
 
 
 def spelled_out(text: str) -> str:
-    text = _GIVEN.sub(_two_arguments, _SAMPLE.sub(r"\\mathrm{\1sample}", text))
+    text = _SAMPLE.sub(r"\\mathrm{\1sample}", _ALL.sub("", text))
+    # The first pass takes the inner bars of D(p(y|x) || q(y|x)).
+    text = _GIVEN.sub(_two_arguments, _GIVEN.sub(_two_arguments, text))
     text = _INTEGRAL.sub(lambda match: rf"\int_{{{_MARK}}}^{{\mathrm{{width{_tag(match[1] or '')}}}}} ", text)
     bound = [letter for match in _BIG.finditer(text) for letter in re.findall(_LETTER, _script(text, match)[0])[:1]]
     for match in reversed(list(_BIG.finditer(text))):
@@ -89,6 +93,8 @@ def _tag(range_text: str) -> str:
 def _two_arguments(match: re.Match[str]) -> str:
     if _OPERATORS.match(match["name"]) or not match["first"].strip() or not match["second"].strip():
         return match[0]
+    if re.search(_BAR, match["first"] + match["second"]):
+        return match[0][:1] + _GIVEN.sub(_two_arguments, match[0][1:])
     name = "".join(
         re.findall(
             "[A-Za-z]", re.sub(rf"\\(?:math|text|operator)[a-z]*|{_BAR}", "", match["name"] + (match["label"] or ""))

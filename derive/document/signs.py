@@ -32,10 +32,12 @@ _WORDS |= {r"\exists": "there exists", "∃": "there exists", ":": ":", r"\colon
 _WORDS |= {r"\land": "and", r"\lor": "or"}
 _SYMBOLS = "|".join(re.escape(each) for each in sorted(_MEANING, key=len, reverse=True) if each[0] != "\\")
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])\s*"
+_SHORT_WORDS = r"(?<![A-Za-z])(?:i\.e|s\.t)\."
+_STOP = r"(?<=[\w)\]}])\.(?=\s+[A-Za-z\\])|[，；。]"
 _TOKEN = re.compile(
     rf"(?P<sized>{_SIZE})(?P<delimiter>\\[A-Za-z]+|\\.|.)|[_^]\s*[<>=]|\\not\s*(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|"
     rf"{_SYMBOLS}"
-    r"|(?<=\d)(?:,\d{3}(?!\d)| ?: ?\d)|\.\.\.|[(){}\[\],;:&⟨⟩∴∀∃]",
+    rf"|(?<=\d)(?:,\d{{3}}(?!\d)| ?: ?\d)|\.\.\.|{_SHORT_WORDS}|{_STOP}|[(){{}}\[\],;:&⟨⟩∴∀∃]",
     re.DOTALL,
 )
 _OPENERS = {"(", "[", r"\{", r"\langle", "⟨", r"\lbrace", r"\lbrack"}
@@ -76,6 +78,8 @@ def outer_tokens(text: Text) -> Iterator[Token]:
         elif token in _NOTES:
             (note,), position = text.arguments(position + string.startswith("*", position), 1)
             found = Token("note", note)
+        elif brackets and token == "\\\\" and _repeats_its_sign(string, start, position):
+            brackets, found = 0, Token("row", text[start:position])
         elif brackets and token in ("&", "\\\\"):
             found = Token("term", text[:0])
         elif sized == r"\left" or (token in _OPENERS and sized != r"\right"):
@@ -99,6 +103,10 @@ def outer_tokens(text: Text) -> Iterator[Token]:
     yield Token("term", text[done:])
 
 
+def _repeats_its_sign(string: str, start: int, end: int) -> bool:
+    return string[max(start - 8, 0) : start].rstrip().endswith("=") and string[end : end + 8].lstrip().startswith("=")
+
+
 def _is_remark(string: str, start: int) -> bool:
     """Words in brackets are a remark when they stand apart, and an argument when they follow a name."""
     before = string[max(start - 12, 0) : start]
@@ -113,6 +121,10 @@ def _outer_token(text: Text, token: str, start: int, end: int) -> tuple[Token | 
         return Token("sign", spelt, "other"), end
     if token in _WORDS:
         return Token("words", Text.at(f" {_WORDS[token]} ", spelt.start)), end
+    if token in (".", "，", "；", "。"):
+        return Token("comma", spelt, "stop" if token == "." else ""), end
+    if re.fullmatch(_SHORT_WORDS, token):
+        return Token("words", spelt), end
     if token in _TEXT:
         first, last, after = argument(text.string, end)
         if _is_prose(text.string[first:last], text.string[max(start - 12, 0) : start], text.string[after : after + 8]):
@@ -129,4 +141,5 @@ def _is_prose(words: str, before: str, after: str) -> bool:
         return False
     if re.match(r"\s*(?:[(\[_^=&]|\\left|\\big)", after) and not words.endswith(" "):
         return False
-    return " " in words or (len(words) > 3 and not re.match(r"\s*(?:[+*/<>-]|\\[lg]e)", after))
+    is_a_word = len(words) > 3 or re.search(r"[\u0400-\u04ff\u3400-\u9fff]", words) is not None
+    return " " in words or (is_a_word and not re.match(r"\s*(?:[+*/<>-]|\\[lg]e)", after))

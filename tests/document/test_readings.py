@@ -54,9 +54,39 @@ CHECKED = {
         "c(a+b)",
         "c(a+2b)",
     ),
+    "a variance after its factors": (r"\[ \frac1k (kpVar(Y) + kVar(Z)) = pVar(Y) + Var(Z) \]", "+ Var", "- Var"),
+    "a parameter under E and Var": (
+        r"\[ E_\mu (Y - \mu)^2 = Var_\mu(Y) + (E_\mu Y - \mu)^2 \]",
+        "+ (E",
+        "- (E",
+    ),
+    "one order statistic": (r"\[ E(Y_{(1)} - c)^2 = E Y_{(1)}^2 - 2c E Y_{(1)} + c^2 \]", "- 2c", "+ 2c"),
+    "a unit": (r"\[ \frac{9}{12} = \frac{3}{4}\text{hr} \]", "{4}", "{5}"),
+    "one unit throughout": (r"\[ 2\,\mathrm{kg} + 3\,\mathrm{kg} = 5\,\mathrm{kg} \]", "5", "6"),
+    "braces that do not show": (r"For $a, b > 0$, \[ \ln{(ab) - \ln{b}} = \ln a \]", r"\ln a", r"-\ln a"),
+    "an index that is not named": (r"\[ \sum_0^\infty \frac{3^j}{j!} = e^3 \]", "e^3", "e^2"),
+    "one differential throughout": (r"\[ (a + 1)^2\,dt - 2a\,dt = (a^2 + 1)\,dt \]", "+ 1", "- 1"),
+    "a sign repeated after an open bracket": (
+        r"\begin{align} s = (t = \\ = 6 \cdot 7 = \\ = 42 \end{align}",
+        "42",
+        "48",
+    ),
+    "a capital that is divided by": (
+        r"The design matrix has two columns. \[ \frac{S_{XX} U + v}{S_{XX}} = U + \frac{v}{S_{XX}} \]",
+        "U +",
+        "U -",
+    ),
 }
 
 QUIET = {
+    "a change of units": r"\[ \frac{1}{4}\text{hr} = 15\text{min} = 0.25 \]",
+    "mixed units": r"\[ 1\text{km} + 200\text{m} = 1200\text{m} \]",
+    "a number for a condition": r"\[ E(Z|1) = 4, \quad E(Z|2) = 1 + E(Z) \]",
+    "a sorted sample": r"\[ \sum_{i=1}^n y_{(i)}^2 = \sum_{i=1}^n y_i^2 \]",
+    "a range": r"\[ |y_{(2)} - y_{(1)}| = y_{(2)} - y_{(1)} \]",
+    "a maximiser found by calculus": r"\[ \arg\max_t (4t - t^2) = \arg\min_t |t - 2| \]",
+    "a full stop for a product": r"\[ (a + b)^2 - (a + b) = (a + b). \left(a + b - 1\right) = (a + b - 1)(a + b) \]",
+    "an order in square brackets": r"\[ O[3n^2] = O[n^2] \]",
     "differentials with no substitution": r"So \[ ds = 2r\,dr = r\,dy. \]",
     "a differential without its partner": r"Put $u = \cos y$, so $du = -\sin y$.",
     "a stochastic differential": r"\[ dS_t = a\,dt + b\,dW_t = a\,dt + b\,dB_t \]",
@@ -82,6 +112,13 @@ QUIET = {
 }
 
 NOT_PROVED = {
+    "the same number in other units": r"\[ 2 \cdot 3\text{hr} = 6\text{min} \]",
+    "a maximum for a minimum": r"\[ \arg\max_t t e^{-t} = \arg\min_t (\ln t - t) \]",
+    "a negative multiple": r"\[ \arg\max_t c\, g(t) = \arg\max_t g(t) \]",
+    "another range": r"\[ \arg\max_{t > 1} g(t) = \arg\max_{t > 0} g(t) \]",
+    "a shift that varies": r"Let $c = t^2$. Then \[ \arg\max_t (g(t) + c) = \arg\max_t g(t) \]",
+    "the logarithm of a negative objective": r"\[ \arg\max_t \ln(1 + t^2) = \arg\min_t |t - 5| \]",
+    "a product of matrices": r"For matrices, \[ \frac{AB}{c} = \frac{BA}{c} \]",
     "d as a factor": r"Let $u = x + 1$ and $d > 0$. Then \[ du = dx. \]",
     "two laws": r"\[ 2E_p[X] = 2E_q[X] \]",
     "a function under a mean": r"\[ E[V(2X)] = 4E[V(X)] \]",
@@ -109,6 +146,32 @@ def test_no_alarm(check, text):
 @pytest.mark.parametrize("text", NOT_PROVED.values(), ids=NOT_PROVED)
 def test_a_look_alike_is_not_proved(check, text):
     assert check(text)[-1].status not in HOLDING
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\arg\max_p p^3 (1-p)^4 = \arg\max_p (3 \ln p + 4 \ln(1-p))",
+        r"\operatorname*{argmax}_{m} (c - \frac12 (y - m)^2) = \operatorname{arg\,min}_m (y - m)^2",
+        r"\underset{w}{\arg\min}\ g(w) = \underset{w}{\mathrm{argmax}} -2 g(w) + 1",
+    ],
+)
+def test_objectives_with_the_same_optimiser(check, text):
+    (result,) = check(rf"\[ {text} \]")
+    assert result.status in HOLDING
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "written"),
+    [
+        (r"\[ a = f(b). c = 2d \]", "a.tex", ["a = f(b)", "c = 2d"]),
+        (r"\[ \text{则} a = b \] \[ i.e. c = d \]", "a.tex", ["a = b", "c = d"]),
+        ("$`a = b\n= c`$", "a.md", ["a = b", "b = c"]),
+        (r"\[ K(p(y|x) || q(y|x)) = H(Y | g(X)) \]", "a.tex", ["K(p(y|x) || q(y|x)) = H(Y | g(X))"]),
+    ],
+)
+def test_the_steps_are_found_and_read(steps_of, text, name, written):
+    assert [(step.written, step.problem) for step in steps_of(text, name)] == [(each, None) for each in written]
 
 
 def test_a_usual_meaning_is_stated(check):
