@@ -11,6 +11,7 @@ from derive.document.cues import Cue, asserts_its_goal, denies
 from derive.document.densities import density_names
 from derive.document.members import Member, letters_in, read_member
 from derive.document.optimisers import compared
+from derive.document.proportions import growth_rates
 from derive.document.roles import role_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
@@ -96,7 +97,18 @@ class ChainReader:
         if len(chain) - bool(arrow) + covered < len(clause.relations) or not all(step.statement for step in chain):
             context.remark(clause.whole, clause.whole.free if clause.whole else clause.names, place)
         Values(context, self._sentence).record(clause, chain, frame)
-        return chain
+        proportions = [] if supposed else self._proportions(clause)
+        return sorted([*chain, *proportions], key=lambda step: step.place) if proportions else chain
+
+    def _proportions(self, clause: Clause) -> list[Step]:
+        """Each is a chain of its own, since it says nothing of the value of either side."""
+        formula, steps = clause.mention.formula, []
+        for index, sign in enumerate(formula.signs):
+            is_whole = sign.text.string == r"\propto" and not {index, index + 1} & formula.doubtful
+            if is_whole and (rates := growth_rates(clause.members[0].text, *clause.members[index : index + 2])):
+                place = self._context.source.place(sign.text.start)
+                steps.append(self._new(clause, place, sign.text.string, "eq", *rates, []))
+        return steps
 
     def _continue(self, clause: Clause) -> None:
         """A formula that opens with a sign goes on from the end of the one before."""

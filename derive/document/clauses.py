@@ -21,7 +21,10 @@ from derive.terms import Term
 from derive.terms.build import conjuncts
 
 _NEW_CLAUSE = re.compile(r"[,;]? ?(?:and|but|while|whereas|so|then|hence|thus|now)\b")
-_WORD = re.compile(r"(?<![\\A-Za-z{])(?:[A-Z]{3,5}|[A-Z][a-z]{2,}|(?:deg|bias|corr)(?=\())(?![A-Za-z_])")
+_WORD = re.compile(
+    r"(?<![\\A-Za-z{])(?:[A-Z]{3,5}|[A-Z][a-z]{2,}|(?:deg|bias|corr)(?=\())(?![A-Za-z_])"
+    r"|(?<![A-Z])(?:MS[ER]|SS[ERT]|[RET]SS|Bias)(?![A-Za-z])"
+)
 _SHOWS_NAMES = re.compile(r"\(|[DV]\W*[A-Z\\]")
 _CASE = re.compile(r"case ?(?:\d+|[ivx]+|[a-c])?[ :,()-]*(?:if|when)?")
 _STAYS_IN_A_GOAL = re.compile(r",? ?(?:then|we have|it holds|one has)\b")

@@ -91,7 +91,8 @@ def _tag(range_text: str) -> str:
 
 
 def _two_arguments(match: re.Match[str]) -> str:
-    if _OPERATORS.match(match["name"]) or not match["first"].strip() or not match["second"].strip():
+    is_a_law = match["name"] in "Pp" and re.search(_BAR, match["label"] or "")
+    if (_OPERATORS.match(match["name"]) and not is_a_law) or not match["first"].strip() or not match["second"].strip():
         return match[0]
     if re.search(_BAR, match["first"] + match["second"]):
         return match[0][:1] + _GIVEN.sub(_two_arguments, match[0][1:])

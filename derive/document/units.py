@@ -10,7 +10,7 @@ _NAMES = (
 _NAME = f"(?:{'|'.join(_NAMES.split())})"
 _POWER = r"(?:\s*\^\s*(?:\d|\{\s*-?\d\s*\}))?"
 _UPRIGHT = rf"\\(?:text|textrm|mathrm|mbox)\s*\{{\s*{_NAME}(?:\^-?\d)?(?:\s*/\s*{_NAME}(?:\^\d)?)?\s*\}}{_POWER}"
-_NUMBER = r"(?<![\w^.])(?<![_^]\{)\d*\.?\d+(?:\s*\\(?:times|cdot)\s*10\^(?:\d|\{-?\d+\}))?"
+_NUMBER = r"(?<![\w^.])(?<![_^]\{)(?:\d+(?:\.\d+)?|\.\d+)(?:\s*\\(?:times|cdot)\s*10\^(?:\d|\{-?\d+\}))?"
 _FRACTION = r"\\[dt]?frac\s*(?:\d\d|\{[\d.\s]+\}\s*\{[\d.\s]+\})"
 _MEASURE = re.compile(
     rf"(?P<number>{_FRACTION}|{_NUMBER})\s*(?P<unit>{_UPRIGHT}(?:\s*/\s*{_UPRIGHT})?)"

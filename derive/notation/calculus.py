@@ -78,6 +78,9 @@ def read_limits(reader: Reader) -> dict[str, Term]:
 def _integral(reader: Reader, first: Token) -> Term:
     if reader.at("_") and reader.marker("R"):
         limits = {"_": node("neg", INFINITY), "^": INFINITY}
+    elif "".join(reader.peek(at).value for at in range(6)) in ("_{R_+}", "_{R^+}"):
+        reader.index += 6
+        limits = {"_": ZERO, "^": INFINITY}
     elif reader.at("_") and reader.at("{", offset=1) and reader.at("[", offset=2):
         reader.index += 2
         interval = sets.read(reader)

@@ -9,13 +9,14 @@ from derive.notation import bars, differentials, evaluation
 from derive.notation.forms import node
 from derive.notation.tokens import Token
 from derive.terms import Term
-from derive.terms.build import ZERO
+from derive.terms.build import TWO, ZERO, sym
 from derive.terms.substitution import fresh, substitute
 
 if TYPE_CHECKING:
     from derive.notation.expressions import Reader
 
 _MAX_ORDER = 6
+_SIGMA = sym(r"\sigma")
 
 
 def fixed_order(reader: Reader, order: Term, first: Token) -> int:
@@ -72,6 +73,9 @@ def fraction_derivative(reader: Reader) -> Term | None:
         letter = differentials.letter_after_d(reader, numbered=True)
         letters += [letter] * _order(reader, first)
     reader.expect("}", opener)
+    if order == 1 and letters == [_SIGMA] * 2:
+        # The derivative in a variance, by the chain rule.
+        return node("div", _derivative(reader, body, [_SIGMA], first), node("mul", TWO, _SIGMA))
     if len(letters) != order:
         raise reader.error("the orders above and below this derivative differ", first)
     return _derivative(reader, body, letters, first)

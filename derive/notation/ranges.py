@@ -210,6 +210,7 @@ def _common_count(reader: Reader, letter: Term, inside: Term, first: Token) -> T
     count = sym(reader.vocabulary.count if letter.data != reader.vocabulary.count else "N")
     message = f"{letter.data} was taken to run from 1 to {count.data}; write the limits if it does not"
     is_index = letter.data in subscript_letters(inside) or is_only_a_label(letter, inside)
+    is_index |= reader.vocabulary.lenient and letter.data == "i" and inside.free == {"i"}
     if not (is_index and reader.guess("range", first, True, message)):
         raise reader.error(f"cannot tell which values {letter.data} takes; write its limits", first)
     return count

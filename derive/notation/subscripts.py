@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from derive.notation.forms import DOTS
@@ -33,7 +34,7 @@ def label(reader: Reader, name: str) -> str | None:
         found = values[0]
     elif written in ("new", "old", "opt", "out", "avg", "tot", "err", "eff", "emp"):
         found = word_name(written)
-    elif {*values} - {","} <= _LABEL_CAPITALS and values != [","] and not reader.context.bound.intersection(values):
+    elif _are_initials(values) and not reader.context.bound.intersection(values):
         found = "".join(values).replace(",", "")
     elif reader.at("(", offset=end + 1 - reader.index) and _names_random_variables(reader, inside):
         found = "".join(values)
@@ -41,6 +42,14 @@ def label(reader: Reader, name: str) -> str | None:
         return None
     reader.index = end + 1
     return found
+
+
+def _are_initials(values: list[str]) -> bool:
+    """As in σ_X, D_{TV} and θ_{MLE}. The capitals from I to N, and T, may be indices."""
+    if {*values} - {","} <= _LABEL_CAPITALS:
+        return values != [","]
+    is_spelled = all(len(value) == 1 for value in values)
+    return is_spelled and bool(re.fullmatch(r"KL|ML|(?![I-NT]+$)[A-Z]{2,5}", "".join(values)))
 
 
 def _names_random_variables(reader: Reader, inside: list[Token]) -> bool:

@@ -76,9 +76,23 @@ CHECKED = {
         "U +",
         "U -",
     ),
+    "a posterior up to a factor": (
+        r"\[ p(\mu \mid x) \propto \frac{\mu^x e^{-\mu}}{x!} \mu^{a-1} e^{-b\mu} \propto \mu^{x+a-1} e^{-(b+1)\mu} \]",
+        "b+1",
+        "b-1",
+    ),
+    "a derivative in the variance": (
+        r"\[ \frac{\partial}{\partial \sigma^2} \left(\frac{c}{\sigma^2}\right) = -\frac{c}{\sigma^4} \]",
+        "^4",
+        "^3",
+    ),
+    "initials with a subscript": (r"\[ \frac{SSE_1 + SSE_2}{SSE_1} = 1 + \frac{SSE_2}{SSE_1} \]", "1 +", "1 -"),
 }
 
 QUIET = {
+    "a likelihood up to a factor": r"\[ f(k \mid \theta) = \binom{9}{k} \theta^k \propto \theta^k \]",
+    "a density of two parameters up to a factor": r"\[ p(\mu, \tau) = 3 \mu^2 e^{-\tau} \propto \mu e^{-\tau} \]",
+    "a series with no limits": r"\[ \sum_i \frac{1}{2^i} = 1 \] \[ \sum_i \frac{1}{i^2} = \frac{\pi^2}{6} \]",
     "a change of units": r"\[ \frac{1}{4}\text{hr} = 15\text{min} = 0.25 \]",
     "mixed units": r"\[ 1\text{km} + 200\text{m} = 1200\text{m} \]",
     "a number for a condition": r"\[ E(Z|1) = 4, \quad E(Z|2) = 1 + E(Z) \]",
@@ -167,6 +181,7 @@ def test_objectives_with_the_same_optimiser(check, text):
         (r"\[ a = f(b). c = 2d \]", "a.tex", ["a = f(b)", "c = 2d"]),
         (r"\[ \text{则} a = b \] \[ i.e. c = d \]", "a.tex", ["a = b", "c = d"]),
         ("$`a = b\n= c`$", "a.md", ["a = b", "b = c"]),
+        (r"\[ P_{Y|X}(y|x) = \sum_i \frac1i \]", "a.tex", [r"P_{Y|X}(y|x) = \sum_i \frac1i"]),
         (r"\[ K(p(y|x) || q(y|x)) = H(Y | g(X)) \]", "a.tex", ["K(p(y|x) || q(y|x)) = H(Y | g(X))"]),
     ],
 )

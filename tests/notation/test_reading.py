@@ -202,6 +202,7 @@ def test_probability_and_givens(written, meant):
     \Upphi \cdot \qty(\upmu + 1) + \frac{\dif}{\dif s} s^2 ≡ \Phi \cdot (\mu + 1) + \frac{d}{ds} s^2
     O[n^2 + 1] ≡ O(n^2 + 1)
     (\nabla g(u))^T (v - u) ≡ \langle \nabla g(u), v - u \rangle
+    \int_{\mathbb{R}_+} e^{-s}\,ds ≡ \int_0^\infty e^{-s}\,ds
     (at)' ≡ \frac{d}{dt}(at)
     \frac{d^{}}{dt^{}} t^2 ≡ \frac{d}{dt} t^2
     \dint_0^1 x\,dx + \dsum_{k=1}^n k ≡ \int_0^1 x\,dx + \sum_{k=1}^n k
@@ -219,7 +220,9 @@ def test_the_notation_of_homework(written, meant):
     assert lower(read(written)) is lower(read(meant))
 
 
-@pytest.mark.parametrize("text", [r"f_{X_1,X_2}(a, b)", r"M_{X+Y}(t)", r"f_{R,\Theta}(r, t)", r"F_{X^2}(t)"])
+@pytest.mark.parametrize(
+    "text", [r"f_{X_1,X_2}(a, b)", r"M_{X+Y}(t)", r"f_{R,\Theta}(r, t)", r"F_{X^2}(t)", "D_{TV}(p, q)"]
+)
 def test_a_subscript_of_random_variables_is_part_of_the_name(text):
     term = read(text)
     assert term.op == "call"
