@@ -22,7 +22,7 @@ from collections import Counter
 from pathlib import Path
 
 from derive.document import Checker, DocumentError, Settings, find_steps, read_outline
-from derive.judge import Claim, Status, Verdict
+from derive.judge import Claim, Judge, Status, Verdict
 from derive.notation import ReadError, Vocabulary, latex, mathml, plain, read, read_chain, read_claim
 from derive.terms import Term
 
@@ -55,8 +55,9 @@ class PartialReadingError(Exception):
     pass
 
 
-class ErraticJudge:
+class ErraticJudge(Judge):
     def __init__(self, chance: random.Random) -> None:
+        super().__init__(jobs=1, cache=False)
         self.chance = chance
 
     def decide(self, claim: Claim) -> Verdict:

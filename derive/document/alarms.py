@@ -16,19 +16,29 @@ from derive.document.remarks import informed
 from derive.document.results import HOLDING, Result
 from derive.document.steps import ARROWS, Remark, Role, Step
 from derive.document.suspect import DoubtError, ExplainedError, Suspect
-from derive.judge import Judge, Status, Task
+from derive.judge import Allowance, Judge, Status, Task
 from derive.notation import plain
 from derive.terms import Term
 from derive.terms.build import apply, neg
 from derive.terms.randomness import AVERAGES
 
+_TIMEOUTS_TO_WEIGH = 3
 _SMALLEST_IDENTITY = 8
 _CLOSED = frozenset({"sum", "integral", "derivative", "limit"})
 
 
 def weigh(judge: Judge, result: Result, question: Question) -> Result:
     """The result with a counterexample that can be believed, or `unknown` with what is missing."""
-    suspect = Suspect(judge, question)
+    # A question that was never asked might have explained the counterexample.
+    allowance = Allowance(0 if judge.allowance.is_spent else _TIMEOUTS_TO_WEIGH * judge.timeout)
+    with judge.charging(allowance):
+        weighed = _weighed(Suspect(judge, question), result)
+    if allowance.is_spent and weighed.status is Status.REFUTED:
+        return result.undecided("it has a counterexample, but there was no time to try that against the context")
+    return weighed
+
+
+def _weighed(suspect: Suspect, result: Result) -> Result:
     try:
         excuses.rule_out_other_meanings(suspect)
         suspect, convincing = _with_a_sign_of_a_slip(suspect)

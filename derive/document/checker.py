@@ -20,7 +20,7 @@ from derive.document.rescues import by_convention
 from derive.document.results import CHECKED, HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, Assumption, Role, Step
-from derive.judge import Judge, Status, Task
+from derive.judge import Allowance, Judge, Status, Task
 from derive.terms import Term
 from derive.terms.build import all_of
 from derive.terms.lowering import lower
@@ -40,10 +40,11 @@ class Checker:
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
         self._alone: dict[Step, Result] = {}
+        self._allowances: dict[Step, Allowance] = {}
         self._locks: dict[Step, threading.Lock] = {}
 
     def result(self, step: Step) -> Result:
-        return _guarded(self._in_its_chain, step)
+        return self._guarded(self._in_its_chain, step)
 
     def _in_its_chain(self, step: Step) -> Result:
         result = self.alone(step)
@@ -67,8 +68,20 @@ class Checker:
         """From the hypotheses and definitions in scope, whatever became of other steps."""
         with self._locks.setdefault(step, threading.Lock()):
             if step not in self._alone:
-                self._alone[step] = _guarded(self._decide, step)
+                self._alone[step] = self._guarded(self._decide, step)
             return self._alone[step]
+
+    def _guarded(self, check: Callable[[Step], Result], step: Step) -> Result:
+        """Within the step's time. A fault of derive's own in one step must not cost the user the rest of the file."""
+        try:
+            with self._judge.charging(self._allowances.setdefault(step, Allowance(self._judge.timeout))):
+                return check(step)
+        except CancelledError:
+            raise
+        except Exception as error:
+            if os.environ.get("DERIVE_DEBUG"):
+                raise
+            return Result(step, Status.UNKNOWN, reason=f"internal error ({type(error).__name__}: {error})")
 
     def _decide(self, step: Step) -> Result:
         statement = step.statement
@@ -248,7 +261,8 @@ class Checker:
             return False
         bridge = Term(relations.pop() if relations else "eq", (left, right))
         hypotheses = list(dict.fromkeys((*first.hypotheses, *second.hypotheses)))
-        return try_to_prove(self._judge, first, bridge, hypotheses).status in HOLDING
+        shown = try_to_prove(self._judge, first, bridge, hypotheses)
+        return shown.status in HOLDING and not any(each.op == "shape" for each in shown.guessed)
 
     def _inherit(self, result: Result) -> Result:
         """A value that the text worked out is as good as the steps that led to it."""
@@ -265,18 +279,6 @@ class Checker:
                     result, status=Status.CONDITIONAL, guessed=guessed, convention=result.convention or shown.convention
                 )
         return replace(result, rests_on=tuple(dict.fromkeys(rests_on)))
-
-
-def _guarded(check: Callable[[Step], Result], step: Step) -> Result:
-    """A fault of derive's own in one step must not cost the user the rest of the file."""
-    try:
-        return check(step)
-    except CancelledError:
-        raise
-    except Exception as error:
-        if os.environ.get("DERIVE_DEBUG"):
-            raise
-        return Result(step, Status.UNKNOWN, reason=f"internal error ({type(error).__name__}: {error})")
 
 
 def _repeated(step: Step, statement: Term) -> Assumption | None:

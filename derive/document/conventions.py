@@ -128,7 +128,9 @@ def _counted(statement: Term) -> set[str]:
 
 def signs_and_integers(statement: Term, given: Sequence[Term], settled: Collection[str]) -> list[Term]:
     """Letters are positive, and counts are whole, unless the text says otherwise."""
-    unsigned = _random_names(statement, given) | _vector_names(statement, *given)
+    memberships = (node for term in (statement, *given) for node in term.walk() if node.op == "in")
+    sets = {node.args[1].data for node in memberships if node.args[1].op == "sym"}
+    unsigned = _random_names(statement, given) | _vector_names(statement, *given) | sets
     counted = _counted(statement)
     stated = {lower(formula) for formula in given}
     stated |= {

@@ -22,7 +22,8 @@ def climb(judge: Judge, questions: list[Question]) -> Result:
     rungs = [
         rung for each in questions for rung in (each, each.with_conventions(random=False), each.with_conventions())
     ]
-    if best.status is Status.REFUTED and (verdict := fullest.ask(judge, effort=SHORT)).status is Status.REFUTED:
+    looks_false = best.status is Status.REFUTED or (best.verdict is not None and best.verdict.cause is Cause.SUSPECT)
+    if looks_false and (verdict := fullest.ask(judge, effort=SHORT)).status is Status.REFUTED:
         best, rungs = result_of(fullest, verdict), []
     for rung in (each for each in dict.fromkeys(rungs) if each != barest):
         if _was_slow(best.verdict) and rung != fullest:

@@ -7,12 +7,14 @@ import math
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from dataclasses import replace
 from queue import LifoQueue
 from typing import Self, TypeVar
 
+from derive.judge.allowance import Allowance
 from derive.judge.cache import Cache, cache_directory
 from derive.judge.claim import Claim
 from derive.judge.finding import Finding, verdict_of
@@ -45,12 +47,26 @@ class Judge:
         self._asked: dict[Claim, Future[Verdict]] = {}
         self._lock = threading.Lock()
         self._interrupted = False
+        self._thread = threading.local()
         self._finalizer = weakref.finalize(self, _release, self._workers, self._cache)
 
     def warm_up(self, jobs: int = 1) -> None:
         """Start workers now, so that they load while the caller reads its input."""
         for worker in self._workers[:jobs]:
             worker.start()
+
+    @contextmanager
+    def charging(self, allowance: Allowance) -> Iterator[None]:
+        """Within this, the questions of this thread share the allowance. Once it is spent, they are not tried."""
+        outer, self._thread.allowance = self.allowance, allowance
+        try:
+            yield
+        finally:
+            self._thread.allowance = outer
+
+    @property
+    def allowance(self) -> Allowance:
+        return getattr(self._thread, "allowance", None) or Allowance(math.inf)
 
     def decide(self, claim: Claim) -> Verdict:
         """The verdict. This judge decides equal claims once."""
@@ -63,6 +79,9 @@ class Judge:
             except BaseException as error:
                 del self._asked[claim]
                 own.set_exception(error)
+            if own.result().cause is Cause.TIME and self.allowance.is_spent:
+                # Another step may have the time that this one lacked.
+                del self._asked[claim]
         return future.result()
 
     def decide_afresh(self, claim: Claim, timeout: float) -> Verdict:
@@ -129,10 +148,14 @@ class Judge:
         return finding
 
     def _ask(self, request: dict[str, object], timeout: float) -> Finding:
+        allowance, too_slow = self.allowance, f"no proof or counterexample was found in {timeout:g} s"
+        if allowance.is_spent:
+            return Finding(Status.UNKNOWN, Cause.TIME, too_slow)
         worker = self._idle.get()
         try:
             self._stop_if_interrupted()
-            reply = worker.ask(request, timeout)
+            reply = worker.ask(request, allowance.limit(timeout))
+            allowance.seconds -= reply.seconds
             self._stop_if_interrupted()
             if reply.ending is Ending.TIMED_OUT:
                 worker.start()
@@ -145,7 +168,7 @@ class Judge:
             return finding.cut_short(Cause.INTERNAL, "a worker could not start; set DERIVE_DEBUG=1 to see why")
         if reply.ending is Ending.DIED:
             return finding.cut_short(Cause.LIMIT, "the worker stopped, probably on a number too large for its memory")
-        return finding.cut_short(Cause.TIME, f"no proof or counterexample was found in {timeout:g} s")
+        return finding.cut_short(Cause.TIME, too_slow)
 
     def _stop_if_interrupted(self) -> None:
         if self._interrupted:

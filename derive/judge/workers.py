@@ -34,6 +34,7 @@ class Reply:
 
     finding: dict[str, Any] | None
     ending: Ending
+    seconds: float = 0.0
 
 
 class Worker:
@@ -76,15 +77,15 @@ class Worker:
             if pipe is not None:
                 pipe.write(json.dumps({**request, "timeout": timeout}).encode() + b"\n")
                 pipe.flush()
-            deadline = time.monotonic() + timeout
+            start = time.monotonic()
             while True:
-                message = self._receive(deadline)
+                message = self._receive(start + timeout)
                 finding = message["finding"] or finding
                 if message["last"]:
-                    return Reply(finding, Ending.FINISHED)
+                    return Reply(finding, Ending.FINISHED, time.monotonic() - start)
         except Empty:
             self.stop()
-            return Reply(finding, Ending.TIMED_OUT if self._ready else Ending.NEVER_STARTED)
+            return Reply(finding, Ending.TIMED_OUT if self._ready else Ending.NEVER_STARTED, timeout)
         except (EOFError, OSError, ValueError):
             self.stop()
             return Reply(finding, Ending.DIED if self._ready else Ending.NEVER_STARTED)

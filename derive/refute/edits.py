@@ -69,7 +69,7 @@ def sites(term: Term, put: Callable[[Term], Term] = lambda whole: whole, depth: 
             return put(with_arg(term, position, new))
 
         arg = term.args[position]
-        if arg.op not in RELATIONS and arg.op not in CONNECTIVES:
+        if arg.op not in (*RELATIONS, *CONNECTIVES, "in"):
             yield Site(arg, term, position, put_here, depth)
         yield from sites(arg, put_here, depth + (arg.op != "neg"))
 

@@ -1,6 +1,8 @@
 import pytest
 
-from derive.judge import Status
+from derive.document.alarms import weigh
+from derive.document.proving import try_to_prove
+from derive.judge import Allowance, Status
 
 RIGHT_IN_CONTEXT = {
     "a range after other words": r"Let $r > 0$. It holds for all votes in $m$ groups and all $d \le r \le 1$.",
@@ -170,3 +172,11 @@ def test_a_slip_is_found_at_the_last_sign(check, text):
     *before, last = check(text)
     assert last.status is Status.REFUTED, last.reason
     assert Status.REFUTED not in [result.status for result in before]
+
+
+def test_no_alarm_is_raised_once_the_time_for_a_step_is_spent(steps_of, judge):
+    (step,) = steps_of(r"\[ (c + d)^2 = c^2 + d^2 \]")
+    found = try_to_prove(judge, step, step.statement, [])
+    assert weigh(judge, found, found.question).status is Status.REFUTED
+    with judge.charging(Allowance(0)):
+        assert weigh(judge, found, found.question).status is Status.UNKNOWN

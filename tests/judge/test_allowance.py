@@ -1,0 +1,16 @@
+from derive.judge import Allowance, Cause, Claim, Status
+from derive.notation import read
+
+
+def test_a_question_is_charged_to_the_allowance(judge):
+    allowance = Allowance(100)
+    with judge.charging(allowance):
+        assert judge.decide(Claim(read("(a + 17)^2 >= 68a"))).status is Status.PROVED
+    assert 0 < allowance.seconds < 100
+
+
+def test_a_question_that_was_not_tried_can_be_asked_again(judge):
+    claim = Claim(read("(a + 19)^2 >= 76a"))
+    with judge.charging(Allowance(0)):
+        assert judge.decide(claim).cause is Cause.TIME
+    assert judge.decide(claim).status is Status.PROVED
