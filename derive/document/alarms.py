@@ -124,6 +124,8 @@ def _weigh_equation(suspect: Suspect) -> bool:
         return False
     if not is_balanced(statement) or may_be_normalised(statement):
         raise suspect.missing_context()
+    if any(node.op == "derivative" and "call" in node.ops for node in statement.walk()):
+        raise DoubtError("it may be a differential equation that its function satisfies")
     if name := replaced_name(left, right):
         raise DoubtError(f"it may put in a value of {plain(name)}")
     written = step.left.term or left

@@ -17,6 +17,7 @@ from derive.document.proving import try_to_prove
 from derive.document.questions import Question, question_of, states_a_value
 from derive.document.remarks import with_earlier_values, with_help_of_remarks
 from derive.document.rescues import by_convention
+from derive.document.restating import as_a_chain, is_being_worked_out
 from derive.document.results import CHECKED, HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, Assumption, Role, Step
@@ -48,6 +49,8 @@ class Checker:
 
     def _in_its_chain(self, step: Step) -> Result:
         result = self.alone(step)
+        if result.status not in CHECKED and not step.waived:
+            result = self._from_its_repeated_side(step) or result
         if result.status in (Status.UNKNOWN, Status.TESTED) and step.statement and not step.waived:
             result = self._from_earlier_steps(result) or result
         if result.status is Status.REFUTED or result.suspect:
@@ -112,6 +115,18 @@ class Checker:
         if result.status is Status.UNKNOWN:
             result = self._by_its_right_sides(step, statement) or result
         return result
+
+    def _from_its_repeated_side(self, step: Step) -> Result | None:
+        link, source = as_a_chain(step), step.follows
+        if link is None or source is None or source.statement is None:
+            return None
+        result = self._decide(link)
+        if result.status not in CHECKED or (result.status is Status.REFUTED and not is_being_worked_out(link)):
+            return None
+        # A false row is reported whatever became of the row before, but a true one is only as good as that.
+        support = tuple(source.chain) if result.status in HOLDING else ()
+        row = Assumption(source.statement, source.place, source.written, support=support)
+        return replace(result, step=step, used=(*result.used, row))
 
     def _by_its_right_sides(self, step: Step, statement: Term) -> Result | None:
         """In `L = a => L = b`, the arrow only says that a = b."""

@@ -26,6 +26,7 @@ _WORD = re.compile(
     r"|(?<![A-Z])(?:MS[ER]|SS[ERT]|[RET]SS|Bias)(?![A-Za-z])"
 )
 _SHOWS_NAMES = re.compile(r"\(|[DV]\W*[A-Z\\]")
+_SIGNATURE = re.compile(r"(\\?[A-Za-z]+) ?\((?:\\?[A-Za-z]+[,;]? ?)+\)")
 _CASE = re.compile(r"case ?(?:\d+|[ivx]+|[a-c])?[ :,()-]*(?:if|when)?")
 _STAYS_IN_A_GOAL = re.compile(r",? ?(?:then|we have|it holds|one has)\b")
 
@@ -93,6 +94,8 @@ def clauses_of(
     for mention, dependents in zip(sentence.mentions, dependents_at_each(formulas, vocabulary), strict=True):
         own = replace(vocabulary, dependents=dependents, several_laws=False)
         written = list(_read_members(mention.formula, own, signatures))
+        if mention.formula.signs and (head := _SIGNATURE.fullmatch(written[0].text)):
+            signatures = {**signatures, head[1]: head[0]}
         members = written if "d" in known.letters else with_differentials(mention.formula, written, own)
         clauses.append(Clause(mention, [_noting(member, guessed) for member in members], own))
         if members is not written and not members[0].problem:

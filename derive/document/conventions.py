@@ -1,4 +1,4 @@
-"""What authors leave unsaid. A convention may make a step `conditional`; a hunch only holds back an alarm."""
+"""What authors leave unsaid. A convention is supposed in every search; a hunch is tried on a step that fails."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -59,7 +59,10 @@ def randomness(terms: Sequence[Term], given: Sequence[Term], alone: Collection[s
         for name, letter in letters.items()
         if _looks_random(letter) and (name not in outside or letter.data in "XYZ")
     }
-    random = declared | ({*alone, *averaged_alone(terms), *by_looks} - limits)
+    # The x of E[1{X <= x}] = F(x) is a number here, even if it was averaged elsewhere.
+    unaccompanied = {name for body in bodies if not body & (by_looks | declared) for name in body}
+    numbers = {name for name in outside if name.islower()} - unaccompanied
+    random = declared | ({*alone, *averaged_alone(terms), *by_looks} - limits - (numbers - by_looks))
     random |= {name for body in bodies if not body & random for name in body - _CONSTANTS - limits}
     unsure = {name for body in bodies if not body & random and len(body) > 1 for name in body}
     return [

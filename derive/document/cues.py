@@ -25,7 +25,7 @@ class Cue(Enum):
 
 _PHRASES = {
     Cue.LET: r"let(?! us|'s)|letting|suppos\w+|assum(?:e|es|ing)|defin(?:e|es|ing)|defined (?:as|by|to be)|denot\w+|"
-    r"put|fix|call|we are given|we're given|seien?|soit",
+    r"(?:function|density) (?:is )?given by|put|fix|call|we are given|we're given|seien?|soit",
     Cue.SOLVE: r"solv(?:e|es|ing)(?! for| this| the| it)|(?:solutions?|roots?) (?:of|to)|equation(?! reference| "
     r"\(?\d)|such that|st|"
     r"subject to|satisf\w+|constraints?|conditions?|requir\w+|equat(?:e|ing)|to zero|events?|hypothes[ie]s|"

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from derive.document.congruence import range_of
 from derive.document.shorthand import UNKNOWN_RANGE
 from derive.document.steps import Rewriting, Step
 from derive.notation import plain
 from derive.terms import Term
-from derive.terms.build import apply, eq, integer
+from derive.terms.build import eq
 from derive.terms.randomness import AVERAGES, exposed, looks_random
 from derive.terms.substitution import substitute
 
@@ -30,13 +31,14 @@ def termwise(step: Step, statement: Term) -> Iterator[Rewriting]:
     value = next(elements, letter)
     if letter.data in statement.free:
         return
+    ranges = tuple(each for each in range_of(total) if not any(map(UNKNOWN_RANGE.match, each.free)))
     for law in _laws(variable, value, discrete=total.op == "sum"):
         if law in body.walk() or step.unfold(law, stated=True) is not law:
             weighted = Term("mul", (substitute(mean.args[0], {variable: value}, tidy=False), law))
             sides = (_with_core(side, weighted if mean in side.walk() else body) for side in statement.args)
             kind = "density" if total.op == "integral" else "mass function"
             words = f"{plain(substitute(law, {value: letter}))} is the {kind} of {plain(variable)}"
-            yield Rewriting(eq(*sides), _ranges(total), f"{words}, and the {total.op} leaves out nothing")
+            yield Rewriting(eq(*sides), ranges, f"{words}, and the {total.op} leaves out nothing", letter.free)
 
 
 def _mean_and_total(left: Term, right: Term) -> tuple[Term, Term, Term] | None:
@@ -72,11 +74,3 @@ def _spellings(variable: Term) -> list[str]:
 def _laws(variable: Term, value: Term, *, discrete: bool) -> list[Term]:
     masses = [Term("P", (eq(variable, value),))] if discrete else []
     return [*masses, *(Term("call", (value,), name) for name in _spellings(variable))]
-
-
-def _ranges(total: Term) -> tuple[Term, ...]:
-    letter, _, low, high = total.args
-    op, whole = ("le", (integer(letter),)) if total.op == "sum" else ("lt", ())
-    bounds = (apply(op, low, letter), apply(op, letter, high))
-    written = (each for each in bounds if "infinity" not in each.ops and not any(map(UNKNOWN_RANGE.match, each.free)))
-    return (*whole, *written)

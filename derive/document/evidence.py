@@ -11,8 +11,8 @@ from derive.terms.term import head_name
 
 _SWAPPED = {"le": "ge", "lt": "ge", "ge": "le", "gt": "le", "lesssim": "ge"}
 _APPLIED = re.compile(
-    r"(?<![A-Za-z\\_^])(?P<name>\\[A-Za-z]+|[A-Za-z])(?:_(?:\w|\{[^{}]*\}))? ?(?:\\left)?[(\[] ?(?:\d+|\\?[A-Za-z]+) ?"
-    r"(?:\\right)?[)\]]"
+    r"(?<![A-Za-z\\_^])(?P<name>\\[A-Za-z]+|[A-Za-z])(?:[_^](?:\w|\{[^{}]*\}))? ?"
+    r"(?:\\left)?[(\[] ?(?P<inside>\d+|\\?[A-Za-z]+) ?(?:\\right)?[)\]]"
 )
 _WEAKER = {"lt": "le", "gt": "ge"}
 
@@ -76,7 +76,7 @@ def is_near_miss(statement: Term, repair: Term) -> bool:
 def _cancels_a_name(statement: Term, repair: Term) -> bool:
     """Dividing by a letter of one side alone supposes that it is 1, which is a fact and not a slip."""
     left, right = statement.args[0], statement.args[-1]
-    added = _symbols(repair) - _symbols(statement)
+    added = symbols_of(repair) - symbols_of(statement)
     return any(("sym", name) in added for name in left.free ^ right.free)
 
 
@@ -108,25 +108,26 @@ def has_a_ratio_of_increments(statement: Term) -> bool:
 
 
 def may_be_applied(text: str, statement: Term) -> str | None:
-    """A name that was read as a factor, though a bracket around one symbol follows it wherever it stands."""
-    factors = {
-        arg.data for node in statement.walk() if node.op == "mul" for arg in node.args if arg.op in ("sym", "at")
-    }
-    for name in dict.fromkeys(match["name"] for match in _APPLIED.finditer(text)):
+    """A name that was read as a factor, though a bracket around one letter, or always around one number, follows it."""
+    products = (node for node in statement.walk() if node.op == "mul")
+    bases = (arg.args[0] if arg.op == "pow" else arg for node in products for arg in node.args)
+    factors = {base.data.partition("_")[0] for base in bases if base.op in ("sym", "at")}
+    for match in _APPLIED.finditer(text):
+        name = match["name"]
         bare = re.search(rf"(?<![A-Za-z\\]){re.escape(name)}(?![A-Za-z])", _APPLIED.sub(" ", text))
-        if not bare and any(each.partition("_")[0] == name for each in factors):
+        if name in factors and not (bare and match["inside"].isdigit()) and f"{name}()" not in statement.free:
             return name
     return None
 
 
 def differ_in_one_symbol(one: Term, other: Term) -> bool:
     """In whatever order the symbols stand."""
-    ours, theirs = _symbols(one), _symbols(other)
+    ours, theirs = symbols_of(one), symbols_of(other)
     return (ours - theirs).total() == (theirs - ours).total() == 1
 
 
-def _symbols(term: Term) -> Counter[object]:
-    return sum(map(_symbols, term.args), Counter[object]([(term.op, term.data)]))
+def symbols_of(term: Term) -> Counter[object]:
+    return sum(map(symbols_of, term.args), Counter[object]([(term.op, term.data)]))
 
 
 def with_sides_swapped(inequality: Term) -> Term:

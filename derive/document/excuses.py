@@ -13,7 +13,7 @@ from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
 from derive.document.results import HOLDING
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.document.steps import ARROWS, Assumption, Remark, Role
+from derive.document.steps import ARROWS, Remark, Role
 from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
@@ -25,7 +25,6 @@ _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", 
 _BEYOND_LETTERS = AVERAGES | {"integral", "limit", "derivative", "call"}
 _UNIT = re.compile(r"\\mathrm\{[a-z]{2,7}\}")
 _MOST_TRIALS = 8
-_NEXT_ROW, _LONG_FORMULA = 500, 15
 _FRESH = 2_500
 """Characters for which a value that the text gave in passing is trusted to be still the one meant."""
 
@@ -82,18 +81,9 @@ def rule_out_stale_values(suspect: Suspect) -> None:
         derived = (
             step.cue is Cue.CONCLUSION and each.pattern.is_name and bool(each.pattern.value.ops & {"sum", "integral"})
         )
-        if restates and not ((each.explicit or derived or _repeats_its_left_side(suspect, each)) and suspect.names):
+        if restates and not ((each.explicit or derived) and suspect.names):
             raise ExplainedError(f"it gives another value than {each}")
     _rule_out_values_against_hypotheses(suspect)
-
-
-def _repeats_its_left_side(suspect: Suspect, value: Assumption) -> bool:
-    """Rows such as F(w) = a, F(w) = b are a chain if b is a long formula that all but equals a."""
-    step, (left, right) = suspect.step, suspect.statement.args
-    is_next = value.place is not None and step.place.offset - value.place.offset < _NEXT_ROW and not step.in_one_case
-    is_a_root = step.left.term is not None and step.left.term.op in ("sym", "at") and "sqrt" in suspect.statement.ops
-    is_long = left.free == right.free and min(left.size, right.size) >= _LONG_FORMULA
-    return is_next and is_long and not is_a_root and suspect.is_near_miss
 
 
 def _rule_out_values_against_hypotheses(suspect: Suspect) -> None:
@@ -123,10 +113,14 @@ def narrow(suspect: Suspect) -> None:
         suspect.question = suspect.question.guessing(*inside)
         if not suspect.fails_as(statement):
             raise ExplainedError("it fails only in a degenerate case")
+    links = (link for each in question.used for step in each.support for link in step.chain)
+    if statement.op == "eq" and any(link.relation == "approx" for link in links):
+        # The step may use the rounded value at which that chain arrived.
+        statement = Term("approx", statement.args)
     if (close := rounding.within_carried_error(statement)) and not suspect.fails_as(close):
         raise ExplainedError("the sides differ by no more than rounding could explain")
-    weaker = weakened(statement)
-    if weaker is not statement and suspect.names and not suspect.complete and not suspect.fails_as(weaker):
+    weaker = weakened(suspect.statement)
+    if weaker is not suspect.statement and suspect.names and not suspect.complete and not suspect.fails_as(weaker):
         raise ExplainedError("it fails only where the two sides are equal")
 
 

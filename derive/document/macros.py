@@ -76,7 +76,9 @@ class Macros:
             if name in self.table:
                 replacement, position = self._use(name, text, match, depth)
             elif (end := self._learn(name[1:], text.string, position)) is not None:
-                replacement, position = EMPTY, end
+                # In `$\newcommand...$`, as notebooks have it, the dollars must not close up.
+                is_enclosed = text.string[match.start() - 1 : match.start()] == "$"
+                replacement, position = Text.at("{}", text.origins[match.start()]) if is_enclosed else EMPTY, end
             else:
                 continue
             parts += [text[done : match.start()], replacement]

@@ -33,6 +33,8 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         result = rescues.in_one_dimension(judge, questions[-1]) or result
     if result.status in (Status.UNKNOWN, Status.TESTED):
         result = rescues.by_algebra_alone(judge, questions[0]) or result
+    if result.status is Status.REFUTED:
+        result = rescues.by_usual_relations(judge, questions[-1]) or result
     if result.status not in SHOWN and "P" in statement.ops:
         result = rescues.by_the_kind_of_law(judge, questions[0]) or result
     if result.status is Status.UNKNOWN and (exchanged := with_expectations_inside(statement)):

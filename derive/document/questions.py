@@ -34,11 +34,13 @@ class Question:
     guessed: tuple[Term, ...] = ()
     flat: bool = False
     """Its vectors were put on the line, so a proof of it only tests the step."""
+    bound: frozenset[str] = frozenset()
+    """Letters that range over a sum or an integral of the step."""
 
     @property
     def settled(self) -> frozenset[str]:
-        """The names of which the givens from outside say everything."""
-        return frozenset().union(*(formula.free for formula in self.step.region.given))
+        """The names about which nothing is to be guessed: the givens from outside, or their ranges, say it all."""
+        return self.bound.union(*(formula.free for formula in self.step.region.given))
 
     def ask(self, judge: Judge, tasks: Task = Task.BOTH, *, repair: bool = False, effort: float = 1.0) -> Verdict:
         region, given = self.step.region, (*self.given, *self.guessed)

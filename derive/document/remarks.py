@@ -17,6 +17,7 @@ from derive.terms import Term
 
 _BEFORE, _AFTER, _MOST_HELPERS = 40, 15, 3
 _INDICES = frozenset("ijkr")
+_PARTS_BEFORE = 4
 _LONGEST_CHAIN = 15
 
 
@@ -61,11 +62,13 @@ def with_help_of_remarks(judge: Judge, result: Result, question: Question) -> Re
 def with_earlier_values(judge: Judge, step: Step, statement: Term) -> Result | None:
     """Part (b) may use the value that part (a) found, though its scope has ended."""
     values: dict[Term, Assumption] = {}
-    for earlier in (each.step for each in remarks_near(step, statement.free) if each.step):
+    for earlier in (each.step for each in _remarks_before(step) if each.step and each.names & statement.free):
         found = _value_from(earlier, step)
         if found and found.pattern and step.unfold(found.pattern.left, stated=True) is found.pattern.left:
             values.setdefault(found.pattern.left, found)
-    question = question_of(step, statement, step.hypotheses, (*values.values(), *step.definitions)).with_conventions()
+    question = question_of(
+        step, statement, step.hypotheses, (*reversed(values.values()), *step.definitions)
+    ).with_conventions()
     borrowed = [each for each in question.used if each in values.values()]
     if not borrowed or (step.position == 0 and statement.args[0] in values):
         return None
@@ -75,6 +78,14 @@ def with_earlier_values(judge: Judge, step: Step, statement: Term) -> Result | N
     question, places = question.thinned(judge), ", ".join(dict.fromkeys(str(each.place) for each in borrowed))
     convention = f"the values at {places} are still meant"
     return Result(step, Status.CONDITIONAL, verdict, None, question.used, question.guessed, convention)
+
+
+def _remarks_before(step: Step) -> Iterator[Remark]:
+    """Nearest first, and beyond the headings above the step."""
+    part, remarks = step.part.before, step.part.remarks[max(step.remarks_before - _BEFORE, 0) : step.remarks_before]
+    for _ in range(_PARTS_BEFORE):
+        part, remarks = (part.before, part.remarks[-_BEFORE:] + remarks) if part else (None, remarks)
+    return reversed(remarks[-2 * _BEFORE :])
 
 
 def _value_from(earlier: Step, step: Step) -> Assumption | None:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from itertools import chain, takewhile
 
+from derive.document import conventions
+from derive.document.congruence import term_by_term
 from derive.document.densities import termwise
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.entropies import as_joint_entropies
@@ -10,6 +12,7 @@ from derive.document.ladder import SHORT, climb, result_of
 from derive.document.law_functions import as_averages, as_derivatives
 from derive.document.laws import kinds_of_law
 from derive.document.orders import LARGE, as_comparison
+from derive.document.partitions import by_total_probability
 from derive.document.questions import Question, question_of, questions_of
 from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
@@ -19,18 +22,23 @@ from derive.judge import Judge, Status, Task
 from derive.terms import Term
 from derive.terms.build import TRUE, conjuncts, sym
 from derive.terms.randomness import AVERAGES
+from derive.terms.substitution import names_in
 
 
 def by_convention(judge: Judge, step: Step, statement: Term) -> Result | None:
     """With the meanings that probability and information theory give to their usual names."""
+    spoken_of = names_in(*(each.formula for each in (*step.hypotheses, *step.definitions)))
     rewritings = chain(
         termwise(step, statement),
         as_averages(statement),
         as_derivatives(statement),
         as_joint_entropies(step, statement),
+        by_total_probability(statement),
+        term_by_term(statement, spoken_of),
     )
     for found in rewritings:
-        questions = [each.supposing(*found.given) for each in questions_of(step, found.statement, step.hypotheses)]
+        asked = questions_of(step, found.statement, step.hypotheses)
+        questions = [replace(each.supposing(*found.given), bound=found.bound) for each in asked]
         result = climb(judge, questions)
         if result.status not in SHOWN and "P" in found.statement.ops:
             result = by_the_kind_of_law(judge, questions[0]) or result
@@ -75,6 +83,16 @@ def by_its_shape(judge: Judge, question: Question) -> Result | None:
             return replace(result_of(rung, verdict), status=Status.TESTED, reason=ONE_DIMENSION, question=None)
         if verdict.status in HOLDING:
             return result_of(rung, verdict)
+    return None
+
+
+def by_usual_relations(judge: Judge, question: Question) -> Result | None:
+    """q is 1 - p, and weights add up to 1."""
+    hunches = conventions.hunches(question.statement, (), question.settled)
+    for relation in (each for each in hunches if each.op == "eq"):
+        rung = question.with_conventions().guessing(relation)
+        if (verdict := rung.ask(judge, Task.PROVE, effort=SHORT / 2)).status in SHOWN:
+            return result_of(rung.thinned(judge), verdict)
     return None
 
 

@@ -7,6 +7,7 @@ from derive.terms.build import add, apply, le, mul, num
 from derive.terms.lowering import lower
 
 _SLACK_OF_AN_ESTIMATE = Fraction(1, 20)
+_SLACK_OF_ARITHMETIC = Fraction(1, 100)
 _SLACK_OF_A_TABLE = Fraction(1, 250)
 """How far Φ moves when its argument is cut to the two decimals of a table."""
 
@@ -60,6 +61,14 @@ def to_printed_digits(statement: Term) -> Term | None:
     return apply("lt", _distance(statement), num(place)) if place else None
 
 
+def _slack_of(approximation: Term) -> Fraction:
+    """Three digits for plain arithmetic promise more than an estimate of a probability or a count does."""
+    value = approximation.args[1]
+    is_precise = value.op == "decimal" and len(value.data.replace(".", "").lstrip("0")) > 2
+    is_plain = not approximation.free and not approximation.ops & {"factorial", "binomial", "sum", "product", "erf"}
+    return _SLACK_OF_ARITHMETIC if is_precise and is_plain else _SLACK_OF_AN_ESTIMATE
+
+
 def within_carried_error(statement: Term) -> Term | None:
     """That the sides differ by no more than the rounding of the decimals inside them could explain."""
     decimals = [node for node in statement.walk() if node.op == "decimal"]
@@ -71,7 +80,7 @@ def within_carried_error(statement: Term) -> Term | None:
         each for each in decimals if each is not statement.args[1] and len(each.data.replace(".", "").lstrip("0")) > 1
     ]
     share = sum((_last_place(each) or 0) / (Fraction(each.data) or 1) for each in inner)
-    share += _SLACK_OF_AN_ESTIMATE if statement.op == "approx" else 0
+    share += _slack_of(statement) if statement.op == "approx" else 0
     summands = statement.args[0].args if statement.args[0].op == "add" else statement.args[:1]
     size = add(*(apply("abs", part) for part in summands))
     place = _printed_place(statement) or Fraction(0)

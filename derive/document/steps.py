@@ -76,12 +76,14 @@ class Rewriting:
     statement: Term
     given: tuple[Term, ...]
     convention: str
+    bound: frozenset[str] = frozenset()
 
 
 @dataclass(eq=False)
 class Part:
     """A problem, a theorem with its proof, or the text under a heading."""
 
+    before: Part | None = None
     remarks: list[Remark] = field(default_factory=list)
     topics: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)

@@ -61,7 +61,7 @@ class Structure:
         if not (is_sub_part or in_the_text) or (
             is_sub_part and all(frame.kind in ("file", "list") for frame in frames)
         ):
-            self.part, self._posed = Part(), {}
+            self.part, self._posed = Part(self.part), {}
         if kind == "statement":
             scope.open("theorem" if is_theorem else "example" if _EXAMPLE.match(heading.title) else "problem")
         else:

@@ -196,6 +196,9 @@ def _over_integers(
         if top is not None and top.op == "sym" and low is ONE and top.data not in reader.context.bound:
             reader.uses[first.start] = (top.data, "count")
         is_tail = low is not None and not low.free & {*reader.context.bound, "i", "j"} and "eq" not in condition.ops
+        starts_at_a_letter = condition.op == "eq" and low is not None and low.op == "sym"
+        if top is None and starts_at_a_letter and not condition.free & reader.context.bound:
+            raise reader.error("this may run over the pairs with equal indices; write its limits", first)
         if high is None and top is None and not (is_tail and len(ranges) == 1):
             high = _common_count(reader, entry.letter, inside, first)
         elif low is None and top is not None and not is_only_a_label(entry.letter, inside):

@@ -100,6 +100,15 @@ RIGHT_IN_CONTEXT = {
     r"E[(\sum_{j=0}^{n-1} Z_j)^2] \]",
     "a letter that is one": r"\[ s = \frac{25/6}{5} = \frac56 h \]",
     "all moments anew": r"First $E[V] = 4$. For the other law $E[V^k] = 1/(k+1)$. So $s = E[V^2] - E[V] = 1/3 - 1/2$.",
+    "a diagonal": r"\[ s = \sum_{i=1}^n \sum_{j=1}^n a_i a_j = \sum_{i=j} a_i^2 + \sum_{i \ne j} a_i a_j \]",
+    "a value that was rounded": r"Here $r = 70000 \cdot 0.00000572 \approx 0.4$. "
+    r"So \[ q = 1 - e^{-r} = 1 - e^{-0.4}. \]",
+    "a differential equation": r"Hence \[ \frac{\partial}{\partial t} g(t, u) = "
+    r"\frac{\partial^2}{\partial u^2} g(t, u). \]",
+    "a function named like a constant": r"Let $s > 0$. So the variance function is $s^2(y) = s^2 y^2$.",
+    "two roots in a row": r"\[ x = \frac{1 + \sqrt5}{2} \] \[ x = \frac{1 - \sqrt5}{2} \]",
+    "two lines in a row": r"\[ y = 2x + 1 \] \[ y = 2x - 1 \]",
+    "values in a row": r"\[ p = 0.3 \] \[ p = 0.9 \]",
     "a normalisation": r"The weights total \[ 1 = \sum_{k=1}^\infty a r^k = \frac{ar}{1-r}. \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",
@@ -157,6 +166,10 @@ SLIPS = {
     "an arrow between two values": r"\[ L = rQ \frac{d}{dr}\frac{1}{1-r} \implies L = rQ \frac{1}{1-r} \]",
     "a left side that is repeated": r"\[ F(w) = \int_1^w (3u^2 - 2u + w^2)\,du \] "
     r"\[ F(w) = (w^3 - 1) - (w^2 - 1) + w^2 (w + 1) \]",
+    "arithmetic in the next row": r"\[ v = 0.7(1 - 1.5)^2 + 0.3(2 - 1.5)^2 \] \[ v = 0.52 \]",
+    "three digits that are off": r"\[ q = 0.1876/0.2281 \approx 0.8424 \]",
+    "a derivative in the same display": r"\begin{align} \ell(t) &= \log t - tx \\ "
+    r"\frac{d\ell}{dt} &= \frac1t + x \end{align}",
     "an index": r"\[ s = \sum_{i=0}^{n} (i+1) = \sum_{i=1}^{n} i \]",
     "a range with no limits": r"\[ \sum_x (2x + 3)\,w(x) = 2\sum_x x\,w(x) - 3\sum_x w(x) \]",
 }

@@ -144,6 +144,13 @@ UNSAID = {
     "a derivative": (r"\[ g = \frac{d}{du} F(u)^2 = 2F(u) f(u) \]", "derivative"),
     "the chain rule": (r"\[ s = I(U; V) + I(U; W \mid V) = I(U; W) + I(U; V | W) \]", "entropy"),
     "conditioning": (r"\[ s = H(U \mid V, W) \le H(U \mid V) \]", "entropy"),
+    "cases": (r"\[ q = P(W) = P(W|A)P(A) + P(W|B)P(B) + P(W|C)P(C) \]", "exactly one"),
+    "terms of a series": (
+        r"\[ s = \sum_{n=k}^\infty P(U = n, V = k) = \sum_{n=k}^\infty P(U = n) P(V = k \mid U = n) \]",
+        "defined",
+    ),
+    "the complement of p": (r"\[ s = np^2 + npq = np \]", "p + q = 1"),
+    "a value under another heading": (r"\section{One} Let $r = 5$. \section{Two} \[ s = 3r = 15 \]", "still meant"),
     "a count": (r"\[ P(N \ge 2) = 1 - P(N = 0) - P(N = 1) \]", r"\mathbb{Z}"),
     "no atoms": (r"\[ P(a < U < b) = P(U < b) - P(U < a) \]", "= 0"),
     "a sum over the support": (r"\[ E[N^2] = \sum_k k^2 P(N = k) \]", "mass function"),
@@ -169,6 +176,10 @@ def test_what_is_unsaid_is_named_as_a_condition(check, text, condition):
         r"\[ s = h(U) \le h(U, V) \]",
         r"\[ s = I(U; V \mid W) \le I(U; V) \]",
         r"\[ m = E[e^{t(aU + b)}] = e^{bt} M_U(t) \]",
+        r"\[ q = P(W) = P(W|A)P(B) + P(W|B)P(A) \]",
+        r"\[ q = P(W) = P(W|A)P(A) + P(W|A)P(A) \]",
+        r"Let $t > 0$. \[ s = \int_{-1}^{1} g(t) |t|\,dt = \int_{-1}^{1} g(t) t\,dt \]",
+        r"\[ s = \int_{0}^{-1} g(t) |t|\,dt = \int_{0}^{-1} g(t) t\,dt \]",
         r"\[ E[UV] = \int_0^1 u V f_U(u)\,du \]",
         r"\[ E[U \mid V] = \int_0^1 u f_U(u)\,du \]",
         r"Let $N \sim \mathrm{Poisson}(2)$. \[ P(N > 3) = 1 - P(N < 3) \]",
@@ -181,3 +192,9 @@ def test_no_unsaid_law_rescues(check, text):
 def test_an_induction_hypothesis_gives_way_to_a_later_value(check):
     text = r"Let $k > 1$, and assume $d_k = d_1 - k$. Therefore \[ d_k = k^2. \] So $(k+1)^2 = k^2 + 2k + 1$."
     assert check(text)[-1].status is Status.PROVED
+
+
+def test_a_row_that_repeats_its_left_side_rests_on_the_row_before(check):
+    first, second = check(r"\[ P(D \mid +) = \frac{0.2}{0.8} \] \[ P(D \mid +) = 0.25 \]")
+    assert first.status is Status.UNKNOWN
+    assert (second.status, second.rests_on) == (Status.PROVED, ("line 1",))

@@ -50,3 +50,8 @@ def test_macros_come_from_the_root_document_and_its_packages(tmp_path, steps_of)
     (tmp_path / "own.sty").write_text(r"\newcommand\two{2}\RequirePackage{own}")
     (tmp_path / "defs.tex").write_text(r"\newcommand\three{3} % \renewcommand\three{4}")
     assert steps_of(r"$\two < \three$", "parts/one.tex")[0].written == "2 < 3"
+
+
+def test_a_definition_between_dollars_opens_no_display(steps_of):
+    (step,) = steps_of("$\\newcommand{\\half}{1/2}$ Then\n\n$$\n\\half + \\half = 1\n$$\n", "notes.md")
+    assert (step.place.line, step.problem) == (4, None)

@@ -1,0 +1,59 @@
+"""Two sides with the same sums, integrals and limits around them are equal if what is inside is."""
+
+from collections.abc import Iterator
+
+from derive.document.steps import Rewriting
+from derive.terms import Term
+from derive.terms.build import apply, conjuncts, eq, integer
+from derive.terms.substitution import fresh, substitute
+
+_BINDERS = ("sum", "product", "integral", "limit", "sup", "inf", "maximum", "minimum")
+_TRANSPARENT = ("add", "neg", "mul", "div", "log", "exp", "E")
+_CONVENTION = "both sides are defined"
+
+
+def term_by_term(statement: Term, taken: frozenset[str]) -> Iterator[Rewriting]:
+    """A bound letter is renamed if `taken` has its name, so that nothing said of that letter applies to it."""
+    if statement.op != "eq":
+        return
+    left, right = statement.args
+    bound: frozenset[str] = frozenset()
+    given: tuple[Term, ...] = ()
+    taken |= statement.free
+    while (left.op, left.data, len(left.args)) == (right.op, right.data, len(right.args)):
+        pairs = [(one, other) for one, other in zip(left.args, right.args, strict=True) if one is not other]
+        if len(pairs) != 1 or left.op not in (*_BINDERS, *_TRANSPARENT):
+            break
+        if left.op not in _BINDERS:
+            if left.op == "E" and (left.args[0] is right.args[0] or "P" in left.args[0].ops):
+                break
+            left, right = pairs[0]
+            continue
+        if left.args[1] is right.args[1]:
+            break
+        letter = fresh(taken | bound, left.args[0].data)
+        renamed = {left.args[0]: letter}
+        given += tuple(substitute(each, renamed, tidy=False) for each in range_of(left))
+        left, right = (substitute(each, renamed, tidy=False) for each in pairs[0])
+        bound |= letter.free
+    if bound:
+        yield Rewriting(eq(left, right), given, _CONVENTION, bound)
+
+
+def range_of(binder: Term) -> tuple[Term, ...]:
+    """What is known of the bound letter."""
+    letter, _, *ends = binder.args
+    if binder.op in ("sup", "inf"):
+        return conjuncts(ends[0])
+    if binder.op == "limit":
+        return ()
+    # An integral may run backwards, so its ends are not bounds unless they are numbers.
+    if binder.op == "integral" and not _runs_upwards(*ends):
+        return ()
+    op, whole = ("lt", ()) if binder.op == "integral" else ("le", (integer(letter),))
+    bounds = (apply(op, ends[0], letter), apply(op, letter, ends[1]))
+    return (*whole, *(each for each in bounds if "infinity" not in each.ops))
+
+
+def _runs_upwards(low: Term, high: Term) -> bool:
+    return high.op == "infinity" or (low.op == high.op == "num" and low.data < high.data)
