@@ -24,6 +24,7 @@ from derive.terms.randomness import AVERAGES, exposed
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
 _BEYOND_LETTERS = AVERAGES | {"integral", "limit", "derivative", "call"}
 _UNIT = re.compile(r"\\mathrm\{[a-z]{2,7}\}")
+_MEANINGLESS = (Cause.CONTRADICTORY, Cause.UNDEFINED)
 _MOST_TRIALS = 8
 _FRESH = 2_500
 """Characters for which a value that the text gave in passing is trusted to be still the one meant."""
@@ -158,7 +159,7 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
         # Equations in further functions are mostly met at trivial points, where a test shows nothing.
         further = {name for formula in formulas for name in formula.free - suspect.names if name.endswith("()")}
         holds = verdict.status in HOLDING and not (further and verdict.status is Status.TESTED)
-        undecided = not holds and verdict.status is not Status.REFUTED and verdict.cause is not Cause.CONTRADICTORY
+        undecided = not holds and verdict.status is not Status.REFUTED and verdict.cause not in _MEANINGLESS
         # A statement about averages or integrals seldom ties down the letters of a step that only rearranges them.
         beside_the_point = rearranges and any(formula.ops & _BEYOND_LETTERS for formula in formulas)
         if holds or (undecided and not (convincing or suspect.complete or beside_the_point)):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from derive.document.definitions import is_quantity, pattern_of
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.evidence import is_balanced, is_scalar
-from derive.document.questions import Question, question_of
+from derive.document.questions import Question, is_one_sided, question_of
 from derive.document.results import SHOWN, Result
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, Assumption, Remark, Role, Step
@@ -64,7 +64,10 @@ def with_earlier_values(judge: Judge, step: Step, statement: Term) -> Result | N
     values: dict[Term, Assumption] = {}
     for earlier in (each.step for each in _remarks_before(step) if each.step and each.names & statement.free):
         found = _value_from(earlier, step)
-        if found and found.pattern and step.unfold(found.pattern.left, stated=True) is found.pattern.left:
+        # A letter on both sides is meant for all its values, whatever value it once had.
+        if not (found and found.pattern and is_one_sided(found, statement)):
+            continue
+        if step.unfold(found.pattern.left, stated=True) is found.pattern.left:
             values.setdefault(found.pattern.left, found)
     question = question_of(
         step, statement, step.hypotheses, (*reversed(values.values()), *step.definitions)

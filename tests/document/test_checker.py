@@ -180,6 +180,7 @@ def test_what_is_unsaid_is_named_as_a_condition(check, text, condition):
         r"\[ q = P(W) = P(W|A)P(A) + P(W|A)P(A) \]",
         r"Let $t > 0$. \[ s = \int_{-1}^{1} g(t) |t|\,dt = \int_{-1}^{1} g(t) t\,dt \]",
         r"\[ s = \int_{0}^{-1} g(t) |t|\,dt = \int_{0}^{-1} g(t) t\,dt \]",
+        r"\section{One} Take $t = 0$. \section{Two} \[ s = (u - t)^2 = u^2 + t^2 \]",
         r"\[ E[UV] = \int_0^1 u V f_U(u)\,du \]",
         r"\[ E[U \mid V] = \int_0^1 u f_U(u)\,du \]",
         r"Let $N \sim \mathrm{Poisson}(2)$. \[ P(N > 3) = 1 - P(N < 3) \]",
