@@ -60,6 +60,7 @@ _ARRIVES = re.compile(
     r"\w+)? with)"
     r"(?: the)?:?$"
 )
+_CASE_OF_EQUALITY = re.compile(r"\b(?:with|and) equality(?: \w+){0,3},? (?:iff?|when|at|for)\b[\w ]{0,20}$")
 _PREPOSITION = re.compile(r"\b(?:for|with|on|over|at|case|while|once)\b(?!.*\b(?:that|when|if|where)\b)")
 _LIST = re.compile(r"[,;]? ?(?:and|or|as well as)?(?: also| that)? ?,?")
 _DENIED = re.compile(
@@ -85,6 +86,8 @@ _GIVES = re.compile(
 
 def cue_of(words: str) -> Cue | None:
     """The last cue in the words before a formula. None if there is none, so that an earlier one may still hold."""
+    if _CASE_OF_EQUALITY.search(words[-80:]):
+        return Cue.SOLVE
     if _ARRIVES.search(words[-60:]):
         return Cue.CONCLUSION
     if adjacent := _ADJACENT.search(words[-120:]):

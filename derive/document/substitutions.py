@@ -48,7 +48,14 @@ def dependents_at_each(formulas: Sequence[Formula], vocabulary: Vocabulary) -> I
     first = {name: found for name, found in reversed(made) if name}
     current = {each.letter.data: (each,) for each in vocabulary.dependents if each.variable.data not in first} | first
     for name, found in made:
-        current |= {name: found} if name else {}
+        if name:
+            # What depended on the letter's old meaning is over, unless the new equation only turns it round.
+            inverse = {each.variable.data for each in found}
+            current = {
+                letter: entries
+                for letter, entries in current.items()
+                if letter in inverse or all(each.variable.data != name for each in entries)
+            } | {name: found}
         yield tuple(each for entries in current.values() for each in entries)
 
 

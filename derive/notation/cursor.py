@@ -51,8 +51,8 @@ class Cursor:
         self.context = Context()
         self.guesses: dict[Guess, None] = {}
         self.uses: dict[int, tuple[str, str]] = {}
-        """For the name at each position: whether it stood `bare`, was `called`, was `declared` a function, or
-        was the `count` of a range from 1."""
+        """For the name at each position: whether it stood `bare`, was `called`, was a `density` as in p(x), was
+        `declared` a function, or was the `count` of a range from 1."""
         self.expanded: set[int] = set()
         """The position of each \\pm of which both signs were read."""
         self.parameters: dict[Term, set[str]] = {}

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from derive.notation.expressions import Reader
 
 USUAL_FUNCTIONS = words(r"f g h F G H \phi \varphi \psi \Phi \Psi \ell")
+_DENSITIES = ("p", "q")
 ITERATE = "^{()}"
 """Ends the name of a sequence whose index is written above it, as in x^{(k)}."""
 RANKED = "_{()}"
@@ -260,6 +261,8 @@ def _is_call(reader: Reader, name: str, first: Token, primed: bool, indexed: boo
     is_call = name in USUAL_FUNCTIONS or is_simple or (not is_sum and (primed or not is_raised))
     if is_call and (is_simple or name in USUAL_FUNCTIONS):
         reader.uses[first.start] = (key, "called" if is_simple or primed else "perhaps called")
+    if name in _DENSITIES and len(inside) == 1 and inside[0].kind == "letter":
+        reader.uses[first.start] = (key, "density")
     reading = "a function" if is_call else "a factor"
     guess = Guess("call" if is_call else "product", key, f"{name} before a bracket was read as {reading}", first.start)
     reader.guesses[guess] = None

@@ -160,7 +160,10 @@ def learn(texts: Sequence[str], syntax: str | None = None, vocabulary: Vocabular
 def _informed(known: Vocabulary, uses: set[tuple[str, str]]) -> Vocabulary:
     """A name that stands alone somewhere is a letter, and one that is only ever applied is a function."""
     declared, called, bare = ({name for name, use in uses if use == kind} for kind in ("declared", "called", "bare"))
-    usual = {name for name in called if name in USUAL_FUNCTIONS or _LAW.match(name)}
+    # p(x) stays a function beside the bare p of D(p || q).
+    densities = {name for name, use in uses if use == "density"} if known.lenient else set()
+    called |= {name for name, use in uses if use == "density"}
+    usual = {name for name in called if name in USUAL_FUNCTIONS or _LAW.match(name)} | densities
     letters = bare - declared - usual - {"e", r"\pi", *known.functions}
     functions = (declared | (called - bare)) - {*known.letters}
     counts = {name for name, use in uses if use == "count"}

@@ -11,6 +11,8 @@ NEVER_PROVED = {
     r"\end{proof}",
     "its induction hypothesis": r"We use induction. Assume $W(k) = 4k$. Then $W(k+1) = 4(k+1)$.",
     "a definition outside its range": r"Let $x > 0$ and define $f(x) = x$. Then $f(-1) + 1 = 0$.",
+    "a substitution that is over": r"\begin{align} u &= x - 4 \\ x &= u + 4 \\ u &= y + 1 \\ du &= dx \end{align}",
+    "a density taken for a factor": r"\[ D(p \| q) = p(x) q(y) = p(y) q(x) \]",
     "a goal": r"We must show that $a + b \le 1$. Hence $2a + 2b \le 2$.",
     "another problem's hypothesis": r"\section{One} Let $x > 1$. \section{Two} Then $x^2 > x$.",
     "another item's hypothesis": r"\begin{enumerate} \item Let $x > 1$. \item Then $x^2 > x$. \end{enumerate}",
@@ -199,3 +201,7 @@ def test_a_row_that_repeats_its_left_side_rests_on_the_row_before(check):
     first, second = check(r"\[ P(D \mid +) = \frac{0.2}{0.8} \] \[ P(D \mid +) = 0.25 \]")
     assert first.status is Status.UNKNOWN
     assert (second.status, second.rests_on) == (Status.PROVED, ("line 1",))
+
+
+def test_the_case_of_equality_is_no_hypothesis(check):
+    assert check(r"We have \[ g(a) \le g(b), \] with equality if and only if $a = b$.")[0].status is Status.UNKNOWN
