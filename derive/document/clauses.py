@@ -7,7 +7,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.document.cues import Cue, cue_of, ends_in_a_preposition, leaves_open, link_of, only_lists
+from derive.document.cues import (
+    Cue,
+    cue_of,
+    ends_in_a_preposition,
+    leaves_open,
+    link_of,
+    names_the_case_of_equality,
+    only_lists,
+)
 from derive.document.definitions import is_quantity
 from derive.document.displays import Formula
 from derive.document.members import Member, letters_in, read_member
@@ -219,7 +227,8 @@ def in_effect_order(clauses: list[Clause]) -> list[Clause]:
         mention = clause.mention
         is_range = (mention.formula.remark or clause.cue is Cue.REASON) and bool(clause.bounded_letters)
         goes_on = statement is not None and bool(statement.conditions) and only_lists(mention.before)
-        if statement and (clause.cue.supposes or is_range) and (goes_on or not _NEW_CLAUSE.match(mention.before)):
+        limits_it = (clause.cue.supposes or is_range) and not names_the_case_of_equality(mention.before)
+        if statement and limits_it and (goes_on or not _NEW_CLAUSE.match(mention.before)):
             statement.conditions += (clause,)
             continue
         ordered.append(clause)

@@ -86,8 +86,6 @@ _GIVES = re.compile(
 
 def cue_of(words: str) -> Cue | None:
     """The last cue in the words before a formula. None if there is none, so that an earlier one may still hold."""
-    if _CASE_OF_EQUALITY.search(words[-80:]):
-        return Cue.SOLVE
     if _ARRIVES.search(words[-60:]):
         return Cue.CONCLUSION
     if adjacent := _ADJACENT.search(words[-120:]):
@@ -121,6 +119,16 @@ def asserts_its_goal(words: str) -> bool:
     """ "Show that" promises a truth, while "we need" and "check whether" do not."""
     return bool(re.search(r"\b(?:show|prove|claim|verify)\b", words)) and not re.search(
         r"\b(?:suffic|enough|need|whether|would)", words
+    )
+
+
+def names_the_case_of_equality(words: str) -> bool:
+    return bool(_CASE_OF_EQUALITY.search(words[-80:]))
+
+
+def approximates(words: str) -> bool:
+    return bool(
+        re.search(r"\b(?:neglect|ignor|discard|approximat|lineari[sz]|stirling|roughly|higher[- ]order)", words)
     )
 
 

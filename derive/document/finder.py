@@ -8,7 +8,7 @@ from derive.document.blocks import Heading
 from derive.document.chains import ChainReader
 from derive.document.clauses import clauses_of, in_effect_order
 from derive.document.context import Context
-from derive.document.cues import denies_what_went_before, has_a_condition
+from derive.document.cues import approximates, denies_what_went_before, has_a_condition
 from derive.document.descriptions import topics_of
 from derive.document.directives import Directive, Waivers
 from derive.document.markup import bare
@@ -97,6 +97,8 @@ class _Finder:
         take_descriptions(clauses, sentence, context)
         for step in self._chains.take(in_effect_order(clauses), sentence, self._offset):
             step.in_one_case = has_a_condition(sentence.words)
+            if step.position == 0 and approximates(sentence.words):
+                step.doubt = step.doubt or "the text may mean it as an approximation"
             self._steps.append(step)
         context.scope.empty(context.scope.sentence, self._offset)
 

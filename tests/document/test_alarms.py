@@ -109,6 +109,8 @@ RIGHT_IN_CONTEXT = {
     "two roots in a row": r"\[ x = \frac{1 + \sqrt5}{2} \] \[ x = \frac{1 - \sqrt5}{2} \]",
     "two lines in a row": r"\[ y = 2x + 1 \] \[ y = 2x - 1 \]",
     "values in a row": r"\[ p = 0.3 \] \[ p = 0.9 \]",
+    "terms that are neglected": r"\[ Q = (1 - ah) bh + c(1 - ah) \] "
+    r"Neglecting small terms, \[ \implies Q = bh + c(1 - ah) \]",
     "a normalisation": r"The weights total \[ 1 = \sum_{k=1}^\infty a r^k = \frac{ar}{1-r}. \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",

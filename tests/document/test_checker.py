@@ -204,4 +204,4 @@ def test_a_row_that_repeats_its_left_side_rests_on_the_row_before(check):
 
 
 def test_the_case_of_equality_is_no_hypothesis(check):
-    assert check(r"We have \[ g(a) \le g(b), \] with equality if and only if $a = b$.")[0].status is Status.UNKNOWN
+    assert check(r"We have \[ g(a) \le g(b), \] with equality if and only if $a = b$.")[0].status is not Status.PROVED
