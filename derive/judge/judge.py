@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import replace
-from queue import LifoQueue
+from itertools import product
+from queue import PriorityQueue
 from typing import Self, TypeVar
 
 from derive.judge.allowance import Allowance
@@ -40,10 +41,10 @@ class Judge:
         self.jobs = jobs or min(_usable_cores(), _MOST_DEFAULT_JOBS)
         self._cache = Cache(cache_directory()) if cache else None
         self._workers = [Worker() for _ in range(self.jobs)]
-        # Last in, first out: a second process starts only when two claims wait at once.
-        self._idle: LifoQueue[Worker] = LifoQueue()
-        for worker in reversed(self._workers):
-            self._idle.put(worker)
+        # Each worker has a place for one question and for the next. A second process starts only when two wait at once.
+        self._places: PriorityQueue[tuple[int, int]] = PriorityQueue()
+        for place in product(range(2), range(self.jobs)):
+            self._places.put(place)
         self._asked: dict[Claim, Future[Verdict]] = {}
         self._lock = threading.Lock()
         self._interrupted = False
@@ -106,7 +107,7 @@ class Judge:
         while the items are still being produced, unless there is one job, which keeps to one core.
         """
         items = list(items) if self.jobs == 1 else items
-        threads = ThreadPoolExecutor(2 * self.jobs - 1)
+        threads = ThreadPoolExecutor(3 * self.jobs - 2)
         try:
             futures = [threads.submit(function, item) for item in items]
             for done, future in enumerate(as_completed(futures), 1):
@@ -151,16 +152,17 @@ class Judge:
         allowance, too_slow = self.allowance, f"no proof or counterexample was found in {timeout:g} s"
         if allowance.is_spent:
             return Finding(Status.UNKNOWN, Cause.TIME, too_slow)
-        worker = self._idle.get()
+        place = self._places.get()
+        worker = self._workers[place[1]]
         try:
             self._stop_if_interrupted()
-            reply = worker.ask(request, allowance.limit(timeout))
+            reply = worker.ask(request, allowance.limit(timeout), self._stop_if_interrupted)
             allowance.seconds -= reply.seconds
             self._stop_if_interrupted()
             if reply.ending is Ending.TIMED_OUT:
                 worker.start()
         finally:
-            self._idle.put(worker)
+            self._places.put(place)
         finding = Finding.from_json(reply.finding) if reply.finding else Finding(Status.UNKNOWN)
         if reply.ending is Ending.FINISHED:
             return finding

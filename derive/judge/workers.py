@@ -8,7 +8,8 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -45,7 +46,7 @@ class Worker:
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._ready = False
         self._closed = False
-        self._lock = threading.Lock()
+        self._lock, self._sending, self._answering = threading.Lock(), threading.Lock(), threading.Lock()
 
     def start(self) -> subprocess.Popen[bytes]:
         with self._lock:
@@ -65,21 +66,39 @@ class Worker:
                 threading.Thread(target=_forward, args=(self._process, self._lines), daemon=True).start()
             return self._process
 
-    def ask(self, request: dict[str, Any], timeout: float) -> Reply:
-        if self._process is not None and self._process.poll() is not None:
-            self.stop()
-        finding = None
+    def ask(self, request: dict[str, Any], timeout: float, may_begin: Callable[[], None]) -> Reply:
+        """A second thread may ask meanwhile. Its question is sent ahead, so that the process need not wait for it.
+
+        `may_begin` is called when the question's turn comes, and raises if it is no longer wanted.
+        """
+        line = json.dumps({**request, "timeout": timeout}).encode() + b"\n"
+        with ExitStack() as turn:
+            try:
+                # The next question is held back until this one has its turn, which keeps the answers in order.
+                with self._sending:
+                    sent_to = self._process
+                    _write(sent_to, line)
+                    turn.enter_context(self._answering)
+                    may_begin()
+                    if self._process is not None and self._process.poll() is not None:
+                        self.stop()
+                    if (process := self.start()) is not sent_to:
+                        _write(process, line)
+                return self._reply(timeout)
+            except BaseException:
+                # After Ctrl-C the process is still at work, and its answer must not reach the next question.
+                self.stop()
+                raise
+
+    def _reply(self, timeout: float) -> Reply:
+        finding, lines = None, self._lines
         try:
-            pipe = self.start().stdin
             if not self._ready:
-                self._receive(time.monotonic() + STARTUP_SECONDS)
+                _receive(lines, time.monotonic() + STARTUP_SECONDS)
                 self._ready = True
-            if pipe is not None:
-                pipe.write(json.dumps({**request, "timeout": timeout}).encode() + b"\n")
-                pipe.flush()
             start = time.monotonic()
             while True:
-                message = self._receive(start + timeout)
+                message = _receive(lines, start + timeout)
                 finding = message["finding"] or finding
                 if message["last"]:
                     return Reply(finding, Ending.FINISHED, time.monotonic() - start)
@@ -89,16 +108,6 @@ class Worker:
         except (EOFError, OSError, ValueError):
             self.stop()
             return Reply(finding, Ending.DIED if self._ready else Ending.NEVER_STARTED)
-        except BaseException:
-            # After Ctrl-C the process is still at work, and its answer must not reach the next question.
-            self.stop()
-            raise
-
-    def _receive(self, deadline: float) -> dict[str, Any]:
-        line = self._lines.get(timeout=min(max(0.0, deadline - time.monotonic()), threading.TIMEOUT_MAX))
-        if not line.endswith(b"\n"):
-            raise EOFError
-        return json.loads(line)
 
     def kill(self) -> None:
         """End the work in hand from another thread."""
@@ -125,6 +134,21 @@ def _search_path() -> list[str]:
     home = Path(__file__).resolve().parents[2]
     unsafe = {Path.cwd().resolve()} - {home}
     return [*(entry for entry in sys.path if Path(entry).resolve() not in unsafe), str(home)]
+
+
+def _receive(lines: SimpleQueue[bytes], deadline: float) -> dict[str, Any]:
+    line = lines.get(timeout=min(max(0.0, deadline - time.monotonic()), threading.TIMEOUT_MAX))
+    if not line.endswith(b"\n"):
+        raise EOFError
+    return json.loads(line)
+
+
+def _write(process: subprocess.Popen[bytes] | None, line: bytes) -> None:
+    """If the process is gone, the missing answer shows it."""
+    if process is not None and process.stdin is not None:
+        with suppress(OSError, ValueError):
+            process.stdin.write(line)
+            process.stdin.flush()
 
 
 def _forward(process: subprocess.Popen[bytes], lines: SimpleQueue[bytes]) -> None:
