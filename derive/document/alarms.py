@@ -10,6 +10,7 @@ from derive.document import conventions, excuses
 from derive.document.cues import Cue
 from derive.document.dummies import rule_out_typical_terms, with_an_escaped_dummy
 from derive.document.evidence import differ_in_one_symbol, is_balanced, is_scalar, may_be_normalised, replaced_name
+from derive.document.laws import has_a_point_event
 from derive.document.parabolas import on_a_parabola
 from derive.document.questions import Question
 from derive.document.remarks import informed
@@ -114,6 +115,8 @@ def _weigh_equation(suspect: Suspect) -> bool:
     is_data |= suspect.opens and left.op in AVERAGES and not right.free and not is_tied
     # A near miss of 0 would only come from the guess that the variables are independent.
     is_data |= not (left.free and right.free) and any(each.op == "declare" for each in suspect.question.guessed)
+    # "P(X = 1) = P(X = -1)" describes a law.
+    is_data |= suspect.opens and left.op == right.op == "P" and has_a_point_event(statement) and not is_tied
     # "1 = ..." opens a normalisation, which is then solved for a constant.
     is_data |= suspect.opens and not left.free and not is_tied
     if (is_tied or _brings_in_nothing(statement)) and not is_tiny and not is_data and suspect.is_near_miss:

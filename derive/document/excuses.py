@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derive.document import conventions, rounding
 from derive.document.cues import Cue
-from derive.document.definitions import unfold
+from derive.document.definitions import is_instance, unfold
 from derive.document.evidence import has_a_ratio_of_increments, is_balanced, is_scalar, may_be_applied, weakened
 from derive.document.laws import proper_events, shorter_ranges
 from derive.document.members import is_atom, letters_in
@@ -23,6 +23,7 @@ from derive.terms.randomness import AVERAGES, exposed
 
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
 _BEYOND_LETTERS = AVERAGES | {"integral", "limit", "derivative", "call"}
+_OVER_ONE = re.compile(r"/ ?1 ?[-+]")
 _UNIT = re.compile(r"\\mathrm\{[a-z]{2,7}\}")
 _MEANINGLESS = (Cause.CONTRADICTORY, Cause.UNDEFINED)
 _MOST_TRIALS = 8
@@ -40,6 +41,10 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         raise ExplainedError(f"{plain(sym(name))} was read as a factor, and may be a function")
     if suspect.names and all(map(_UNIT.fullmatch, suspect.names)):
         raise ExplainedError("the two sides may be in different units")
+    if _OVER_ONE.search(step.written):
+        raise ExplainedError("the brackets around a denominator may be missing")
+    if rounding.may_round_a_constant(statement):
+        raise ExplainedError("one of its decimals may be a constant of the other side, rounded")
     if has_a_ratio_of_increments(statement):
         raise ExplainedError("a ratio of increments may stand for a derivative")
     random = (each.args[0] for each in suspect.question.given if (each.op, each.data) == ("declare", "random"))
@@ -78,7 +83,10 @@ def rule_out_stale_values(suspect: Suspect) -> None:
         in_passing = not each.explicit and (each.pattern.is_name or not each.pattern.value.free)
         if in_passing and step.place.offset - each.place.offset > _FRESH:
             raise ExplainedError(f"it does not agree with {each}, which may no longer be meant")
-        restates = suspect.opens and step.relation == "eq" and each.pattern.left is step.left.term
+        names_it = each.pattern.left is step.left.term or (
+            not each.explicit and each.pattern.left.op == "at" and is_instance(each.pattern, step.statement.args[0])
+        )
+        restates = suspect.opens and step.relation == "eq" and names_it
         derived = (
             step.cue is Cue.CONCLUSION and each.pattern.is_name and bool(each.pattern.value.ops & {"sum", "integral"})
         )

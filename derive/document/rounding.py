@@ -6,6 +6,7 @@ from derive.terms import Term
 from derive.terms.build import add, apply, le, mul, num
 from derive.terms.lowering import lower
 
+_SELDOM_EXACT = ("log", "logbase", "sqrt", "root", "pi", "exp")
 _SLACK_OF_AN_ESTIMATE = Fraction(1, 20)
 _SLACK_OF_ARITHMETIC = Fraction(1, 100)
 _SLACK_OF_A_TABLE = Fraction(1, 250)
@@ -59,6 +60,17 @@ def to_printed_digits(statement: Term) -> Term | None:
     """That one side is the other, rounded or cut off."""
     place = _printed_place(statement) if statement.op in ("eq", "approx") else None
     return apply("lt", _distance(statement), num(place)) if place else None
+
+
+def may_round_a_constant(statement: Term) -> bool:
+    """Beside letters, as in n^1.58 for n^(log_2 3), the difference has no bound to compare with."""
+
+    def has_a_constant(side: Term) -> bool:
+        return any(not node.free and node.op in _SELDOM_EXACT for node in side.walk())
+
+    left, right = statement.args
+    pairs = ((left, right), (right, left))
+    return bool(statement.free) and any("decimal" in one.ops and has_a_constant(other) for one, other in pairs)
 
 
 def _slack_of(approximation: Term) -> Fraction:

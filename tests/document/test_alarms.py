@@ -111,6 +111,10 @@ RIGHT_IN_CONTEXT = {
     "values in a row": r"\[ p = 0.3 \] \[ p = 0.9 \]",
     "terms that are neglected": r"\[ Q = (1 - ah) bh + c(1 - ah) \] "
     r"Neglecting small terms, \[ \implies Q = bh + c(1 - ah) \]",
+    "a sequence taken anew": r"We see $W_n = V_n/n$. Next, $W_2 = V_2^2$.",
+    "a denominator without brackets": r"The odds are $r / 1-r = 0.8/0.2$.",
+    "a symmetric law": r"Suppose $V$ is a random variable with \[ P(V = 1) = P(V = -1) = \frac12. \]",
+    "a rounded exponent": r"\[ s = n^{\log_2 5 - t} = n^{2.32 - t} \]",
     "a normalisation": r"The weights total \[ 1 = \sum_{k=1}^\infty a r^k = \frac{ar}{1-r}. \]",
     "a constant of integration": r"\[ \int 2(x+1)\,dx = (x+1)^2 \]",
     "a commented-out slip": "% \\[ 1 + 1 = 3 \\]\n\\begin{verbatim}$2 + 2 = 5$\\end{verbatim}",
