@@ -20,6 +20,7 @@ from derive.document.rescues import by_convention
 from derive.document.restating import as_a_chain, is_being_worked_out
 from derive.document.results import CHECKED, HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
+from derive.document.slips import locate_slip
 from derive.document.steps import ARROWS, Assumption, Role, Step
 from derive.judge import Allowance, Judge, Status, Task
 from derive.terms import Term
@@ -54,7 +55,7 @@ class Checker:
         if result.status in (Status.UNKNOWN, Status.TESTED) and step.statement and not step.waived:
             result = self._from_earlier_steps(result) or result
         if result.status is Status.REFUTED or result.suspect:
-            result = self._locate_slip(result)
+            result = locate_slip(self._judge, result, self.alone)
         result = self._inherit(result)
         is_solved = (
             step.is_continued
@@ -238,46 +239,6 @@ class Checker:
         used = tuple(dict.fromkeys((*result.used, *(each for fact in facts for each in fact.used), *cited)))
         status = Status.CONDITIONAL if helped.guessed else verdict.status
         return replace(result, status=status, verdict=verdict, reason=None, used=used, guessed=helped.guessed)
-
-    def _locate_slip(self, result: Result) -> Result:
-        """If the members either side of a bad one agree, it is a typo; this also convicts a step that was in doubt."""
-        step = result.step
-        if result.status is not Status.REFUTED and step.relation != "eq":
-            # A bad member makes an equation false, but may leave an inequality true.
-            return result
-        before = step.chain[step.position - 1] if step.position else None
-        after = step.chain[step.position + 1] if step.position + 1 < len(step.chain) else None
-        if before and self._is_bridged(before, step):
-            return replace(result, status=Status.REFUTED, reason=None, slip="echo")
-        if after and self._is_bridged(step, after):
-            return replace(result, status=Status.REFUTED, reason=None, slip="typo")
-        return replace(result, slip="propagates") if result.status is Status.REFUTED and after else result
-
-    def _is_bridged(self, first: Step, second: Step) -> bool:
-        left, middle, right = first.left.term, first.right.term, second.right.term
-        relations = {first.relation, second.relation} - {"eq"}
-        if (
-            not (left and middle and right)
-            or middle is not second.left.term
-            or len(relations) > 1
-            or relations & {*ARROWS, "approx"}
-        ):
-            return False
-        results = [self.alone(first), self.alone(second)]
-        convicted = [each.status is Status.REFUTED for each in results]
-        suspected = all(each.suspect or each.status is Status.REFUTED for each in results)
-        if not convicted[0] and not (suspected and middle.free <= left.free | right.free):
-            return False
-        if (
-            first.problem
-            or second.problem
-            or (not suspected and first.relation == second.relation == "eq" and results[1].status in HOLDING)
-        ):
-            return False
-        bridge = Term(relations.pop() if relations else "eq", (left, right))
-        hypotheses = list(dict.fromkeys((*first.hypotheses, *second.hypotheses)))
-        shown = try_to_prove(self._judge, first, bridge, hypotheses)
-        return shown.status in HOLDING and not any(each.op == "shape" for each in shown.guessed)
 
     def _inherit(self, result: Result) -> Result:
         """A value that the text worked out is as good as the steps that led to it."""

@@ -1,0 +1,52 @@
+"""Whether a false step is a typo in one member, or spoils the rest of its chain."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from derive.document.proving import try_to_prove
+from derive.document.results import HOLDING, Result
+from derive.document.steps import ARROWS, Step
+from derive.judge import Judge, Status
+from derive.terms import Term
+
+
+def locate_slip(judge: Judge, result: Result, alone: Callable[[Step], Result]) -> Result:
+    """If the members either side of a bad one agree, it is a typo; this also convicts a step that was in doubt."""
+    step = result.step
+    if result.status is not Status.REFUTED and step.relation != "eq":
+        # A bad member makes an equation false, but may leave an inequality true.
+        return result
+    before = step.chain[step.position - 1] if step.position else None
+    after = step.chain[step.position + 1] if step.position + 1 < len(step.chain) else None
+    if before and _is_bridged(judge, before, step, alone):
+        return replace(result, status=Status.REFUTED, reason=None, slip="echo")
+    if after and _is_bridged(judge, step, after, alone):
+        return replace(result, status=Status.REFUTED, reason=None, slip="typo")
+    return replace(result, slip="propagates") if result.status is Status.REFUTED and after else result
+
+
+def _is_bridged(judge: Judge, first: Step, second: Step, alone: Callable[[Step], Result]) -> bool:
+    left, middle, right = first.left.term, first.right.term, second.right.term
+    relations = {first.relation, second.relation} - {"eq"}
+    if (
+        not (left and middle and right)
+        or middle is not second.left.term
+        or len(relations) > 1
+        or relations & {*ARROWS, "approx"}
+    ):
+        return False
+    results = [alone(first), alone(second)]
+    convicted = [each.status is Status.REFUTED for each in results]
+    suspected = all(each.suspect or each.status is Status.REFUTED for each in results)
+    if not convicted[0] and not (suspected and middle.free <= left.free | right.free):
+        return False
+    if (
+        first.problem
+        or second.problem
+        or (not suspected and first.relation == second.relation == "eq" and results[1].status in HOLDING)
+    ):
+        return False
+    bridge = Term(relations.pop() if relations else "eq", (left, right))
+    hypotheses = list(dict.fromkeys((*first.hypotheses, *second.hypotheses)))
+    shown = try_to_prove(judge, first, bridge, hypotheses)
+    return shown.status in HOLDING and not any(each.op == "shape" for each in shown.guessed)
