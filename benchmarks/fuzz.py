@@ -31,8 +31,12 @@ PLANTED = "7919"
 SLOW_SECONDS = 2
 FORMULAS_PER_DOCUMENT = 9
 PIECE = re.compile(r"\\[A-Za-z]+|\\.|\d+|\s+|.", re.DOTALL)
-# Labels and spacing rightly drop their arguments, and these forms turn a number into another.
-MAY_LOSE_A_NUMBER = re.compile(r"\\(?:label|tag|[hv]?phantom|[hv]space|color|textcolor|(?:eq)?ref)|dots|\.\.\.|…|%")
+# Labels and spacing rightly drop their arguments, these forms turn a number into another, and an
+# infinite limit of integration absorbs one.
+MAY_LOSE_A_NUMBER = re.compile(
+    r"\\(?:label|tag|[hv]?phantom|[hv]space|color|textcolor|(?:eq)?ref)|dots|\.\.\.|…|%"
+    rf"|\\int.*[_^]\{{[^{{}}]*(?:{PLANTED}[^{{}}]*\\infty|\\infty[^{{}}]*{PLANTED})"
+)
 ODD_FORMULA_PIECES = [
     *r"""
     { } ( ) [ ] | \| ^ _ ' ! , ; : . & \\ \ $ % # ~ = < \le \pm \dots \left \right \left. \frac \sqrt \over \text{

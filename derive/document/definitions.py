@@ -122,7 +122,9 @@ def _instance(pattern: Pattern, node: Term, ranging: frozenset[str]) -> Term | N
     elsewhere = any(letter is not found or letter.data in ranging for letter, found in values.items())
     if pattern.condition is not None and elsewhere:
         value = Term("cases", (value, pattern.condition))
-    return substitute(value, values, tidy=False)
+    value = substitute(value, values, tidy=False)
+    # A parameter that names an event cannot take a number.
+    return None if any(each.op == "event" and not is_name(each.args[0]) for each in value.walk()) else value
 
 
 def _matches(left: Term, node: Term, parameters: tuple[Term, ...], values: dict[Term, Term]) -> bool:

@@ -63,3 +63,7 @@ def test_a_fault_in_one_step_costs_no_other(steps_of, judge, monkeypatch):
     first, second = checker.check_steps(steps_of("$1 + 1 = 2 = 5 - 3$"), judge)
     assert first.reason.startswith("internal error (ZeroDivisionError")
     assert second.status is Status.PROVED
+
+
+def test_a_number_is_not_put_in_for_a_parameter_that_names_an_event(check):
+    assert check(r"Let $h(A) = E[\mathbf{1}_A]$. Then $h(0) + h(B) = h(B)$.")[-1].status is Status.UNKNOWN
