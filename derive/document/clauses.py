@@ -34,7 +34,7 @@ _WORD = re.compile(
     r"|(?<![A-Z])(?:MS[ER]|SS[ERT]|[RET]SS|Bias)(?![A-Za-z])"
 )
 _SHOWS_NAMES = re.compile(r"\(|[DV]\W*[A-Z\\]")
-_SIGNATURE = re.compile(r"(\\?[A-Za-z]+) ?\((?:\\?[A-Za-z]+[,;]? ?)+\)")
+_SIGNATURE = re.compile(r"(\\?[A-Za-z]+) ?\([\\A-Za-z,; ]+\)")
 _CASE = re.compile(r"case ?(?:\d+|[ivx]+|[a-c])?[ :,()-]*(?:if|when)?")
 _STAYS_IN_A_GOAL = re.compile(r",? ?(?:then|we have|it holds|one has)\b")
 

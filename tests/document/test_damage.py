@@ -67,3 +67,7 @@ def test_a_fault_in_one_step_costs_no_other(steps_of, judge, monkeypatch):
 
 def test_a_number_is_not_put_in_for_a_parameter_that_names_an_event(check):
     assert check(r"Let $h(A) = E[\mathbf{1}_A]$. Then $h(0) + h(B) = h(B)$.")[-1].status is Status.UNKNOWN
+
+
+def test_a_long_word_in_brackets_is_read_to_its_end(steps_of):
+    assert len(steps_of(f"$f({'a' * 60} + 1) = 2$")) == 1
