@@ -188,12 +188,13 @@ class ChainReader:
         if sign.meaning == "eq" and (gains := compared(left, right, clause.vocabulary, self._context.scope)):
             left, right = gains
         left, right = _with_their_laws(left, right, clause)
-        if len(units_in(left.text) | units_in(right.text)) > 1:
+        left_units, right_units = units_in(left.text), units_in(right.text)
+        if len(left_units | right_units) > 1:
             right = Member(right.text, None, "the two sides are in different units")
         step = self._new(
             clause, self._context.source.place(sign.text.start), sign.text.string, sign.meaning, left, right, chain
         )
-        step.has_unit = index + 1 in formula.units or bool(units_in(right.text))
+        step.has_unit = index + 1 in formula.units or bool(right_units)
         if (
             index == 0
             and self._previous
@@ -210,7 +211,7 @@ class ChainReader:
             step.doubt = "a whole number before a fraction may be added to it"
         elif (
             index in formula.units
-            or units_in(left.text) - units_in(right.text)
+            or left_units - right_units
             or (step.has_unit and _SCALE.match(clause.mention.after.lstrip("; ")))
         ):
             step.doubt = "the two sides may be in different units"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from derive.document.steps import Rewriting
 from derive.terms import Term
 from derive.terms.build import apply, conjuncts, eq, integer
+from derive.terms.inspection import only_difference
 from derive.terms.substitution import fresh, substitute
 
 _BINDERS = ("sum", "product", "integral", "limit", "sup", "inf", "maximum", "minimum")
@@ -20,21 +21,18 @@ def term_by_term(statement: Term, taken: frozenset[str]) -> Iterator[Rewriting]:
     bound: frozenset[str] = frozenset()
     given: tuple[Term, ...] = ()
     taken |= statement.free
-    while (left.op, left.data, len(left.args)) == (right.op, right.data, len(right.args)):
-        pairs = [(one, other) for one, other in zip(left.args, right.args, strict=True) if one is not other]
-        if len(pairs) != 1 or left.op not in (*_BINDERS, *_TRANSPARENT):
-            break
+    while left.op in (*_BINDERS, *_TRANSPARENT) and (pair := only_difference(left, right)):
         if left.op not in _BINDERS:
             if left.op == "E" and (left.args[0] is right.args[0] or "P" in left.args[0].ops):
                 break
-            left, right = pairs[0]
+            left, right = pair
             continue
         if left.args[1] is right.args[1]:
             break
         letter = fresh(taken | bound, left.args[0].data)
         renamed = {left.args[0]: letter}
         given += tuple(substitute(each, renamed, tidy=False) for each in range_of(left))
-        left, right = (substitute(each, renamed, tidy=False) for each in pairs[0])
+        left, right = (substitute(each, renamed, tidy=False) for each in pair)
         bound |= letter.free
     if bound:
         yield Rewriting(eq(left, right), given, _CONVENTION, bound)

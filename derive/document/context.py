@@ -18,6 +18,7 @@ from derive.notation.symbols import VARIABLES
 from derive.notation.vocabulary import Dependent
 from derive.terms import Term
 from derive.terms.build import conjuncts, sym
+from derive.terms.inspection import functions_among
 
 _RECENT = 1_000
 _CONSTANTS = ("e", r"\pi")
@@ -84,7 +85,7 @@ class Context(Structure):
             if name in _CONSTANTS and (defined or (not signs and _MAKES_A_LETTER.match(mention.after))):
                 self.part.letters.add(name)
         names = self.scope.names()
-        functions = {name.removesuffix("()") for name in names if name.endswith("()")}
+        functions = functions_among(names)
         letters = {name for name in names if not name.endswith("()") and name not in ("E", "P")}
         redefined = {
             match[1]

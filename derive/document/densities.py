@@ -7,7 +7,7 @@ from derive.document.shorthand import UNKNOWN_RANGE
 from derive.document.steps import Rewriting, Step
 from derive.notation import plain
 from derive.terms import Term
-from derive.terms.build import eq
+from derive.terms.build import eq, factors_of
 from derive.terms.randomness import AVERAGES, exposed, looks_random
 from derive.terms.substitution import substitute
 
@@ -57,7 +57,7 @@ def _may_be_random(name: str) -> bool:
 
 def _core(side: Term) -> Term | None:
     """The one factor that is a mean, a sum or an integral."""
-    factors = side.args if side.op == "mul" else (side,)
+    factors = factors_of(side)
     cores = [factor for factor in factors if factor.ops & {*AVERAGES, *_BINDERS}]
     return cores[0] if len(cores) == 1 else None
 

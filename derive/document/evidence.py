@@ -5,6 +5,7 @@ from collections import Counter
 
 from derive.terms import Term
 from derive.terms.build import ZERO, summands
+from derive.terms.inspection import only_difference
 from derive.terms.operators import RANGED, SCOPE
 from derive.terms.randomness import AVERAGES
 from derive.terms.term import head_name
@@ -91,9 +92,8 @@ def _averages(term: Term) -> int:
 
 def replaced_name(left: Term, right: Term) -> Term | None:
     """The name, if the sides differ only in that one has a name where the other has a formula in other names."""
-    pairs = [(one, other) for one, other in zip(left.args, right.args, strict=False) if one is not other]
-    if (left.op, left.data, len(left.args)) == (right.op, right.data, len(right.args)) and len(pairs) == 1:
-        return replaced_name(*pairs[0])
+    if pair := only_difference(left, right):
+        return replaced_name(*pair)
     for name, value in ((left, right), (right, left)):
         if name.op in ("sym", "at") and len(value.free) > 1 and not name.free & value.free:
             return name

@@ -19,7 +19,9 @@ from derive.judge import Cause, Status, Task
 from derive.notation import plain
 from derive.terms import Term
 from derive.terms.build import TWO, ZERO, lt, sym
+from derive.terms.inspection import functions_among
 from derive.terms.randomness import AVERAGES, exposed
+from derive.terms.substitution import names_in
 
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
 _BEYOND_LETTERS = AVERAGES | {"integral", "limit", "derivative", "call"}
@@ -165,7 +167,7 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
     for origin, formulas in trials:
         verdict = suspect.supposing(*formulas)
         # Equations in further functions are mostly met at trivial points, where a test shows nothing.
-        further = {name for formula in formulas for name in formula.free - suspect.names if name.endswith("()")}
+        further = functions_among(names_in(*formulas) - suspect.names)
         holds = verdict.status in HOLDING and not (further and verdict.status is Status.TESTED)
         undecided = not holds and verdict.status is not Status.REFUTED and verdict.cause not in _MEANINGLESS
         # A statement about averages or integrals seldom ties down the letters of a step that only rearranges them.

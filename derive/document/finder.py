@@ -95,9 +95,10 @@ class _Finder:
         )
         context.opens_a_case = False
         take_descriptions(clauses, sentence, context)
+        in_one_case, is_approximate = has_a_condition(sentence.words), approximates(sentence.words)
         for step in self._chains.take(in_effect_order(clauses), sentence, self._offset):
-            step.in_one_case = has_a_condition(sentence.words)
-            if step.position == 0 and approximates(sentence.words):
+            step.in_one_case = in_one_case
+            if step.position == 0 and is_approximate:
                 step.doubt = step.doubt or "the text may mean it as an approximation"
             self._steps.append(step)
         context.scope.empty(context.scope.sentence, self._offset)

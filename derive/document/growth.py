@@ -7,6 +7,7 @@ from derive.document.orders import is_order
 from derive.document.questions import Question, question_of
 from derive.document.steps import Step
 from derive.judge import Judge, Status, Task
+from derive.notation.forms import joined
 from derive.terms import Term
 from derive.terms.build import INFINITY, ZERO, apply, num, summands, sym
 
@@ -62,8 +63,8 @@ def _orders(side: Term) -> list[Term]:
 
 
 def _exact_part(member: Member, side: Term) -> Member:
-    parts = tuple(part for part in summands(side) if part not in _orders(side)) or (ZERO,)
-    return replace(member, term=parts[0] if len(parts) == 1 else Term("add", parts), problem=None)
+    parts = [part for part in summands(side) if part not in _orders(side)] or [ZERO]
+    return replace(member, term=joined("add", parts), problem=None)
 
 
 def _bound_of(term: Term) -> Term | None:

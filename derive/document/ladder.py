@@ -36,13 +36,15 @@ def climb(judge: Judge, questions: list[Question]) -> Result:
     last_try, effort = (
         (best.question, 1.0) if best.status is Status.TESTED else (_with_moments(questions[-1]), SHORT / 2)
     )
-    if (
-        last_try
-        and best.status not in SHOWN
-        and (verdict := last_try.ask(judge, Task.PROVE, effort=effort)).status in SHOWN
-    ):
-        return result_of(last_try.thinned(judge), verdict)
-    return best
+    if last_try is None or best.status in SHOWN:
+        return best
+    return proof_of(judge, last_try, effort) or best
+
+
+def proof_of(judge: Judge, question: Question, effort: float) -> Result | None:
+    """Under only those of its conventions that the proof needs."""
+    verdict = question.ask(judge, Task.PROVE, effort=effort)
+    return result_of(question.thinned(judge), verdict) if verdict.status in SHOWN else None
 
 
 def _with_moments(question: Question) -> Question | None:

@@ -5,6 +5,7 @@ import re
 from derive.document.meanings import is_usual
 from derive.document.steps import Step
 from derive.terms import Term
+from derive.terms.build import factors_of
 from derive.terms.randomness import AVERAGES
 
 _BOLD_CAPITAL = re.compile(r"\\(?:mathbf|boldsymbol|bm)\{(?:\\math[a-z]+\{)?(?:[A-Z]|\\[A-Z])")
@@ -48,9 +49,7 @@ def _divisors(statement: Term) -> set[Term]:
     """Nobody divides by a matrix. In x'Ax below a line, only the product is a number."""
     found = set()
     for below in (node.args[1] for node in statement.walk() if node.op == "div"):
-        factors = [
-            each.args[0] if each.op == "sqrt" else each for each in (below.args if below.op == "mul" else [below])
-        ]
+        factors = [each.args[0] if each.op == "sqrt" else each for each in factors_of(below)]
         bases = [each.args[0] if each.op == "pow" and each.args[1].op == "num" else each for each in factors]
         is_plain = all(each.op in ("num", "sym", "at") and not _MARKED.search(str(each.data)) for each in bases)
         capitals = [each for each in bases if _CAPITAL.match(str(each.data))]

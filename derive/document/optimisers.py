@@ -11,6 +11,7 @@ from derive.notation.forms import is_formula, node
 from derive.terms import Term
 from derive.terms.build import sym
 from derive.terms.lowering import lower
+from derive.terms.randomness import AVERAGES
 from derive.terms.substitution import fresh, names_in, substitute
 
 _UPRIGHT = r"\\(?:operatorname\*?|mathrm|text|mathop)\s*\{\s*"
@@ -68,7 +69,7 @@ def _shows_its_letter(objective: Term, letter: Term, scope: Scope) -> bool:
         letter.data in each.formula.free and not _is_a_parameter(letter, each.formula) for each in definitions
     )
     is_in_a_name = any(name != letter.data and f"{{{letter.data}}}" in name for name in objective.free)
-    is_plain = not objective.ops & {"norm", "inner", "E", "P", "Var", "Cov"} and f"{letter.data}_" not in objective.free
+    is_plain = not objective.ops & {"norm", "inner", *AVERAGES} and f"{letter.data}_" not in objective.free
     return letter.data in objective.free and is_plain and not is_hidden and not is_in_a_name
 
 

@@ -14,6 +14,7 @@ from derive.document.suspect import Suspect
 from derive.judge import Cause, Status, Task
 from derive.terms import Term
 from derive.terms.build import TWO, ZERO, apply, eq, num, sym
+from derive.terms.inspection import functions_among
 from derive.terms.randomness import AVERAGES
 from derive.terms.substitution import fresh
 
@@ -25,10 +26,11 @@ _PLAIN_LETTER = re.compile(r"[a-z]|\\math[a-z]+\{[a-z]\}")
 def on_a_parabola(suspect: Suspect) -> Suspect | None:
     """The step for one parabola, if it fails for each curvature and each size of its constants that is tried."""
     question, topics = suspect.question, suspect.step.part.topics
+    if "function classes" not in topics or "special functions" in topics:
+        return None
     flat = question.flattened()
-    functions = {name.removesuffix("()") for name in flat.statement.free if name.endswith("()")}
-    is_about_a_class = "function classes" in topics and "special functions" not in topics
-    if not is_about_a_class or flat.statement.op == "eq" or not suspect.is_asserted or len(functions) != 1:
+    functions = functions_among(flat.statement.free)
+    if flat.statement.op == "eq" or not suspect.is_asserted or len(functions) != 1:
         return None
     if "derivative" not in flat.statement.ops or flat.statement.ops & (AVERAGES | {"at", "sum", "integral"}):
         return None

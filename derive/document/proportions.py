@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from derive.document.members import Member
-from derive.notation.forms import is_formula, node
+from derive.notation.forms import is_formula, joined, node
 from derive.notation.symbols import GREEK
 from derive.terms import Term
 from derive.terms.build import sym
@@ -33,5 +33,5 @@ def growth_rates(head: str, left: Member, right: Member) -> tuple[Member, Member
 def _rate(term: Term, letter: Term) -> Term:
     if term.op == "mul":
         rates = [_rate(factor, letter) for factor in term.args if letter.data in factor.free]
-        return rates[0] if len(rates) == 1 else node("add", *rates)
+        return joined("add", rates)
     return node("div", node("derivative", letter, term, letter), term)

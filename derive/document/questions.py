@@ -15,6 +15,7 @@ from derive.judge import Claim, Judge, Status, Task, Verdict
 from derive.notation import Vocabulary, plain
 from derive.terms import Term
 from derive.terms.build import ONE, TRUE, sym
+from derive.terms.operators import PROPERTIES
 from derive.terms.randomness import AVERAGES, exposed
 from derive.terms.term import head_name
 
@@ -145,7 +146,7 @@ def _says_something(hypothesis: Assumption, definitions: Sequence[Assumption]) -
 
 
 def _bears_on(hypothesis: Term, reached: set[str], statement: Term) -> bool:
-    if hypothesis.op in ("shape", "lipschitz"):
+    if hypothesis.op in PROPERTIES:
         return f"{hypothesis.args[0].data}()" in reached and statement.op != "eq"
     if hypothesis.op != "forall" and not set(filter(_is_call, hypothesis.walk())) <= set(statement.walk()):
         return False

@@ -7,6 +7,7 @@ from dataclasses import replace
 from derive.document.definitions import is_quantity, pattern_of
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.evidence import is_balanced, is_scalar
+from derive.document.ladder import result_of
 from derive.document.questions import Question, is_one_sided, question_of
 from derive.document.results import SHOWN, Result
 from derive.document.scope import bounded_letter
@@ -53,9 +54,7 @@ def with_help_of_remarks(judge: Judge, result: Result, question: Question) -> Re
         if verdict.status in SHOWN and trial.flat:
             return Result(step, Status.TESTED, verdict, ONE_DIMENSION, trial.used, trial.guessed)
         if verdict.status in SHOWN:
-            trial = trial.thinned(judge)
-            status = Status.CONDITIONAL if trial.guessed else verdict.status
-            return Result(step, status, verdict, None, trial.used, trial.guessed, question=trial)
+            return replace(result_of(trial.thinned(judge), verdict), reason=None)
     return None
 
 

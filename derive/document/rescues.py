@@ -1,4 +1,4 @@
-"""Other ways to show a step that the judge could not prove as it stands. None of them refutes in general."""
+"""Other ways to show a step that the judge could not prove as it stands."""
 
 from dataclasses import replace
 from itertools import chain, takewhile
@@ -8,7 +8,7 @@ from derive.document.congruence import term_by_term
 from derive.document.densities import termwise
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.entropies import as_joint_entropies
-from derive.document.ladder import SHORT, climb, result_of
+from derive.document.ladder import SHORT, climb, proof_of, result_of
 from derive.document.law_functions import as_averages, as_derivatives
 from derive.document.laws import kinds_of_law
 from derive.document.orders import LARGE, as_comparison
@@ -18,9 +18,10 @@ from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
 from derive.document.skeleton import skeleton_of
 from derive.document.steps import Assumption, Step
-from derive.judge import Judge, Status, Task
+from derive.judge import Judge, Status, Task, Verdict
 from derive.terms import Term
 from derive.terms.build import TRUE, conjuncts, sym
+from derive.terms.inspection import functions_among
 from derive.terms.randomness import AVERAGES
 from derive.terms.substitution import names_in
 
@@ -64,7 +65,7 @@ def without_context(judge: Judge, step: Step, statement: Term) -> Result | None:
 def by_its_shape(judge: Judge, question: Question) -> Result | None:
     """A text seldom repeats that its function is convex."""
     topics, flat = question.step.part.topics, question.flattened()
-    functions = [name.removesuffix("()") for name in flat.statement.free if name.endswith("()")]
+    functions = list(functions_among(flat.statement.free))
     points = {node.args for node in flat.statement.walk() if node.op == "call"}
     if len(functions) != 1 or (len(points) < 2 and "derivative" not in flat.statement.ops):
         return None
@@ -79,10 +80,8 @@ def by_its_shape(judge: Judge, question: Question) -> Result | None:
         guess = Term("shape", (Term("call", (sym("x"),), functions[0]),), shape)
         rung = (flat if has_vectors else question).guessing(guess)
         verdict = rung.ask(judge, effort=SHORT)
-        if verdict.status in HOLDING and has_vectors:
-            return replace(result_of(rung, verdict), status=Status.TESTED, reason=ONE_DIMENSION, question=None)
         if verdict.status in HOLDING:
-            return result_of(rung, verdict)
+            return _tested_in_one_dimension(rung, verdict) if has_vectors else result_of(rung, verdict)
     return None
 
 
@@ -90,18 +89,16 @@ def by_usual_relations(judge: Judge, question: Question) -> Result | None:
     """q is 1 - p, and weights add up to 1."""
     hunches = conventions.hunches(question.statement, (), question.settled)
     for relation in (each for each in hunches if each.op == "eq"):
-        rung = question.with_conventions().guessing(relation)
-        if (verdict := rung.ask(judge, Task.PROVE, effort=SHORT / 2)).status in SHOWN:
-            return result_of(rung.thinned(judge), verdict)
+        if result := proof_of(judge, question.with_conventions().guessing(relation), SHORT / 2):
+            return result
     return None
 
 
 def by_the_kind_of_law(judge: Judge, question: Question) -> Result | None:
     """Authors seldom say that a variable is a count, or that it is continuous."""
     for guesses in kinds_of_law(question.statement, question.given, question.settled):
-        rung = question.with_conventions(random=False).guessing(*guesses)
-        if (verdict := rung.ask(judge, Task.PROVE, effort=SHORT / 2)).status in SHOWN:
-            return result_of(rung.thinned(judge), verdict)
+        if result := proof_of(judge, question.with_conventions(random=False).guessing(*guesses), SHORT / 2):
+            return result
     return None
 
 
@@ -112,18 +109,12 @@ def by_algebra_alone(judge: Judge, question: Question) -> Result | None:
     outline, signs = found
     scalar = tuple(each for each in question.given if each.free <= outline.free or outline.ops & AVERAGES)
     bare = replace(question, statement=outline, given=(*scalar, *signs))
-    for rung in dict.fromkeys(
-        (
-            bare,
-            bare.guessing(
-                *(each for each in question.with_conventions(random=False).guessed if each.free <= outline.free)
-            ),
-        )
-    ):
-        verdict = rung.ask(judge, Task.PROVE, effort=0.2)
-        if verdict.status in SHOWN:
-            result = replace(result_of(rung.thinned(judge), verdict), question=question)
-            return result.under("the sums, integrals and averages that both sides share are finite")
+    guesses = (each for each in question.with_conventions(random=False).guessed if each.free <= outline.free)
+    for rung in dict.fromkeys((bare, bare.guessing(*guesses))):
+        if result := proof_of(judge, rung, SHORT):
+            return replace(result, question=question).under(
+                "the sums, integrals and averages that both sides share are finite"
+            )
     return None
 
 
@@ -131,10 +122,14 @@ def in_one_dimension(judge: Judge, question: Question) -> Result | None:
     flat = replace(question.with_conventions().flattened(), foreign=())
     verdict = flat.ask(judge, effort=0.5)
     if verdict.status in HOLDING:
-        return replace(result_of(flat, verdict), status=Status.TESTED, reason=ONE_DIMENSION, question=None)
+        return _tested_in_one_dimension(flat, verdict)
     return (
         replace(result_of(flat, verdict), convention="in one dimension") if verdict.status is Status.REFUTED else None
     )
+
+
+def _tested_in_one_dimension(flat: Question, verdict: Verdict) -> Result:
+    return replace(result_of(flat, verdict), status=Status.TESTED, reason=ONE_DIMENSION, question=None)
 
 
 def for_large_n(judge: Judge, question: Question) -> Result | None:

@@ -13,6 +13,7 @@ from derive.document.steps import Assumption
 from derive.terms import Term
 from derive.terms.build import conjuncts
 from derive.terms.lowering import lower
+from derive.terms.operators import PROPERTIES
 from derive.terms.term import head_name
 
 _MOST_ABOUT_A_NAME = 16
@@ -144,7 +145,7 @@ def _subjects(assumption: Assumption) -> frozenset[str]:
         return frozenset({head_name(pattern.left)})
     if pattern:
         return pattern.left.free - {each.data for each in pattern.parameters}
-    if formula.op in ("shape", "lipschitz"):
+    if formula.op in PROPERTIES:
         return frozenset({head_name(formula.args[0])})
     return formula.free
 

@@ -1,5 +1,6 @@
 """Linearity of expectation over infinitely many terms, which needs a theorem that authors seldom name."""
 
+from derive.notation.forms import joined
 from derive.terms import Term
 from derive.terms.build import INFINITY, summands
 
@@ -18,8 +19,7 @@ def with_expectations_inside(statement: Term) -> Term | None:
 def _exchanged(term: Term) -> Term:
     if not _averages_a_series(term):
         return term.with_args(tuple(map(_exchanged, term.args)))
-    parts = tuple(map(_expectation_of, summands(term.args[0])))
-    return parts[0] if len(parts) == 1 else Term("add", parts)
+    return joined("add", list(map(_expectation_of, summands(term.args[0]))))
 
 
 def _expectation_of(term: Term) -> Term:

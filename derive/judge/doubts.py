@@ -12,6 +12,7 @@ from derive.terms.build import all_of, any_of, conjuncts, factors_of, in_range, 
 from derive.terms.definitions import defined_by
 from derive.terms.dependents import CALCULUS
 from derive.terms.elaboration import elaborate
+from derive.terms.inspection import functions_among, is_letter
 from derive.terms.lowering import lower
 from derive.terms.operators import COMPARISONS, RANGED, SCOPE
 from derive.terms.substitution import names_in
@@ -76,7 +77,7 @@ def _moving_letters(claim: Term, givens: tuple[Term, ...]) -> Iterator[str]:
             else:
                 is_tied = binder.op == "limit" and letter.data not in body.free
             for name in sorted((left or given).free & body.free - letter.free) if is_tied else ():
-                if not name.endswith(("_", "()")):
+                if is_letter(name):
                     yield f"a given ties {name} to {letter.data}: write {name}({letter.data}) if it varies"
 
 
@@ -88,7 +89,7 @@ def _evaluations(formula: Term) -> set[Term]:
 
 
 def _functions(*terms: Term) -> set[str]:
-    return {name.removesuffix("()").rstrip("'") for name in names_in(*terms) if name.endswith("()")}
+    return {name.rstrip("'") for name in functions_among(names_in(*terms))}
 
 
 def _general_givens(hypotheses: tuple[Term, ...], claim: Term) -> Iterator[str]:

@@ -9,7 +9,7 @@ from derive.notation.forms import joined, node
 from derive.notation.symbols import FUNCTION_WORDS
 from derive.notation.tokens import Token
 from derive.terms import Term
-from derive.terms.build import ONE
+from derive.terms.build import ONE, factors_of
 from derive.terms.substitution import fresh, substitute
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def integral(reader: Reader, body: Term, integrator: Term, limits: tuple[Term, T
     if letter.data not in renamed.free and not reader.guess("limits", first, True, message):
         return node("integral", own, renamed, *limits)
     slope = node("derivative", letter, integrator, letter)
-    factors = [] if body is ONE else [*body.args] if body.op == "mul" else [body]
+    factors = () if body is ONE else factors_of(body)
     return node("integral", letter, joined("mul", [*factors, slope]), *limits)
 
 

@@ -9,7 +9,7 @@ from derive.notation.styles import Box, Latex, Plain
 from derive.notation.surface import surface
 from derive.terms import Term
 from derive.terms.build import conjuncts, in_range
-from derive.terms.operators import RELATIONS
+from derive.terms.operators import PROPERTIES, RELATIONS
 
 _STRENGTH = {"forall": 0, "exists": 0, "iff": 1, "implies": 1, "or": 2, "and": 3}
 _STRENGTH |= dict.fromkeys(("declare", "copy", "shape", "lipschitz", "distributed"), 3)
@@ -150,7 +150,7 @@ class _Layout(BinderLayout):
     def declaration(self, term: Term) -> Box:
         style, args = self.style, term.args
         word = re.sub("[^a-z]", "", term.data or "")
-        if term.op in ("shape", "lipschitz") and args[0].op == "call":
+        if term.op in PROPERTIES and args[0].op == "call":
             name, indices = args[0].data.removesuffix("_"), args[0].args[:-1]
             subject = self.indexed(name, indices) if args[0].data.endswith("_") else style.name(name)
             if term.op == "shape":

@@ -18,6 +18,7 @@ from derive.notation.names import USUAL_FUNCTIONS
 from derive.notation.vocabulary import Guess, Vocabulary
 from derive.terms import Term
 from derive.terms.build import TRUE, all_of, conjuncts
+from derive.terms.inspection import functions_among
 from derive.terms.letters import MeaningError, Sequent
 from derive.terms.lowering import lower
 from derive.terms.substitution import names_in
@@ -94,7 +95,7 @@ def read_claim(
 def _check_functions(texts: Sequence[str], terms: Sequence[Term], known: Vocabulary) -> None:
     """Refuse functions of which the author surely knows more than the terms say."""
     names = names_in(*terms)
-    for name in sorted(entry.removesuffix("()") for entry in names if entry.endswith("()")):
+    for name in sorted(functions_among(names)):
         shown = name.removeprefix("\\mathrm{").removesuffix("}") if name.startswith("\\mathrm") else name
         if name in names:
             text = next(text for text, term in zip(texts, terms, strict=True) if name in term.free)

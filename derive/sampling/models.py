@@ -17,7 +17,7 @@ from derive.sampling.spaces import DECLARATIONS, MOST_OUTCOMES, Coupling, Space,
 from derive.sampling.unrolling import NoModel, Unroller, condition_of, integer_range, size_letters
 from derive.terms import build
 from derive.terms.build import FALSE, TRUE, conjuncts, num
-from derive.terms.inspection import subscripts
+from derive.terms.inspection import functions_among, subscripts
 from derive.terms.operators import PROPERTIES
 from derive.terms.substitution import instance, substitute, substitute_function
 from derive.terms.term import Term
@@ -64,7 +64,7 @@ def layouts(hypotheses: Sequence[Term], terms: Sequence[Term]) -> Iterator[Layou
         yield Layout()
         return
     random = random_names(formulas)
-    called = {name.removesuffix("()") for formula in formulas for name in formula.free if name.endswith("()")}
+    called = functions_among(name for formula in formulas for name in formula.free)
     has_formulas = bool(called - random) or ("at" in ops and bool(ops & {"infinity"}))
     variants: Sequence[int] = range(len(FUNCTION_FAMILIES) if has_formulas else len(Coupling) if random else 1)
     if not has_formulas and not any(name.endswith("_") for name in random):

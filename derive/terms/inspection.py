@@ -1,6 +1,6 @@
 """Questions about the form of a term, which need no knowledge of its value."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from derive.terms.build import sym
@@ -10,6 +10,11 @@ from derive.terms.term import Term
 def is_letter(name: str) -> bool:
     """Whether a name of `Term.free` is that of a letter, and not of a sequence or a function."""
     return not name.endswith(("_", "()"))
+
+
+def functions_among(names: Iterable[str]) -> set[str]:
+    """The functions among names of `Term.free`, without their brackets."""
+    return {name.removesuffix("()") for name in names if name.endswith("()")}
 
 
 def letters(term: Term) -> list[Term]:
@@ -24,6 +29,14 @@ def subscripts(term: Term) -> tuple[Term, ...]:
 
 def is_whole_power(term: Term) -> bool:
     return term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1
+
+
+def only_difference(left: Term, right: Term) -> tuple[Term, Term] | None:
+    """The two arguments, if the terms are the same but for one argument."""
+    if (left.op, left.data, len(left.args)) != (right.op, right.data, len(right.args)):
+        return None
+    pairs = [(one, other) for one, other in zip(left.args, right.args, strict=True) if one is not other]
+    return pairs[0] if len(pairs) == 1 else None
 
 
 def connected(facts: list[Term], formula: Term) -> list[Term]:

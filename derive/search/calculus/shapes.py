@@ -15,8 +15,6 @@ from derive.terms import Term
 from derive.terms.build import EULER, ONE, PI, ZERO, add, apply, div, log, mul, ne, neg, power, sqrt, sub
 from derive.terms.inspection import is_whole_power
 
-"""The base under which `powers` files an exponential."""
-
 _TURNS = 12
 
 
@@ -42,7 +40,7 @@ def pieces(region: Region, term: Term, x: Term) -> dict[Term, Term]:
 
 
 def powers(region: Region, product: Term, x: Term) -> dict[Term, Term]:
-    """The exponent of each base in a product, leaving out constant factors."""
+    """The exponent of each base in a product, leaving out constant factors. An exponential has the base `EULER`."""
     found: dict[Term, Term] = {}
 
     def visit(factor: Term, outer: Term) -> None:
