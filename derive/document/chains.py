@@ -11,7 +11,7 @@ from derive.document.cues import Cue, asserts_its_goal, denies
 from derive.document.densities import density_names
 from derive.document.members import Member, letters_in, read_member
 from derive.document.optimisers import compared
-from derive.document.proportions import growth_rates
+from derive.document.proportions import BETWEEN_ZEROS, growth_rates
 from derive.document.roles import role_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
@@ -107,7 +107,9 @@ class ChainReader:
             is_whole = sign.text.string == r"\propto" and not {index, index + 1} & formula.doubtful
             if is_whole and (rates := growth_rates(clause.members[0].text, *clause.members[index : index + 2])):
                 place = self._context.source.place(sign.text.start)
-                steps.append(self._new(clause, place, sign.text.string, "eq", *rates, []))
+                step = self._new(clause, place, sign.text.string, "eq", *rates, [])
+                step.convention = BETWEEN_ZEROS
+                steps.append(step)
         return steps
 
     def _continue(self, clause: Clause) -> None:

@@ -56,7 +56,7 @@ class Checker:
             result = self._from_earlier_steps(result) or result
         if result.status is Status.REFUTED or result.suspect:
             result = locate_slip(self._judge, result, self.alone)
-        result = self._inherit(result)
+        result = self._inherit(result).as_written()
         is_solved = (
             step.is_continued
             and len(step.chain) == 1

@@ -1,15 +1,17 @@
-"""Two expressions are proportional in a parameter if their logarithms have the same derivative in it."""
+"""Two expressions are proportional in a parameter, between their zeros, if their logarithms have one derivative."""
 
 import re
 from dataclasses import replace
 
 from derive.document.members import Member
-from derive.notation.forms import is_formula, joined, node
+from derive.notation.forms import is_formula, node
 from derive.notation.symbols import GREEK
 from derive.terms import Term
 from derive.terms.build import sym
 from derive.terms.randomness import AVERAGES
 
+BETWEEN_ZEROS = "the parameter stays in an interval where both sides are smooth and not zero"
+"""Across a zero the factor may change, as it does from θ to √(θ²)."""
 _DENSITY = re.compile(
     r"(?:\\[A-Za-z]+|[A-Za-z])\s*(?:\\left)?\(\s*\\(?P<letter>[a-z]+)\s*(?:[|;)]|\\(?:mid|vert|right)(?![a-z]))"
 )
@@ -31,7 +33,7 @@ def growth_rates(head: str, left: Member, right: Member) -> tuple[Member, Member
 
 
 def _rate(term: Term, letter: Term) -> Term:
+    """A constant factor adds 0 over itself, so that the kernel asks whether it is zero."""
     if term.op == "mul":
-        rates = [_rate(factor, letter) for factor in term.args if letter.data in factor.free]
-        return joined("add", rates)
+        return node("add", *(_rate(factor, letter) for factor in term.args))
     return node("div", node("derivative", letter, term, letter), term)

@@ -55,6 +55,10 @@ class Result:
         status = Status.CONDITIONAL if self.status is Status.PROVED else self.status
         return replace(self, status=status, convention=", and ".join(filter(None, (convention, self.convention))))
 
+    def as_written(self) -> Result:
+        """The result for what the text says, which may be more than the step's statement does."""
+        return self.under(self.step.convention) if self.step.convention and self.status in HOLDING else self
+
     def undecided(self, reason: str) -> Result:
         return replace(self, status=Status.UNKNOWN, reason=reason)
 

@@ -124,6 +124,8 @@ class Step:
     """The names that its own sentence quantifies."""
     doubt: str | None = None
     """Why a counterexample would not show a mistake."""
+    convention: str | None = None
+    """What has to be granted for the statement to say as much as the text does."""
     in_one_case: bool = False
     """Its sentence has a condition, which may be in words alone."""
     has_unit: bool = False

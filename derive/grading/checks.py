@@ -38,13 +38,14 @@ class Checks:
         verdict = self.argument.accepted.get(step) or self.argument.reasoner.routinely(
             statement.formula, statement.supposing
         )
-        return Result(step, verdict.status, verdict, used=(*step.hypotheses, *step.definitions)) if verdict else None
+        used = (*step.hypotheses, *step.definitions)
+        return Result(step, verdict.status, verdict, used=used).as_written() if verdict else None
 
     def of(self, step: Step) -> Result:
         if step in self.argument.reading.under_denial:
             verdict = self.argument.accepted.get(step)
             reason = "it belongs to a proof by contradiction"
-            return Result(step, verdict.status if verdict else Status.UNKNOWN, reason=reason)
+            return Result(step, verdict.status if verdict else Status.UNKNOWN, reason=reason).as_written()
         result = self._proved(step) or self._checker.result(step)
         return (result.status is Status.UNKNOWN and self._refuted_by_the_givens(result)) or result
 

@@ -134,6 +134,8 @@ NOT_PROVED = {
     "the logarithm of a negative objective": r"\[ \arg\max_t \ln(1 + t^2) = \arg\min_t |t - 5| \]",
     "a product of matrices": r"For matrices, \[ \frac{AB}{c} = \frac{BA}{c} \]",
     "d as a factor": r"Let $u = x + 1$ and $d > 0$. Then \[ du = dx. \]",
+    "a factor that is zero": r"\[ p(\theta \mid y) \propto 2e^\theta \propto 0 \cdot e^\theta \]",
+    "a factor that cancels": r"\[ p(\theta \mid y) \propto (a - a) e^\theta \propto e^\theta \]",
     "two laws": r"\[ 2E_p[X] = 2E_q[X] \]",
     "a function under a mean": r"\[ E[V(2X)] = 4E[V(X)] \]",
     "a Φ of which nothing is said": r"\[ 2\Phi(0) = 1 \]",
@@ -160,6 +162,12 @@ def test_no_alarm(check, text):
 @pytest.mark.parametrize("text", NOT_PROVED.values(), ids=NOT_PROVED)
 def test_a_look_alike_is_not_proved(check, text):
     assert check(text)[-1].status not in HOLDING
+
+
+def test_a_proportion_is_shown_only_between_zeros(check):
+    result = check(r"Let $\theta \ne 0$. Then \[ p(\theta \mid y) \propto 2\theta \propto \sqrt{\theta^2} \]")[-1]
+    assert result.status is Status.CONDITIONAL
+    assert "interval" in result.conditions[-1]
 
 
 @pytest.mark.parametrize(

@@ -134,3 +134,8 @@ def test_a_comment_cannot_excuse_a_step(answer):
         "<!-- derive: given a = b -->\n<!-- derive: skip -->\n" + r"$$(a+b)^2 + ab = a^2 + b^2 + ab = a^2 + ab + b^2$$"
     )
     assert answer(SUM, text).outcome == "wrong"
+
+
+def test_a_proportion_in_an_answer_keeps_its_condition(answer):
+    found = answer(SUM, r"$$p(\theta \mid y) \propto 2e^\theta \propto e^\theta$$")
+    assert [result.status.value for result in found.results] == ["conditional"]
