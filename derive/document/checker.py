@@ -12,7 +12,7 @@ from derive.document.alarms import weigh
 from derive.document.definitions import is_quantity
 from derive.document.evidence import is_scalar
 from derive.document.growth import outgrows_its_orders, without_shared_orders
-from derive.document.matrices import may_not_commute
+from derive.document.matrices import with_matrices
 from derive.document.proving import try_to_prove
 from derive.document.questions import Question, question_of, states_a_value
 from derive.document.remarks import with_earlier_values, with_help_of_remarks
@@ -94,13 +94,15 @@ class Checker:
             return Result(step, status, reason="the author asked derive not to check it")
         if step.role in (Role.DEFINITION, Role.HYPOTHESIS):
             return Result(step, Status.PREMISE, reason=f"a {step.role}")
-        if statement is None:
-            return Result(step, Status.UNKNOWN, reason=step.problem)
-        if repeated := _repeated(step, statement):
+        if statement and (repeated := _repeated(step, statement)):
             status = Status.UNKNOWN if repeated.support else Status.PREMISE
             return Result(step, status, reason=f"it repeats {repeated}", used=(repeated,))
-        if may_not_commute(step):
-            return Result(step, Status.UNKNOWN, reason="its letters may be matrices")
+        return with_matrices(self._judge, step, self._with_numbers) or self._with_numbers(step)
+
+    def _with_numbers(self, step: Step) -> Result:
+        statement = step.statement
+        if statement is None:
+            return Result(step, Status.UNKNOWN, reason=step.problem)
         if states_a_value(step, statement):
             reason = "it states a value that nothing derive has read determines"
             return by_convention(self._judge, step, statement) or Result(step, Status.ASSUMED, reason=reason)

@@ -1,9 +1,12 @@
 """A proof for numbers is no proof for matrices."""
 
 import re
+from collections.abc import Callable
 
 from derive.document.meanings import is_usual
+from derive.document.results import Result
 from derive.document.steps import Step
+from derive.judge import Judge, Status
 from derive.terms import Term
 from derive.terms.build import factors_of
 from derive.terms.randomness import AVERAGES
@@ -14,6 +17,11 @@ _MARKED = re.compile(r"^\{|['*]|\\mathbf")
 _MATRIX_NOTATION = re.compile(
     r"\\top|\\intercal|\^\s*\{?\s*(?:\\[a-z]+\s*\{?)?T\b|matrix\}|\\det|\btr(?:ace)?\b|\bTr\b"
 )
+
+
+def with_matrices(judge: Judge, step: Step, with_numbers: Callable[[Step], Result]) -> Result | None:
+    """None if the step has no matrices."""
+    return Result(step, Status.UNKNOWN, reason="its letters may be matrices") if may_not_commute(step) else None
 
 
 def may_not_commute(step: Step) -> bool:
