@@ -35,7 +35,7 @@ PIECE = re.compile(r"\\[A-Za-z]+|\\.|\d+|\s+|.", re.DOTALL)
 # infinite limit of integration absorbs one.
 MAY_LOSE_A_NUMBER = re.compile(
     r"\\(?:label|tag|[hv]?phantom|[hv]space|color|textcolor|(?:eq)?ref)|dots|\.\.\.|…|%"
-    rf"|\\int.*[_^]\{{[^{{}}]*(?:{PLANTED}[^{{}}]*\\infty|\\infty[^{{}}]*{PLANTED})"
+    rf"|\\int.*[_^]\{{[^{{}}]*(?:{PLANTED}[^{{}}]*\\infty|\\infty[^{{}}]*\{{?{PLANTED})"
 )
 ODD_FORMULA_PIECES = [
     *r"""

@@ -6,22 +6,24 @@ nearby, and there must be a sign that the step was meant to hold in general.
 
 from dataclasses import replace
 
-from derive.document import conventions, excuses
+from derive.document import conventions, excuses, rounding
 from derive.document.cues import Cue
 from derive.document.dummies import rule_out_typical_terms, with_an_escaped_dummy
 from derive.document.evidence import differ_in_one_symbol, is_balanced, is_scalar, may_be_normalised, replaced_name
 from derive.document.laws import has_a_point_event
+from derive.document.normals import STANDARD_NORMALS
 from derive.document.parabolas import on_a_parabola
 from derive.document.questions import Question
 from derive.document.remarks import informed
-from derive.document.results import HOLDING, Result
+from derive.document.results import CHECKED, HOLDING, Result
 from derive.document.steps import ARROWS, Remark, Role, Step
 from derive.document.suspect import DoubtError, ExplainedError, Suspect
+from derive.document.symmetries import rule_out_symmetries
 from derive.judge import Allowance, Judge, Status, Task
 from derive.notation import plain
 from derive.terms import Term
-from derive.terms.build import apply, neg
-from derive.terms.randomness import AVERAGES
+from derive.terms.build import any_of, apply, neg
+from derive.terms.randomness import AVERAGES, exposed
 
 _TIMEOUTS_TO_WEIGH = 3
 _SMALLEST_IDENTITY = 8
@@ -39,18 +41,27 @@ def weigh(judge: Judge, result: Result, question: Question) -> Result:
     return weighed
 
 
+def believed(judge: Judge, result: Result | None) -> Result | None:
+    """The result if it holds, or has a counterexample that can be believed."""
+    if result and result.status is Status.REFUTED and result.question:
+        result = weigh(judge, result, result.question)
+    return result if result and result.status in CHECKED else None
+
+
 def _weighed(suspect: Suspect, result: Result) -> Result:
     try:
         excuses.rule_out_other_meanings(suspect)
         suspect, convincing = _with_a_sign_of_a_slip(suspect)
         excuses.rule_out_what_the_text_says(suspect, convincing=convincing)
         excuses.rule_out_other_readings(suspect)
-        if suspect.verdict.status is not Status.REFUTED:
+        rule_out_symmetries(suspect)
+        verdict = suspect.explained
+        if verdict.status is not Status.REFUTED:
             raise ExplainedError("no counterexample was found in the usual range of its letters")
     except DoubtError as doubt:
         return replace(result.undecided(str(doubt)), suspect=not isinstance(doubt, ExplainedError))
     question = suspect.question
-    return replace(result, verdict=suspect.verdict, reason=suspect.sign, used=question.used, guessed=question.guessed)
+    return replace(result, verdict=verdict, reason=suspect.sign, used=question.used, guessed=question.guessed)
 
 
 def _with_a_sign_of_a_slip(suspect: Suspect) -> tuple[Suspect, bool]:
@@ -61,10 +72,15 @@ def _with_a_sign_of_a_slip(suspect: Suspect) -> tuple[Suspect, bool]:
         return escaped, True
     excuses.rule_out_stale_values(suspect)
     excuses.rule_out_unwritten_ranges(suspect)
+    if suspect.question.slips is not None:
+        suspect.unless_miscopied("it fails if its names have their usual meanings, which the text does not say")
+        return suspect, True
     try:
         return suspect, _require_a_sign_of_a_slip(suspect)
-    except DoubtError:
-        if narrower := _against_earlier_statements(suspect) or on_a_parabola(suspect):
+    except DoubtError as doubt:
+        if not isinstance(doubt, ExplainedError) and (suspect.mending or _leaves_its_range(suspect)):
+            return suspect, True
+        if narrower := _with_stated_moments(suspect) or _against_earlier_statements(suspect) or on_a_parabola(suspect):
             return narrower, True
         raise
 
@@ -78,6 +94,30 @@ def _require_a_sign_of_a_slip(suspect: Suspect) -> bool:
     if suspect.statement.op == "approx":
         raise ExplainedError("an approximation is checked only against printed digits")
     return _weigh_equation(suspect) if suspect.statement.op == "eq" else _weigh_inequality(suspect)
+
+
+def _leaves_its_range(suspect: Suspect) -> bool:
+    """A probability is equated with what is always above 1 or below 0, so no fact could help."""
+    left, right = suspect.statement.args
+    if suspect.statement.op != "eq" or "P" not in left.ops or right.ops & AVERAGES:
+        return False
+    if suspect.statement is not suspect.step.statement:
+        return False
+    stated = replace(suspect.question, guessed=())
+    trials = (stated.about(Term(op, (left, right))) for op in ("lt", "gt"))
+    return any(trial.ask(suspect.judge, Task.PROVE, effort=0.1).status is Status.PROVED for trial in trials)
+
+
+def _with_stated_moments(suspect: Suspect) -> Suspect | None:
+    """The means and variances in scope give one side another value."""
+    wider = suspect.question.with_moments()
+    if wider is suspect.question or suspect.statement.op != "eq":
+        return None
+    other = Suspect(suspect.judge, wider)
+    if not other.fails_beyond_rounding():
+        return None
+    excuses.rule_out_stale_values(other)
+    return other if other.is_near_miss else None
 
 
 def _against_earlier_statements(suspect: Suspect) -> Suspect | None:
@@ -121,7 +161,7 @@ def _weigh_equation(suspect: Suspect) -> bool:
     is_data |= suspect.opens and not left.free and not is_tied
     if (is_tied or _brings_in_nothing(statement)) and not is_tiny and not is_data and suspect.is_near_miss:
         return True
-    if _miscopies_its_goal(suspect):
+    if _miscopies_its_goal(suspect) or _miscalculates_inside(suspect):
         return True
     if (suspect.complete and not suspect.lone) or suspect.names <= step.for_all:
         return False
@@ -148,6 +188,18 @@ def _may_tie(remark: Remark, step: Step) -> bool:
         other is not None and other.place > step.place and other.role is Role.CLAIM and other.cue is not Cue.REASON
     )
     return not remark.formula and (remark.relates or remark.restricts) and not comes_later
+
+
+def _miscalculates_inside(suspect: Suspect) -> bool:
+    """As in G(6/4) = G(2.5). The sign may go by symmetry, and a bound on a count may move to the next half."""
+    for pair in rounding.worked_numbers(suspect.statement):
+        sizes = Term("eq", tuple(apply("abs", side) for side in pair.args))
+        has_a_count = "P" in suspect.statement.ops and not suspect.names <= STANDARD_NORMALS
+        near = [rounding.within_carried_error(pair) or pair, sizes]
+        near += [apply("le", apply("abs", apply("add", pair.args[0], neg(pair.args[1]))), 1)] * has_a_count
+        if suspect.fails_as(any_of(*near)):
+            return True
+    return False
 
 
 def _miscopies_its_goal(suspect: Suspect) -> bool:
@@ -224,13 +276,13 @@ def _brings_in_nothing(statement: Term) -> bool:
 
 
 def _is_determined(suspect: Suspect) -> bool:
-    """Its one random variable has a stated law that everyone writes alike, so no other fact about it is missing.
+    """Its one random variable has a stated law, so no other fact about it is missing.
 
     A parameter that the step does not show may have a value, or the step may be an equation for it.
     """
     left, right = suspect.statement.args
     for law in (each for each in suspect.question.given if each.op == "distributed"):
-        if conventions.is_unambiguous(law) and law.args[0].op == "sym" and law.args[0].data in suspect.names:
+        if len(variables := exposed(law.args[0])) == 1 and variables <= suspect.names:
             shared = left.free & right.free if suspect.statement.op == "eq" else set()
             return law.free <= suspect.names <= law.free | shared
     return False

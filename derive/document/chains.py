@@ -5,21 +5,24 @@ from dataclasses import replace
 
 from derive.document.antiderivatives import differentiated
 from derive.document.clauses import Clause
+from derive.document.companions import related_names
 from derive.document.context import Context
 from derive.document.conventions import averaged_alone
 from derive.document.cues import Cue, asserts_its_goal, denies
 from derive.document.densities import density_names
+from derive.document.estimates import ESTIMATE, with_its_estimate
 from derive.document.members import Member, letters_in, read_member
+from derive.document.normals import table_values, usual_law
 from derive.document.optimisers import compared
 from derive.document.proportions import BETWEEN_ZEROS, growth_rates
 from derive.document.roles import role_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
 from derive.document.source import Place
-from derive.document.steps import Part, Role, Step
+from derive.document.steps import Assumption, Caveat, Part, Role, Step
 from derive.document.units import units_in
 from derive.document.values import Values
-from derive.notation import learn
+from derive.notation import learn, plain
 from derive.notation.forms import is_formula
 from derive.notation.names import RANKED
 from derive.terms import Term
@@ -163,12 +166,18 @@ class ChainReader:
                 text = f"{first[0].text} {mention.formula.signs[0].text.string} {first[1].text}"
         if before.whole is None or conclusion is None or conclusion.ops & {"approx", "defines"}:
             return None
-        sides = [_as_member(before, before.whole), replace(_as_member(clause, conclusion), text=text)]
+        premise = with_its_estimate(before.whole, conclusion)
+        sides = [
+            _as_member(before, before.whole, premise),
+            replace(_as_member(clause, conclusion, conclusion), text=text),
+        ]
         left, right = reversed(sides) if clause.link == "impliedby" else sides
         sign = mention.arrow.text if mention.arrow else mention.formula.signs[0].text
         relation = "iff" if clause.link == "iff" else "implies"
         spelling = sign.string if mention.arrow else "\\iff" if relation == "iff" else "\\implies"
         step = self._new(clause, self._context.source.place(sign.start), spelling, relation, left, right, chain)
+        if premise is not before.whole:
+            step.convention = ESTIMATE
         step.follows = self._previous[1][-1] if self._previous[1] and before is self._previous[0] else None
         if (
             before.mention.formula.doubtful
@@ -206,7 +215,7 @@ class ChainReader:
             step.follows = self._previous[1][-1]
             step.follows.is_continued = clause.names == self._previous[0].names
         if {index, index + 1} & formula.doubtful:
-            step.doubt = "a member may go on in another row"
+            step.doubt = Caveat.UNFINISHED
         elif any(_GAPPED_SUM.search(member.text) for member in (left, right)):
             step.doubt = "the signs around its ellipsis are missing"
         elif any(_MIXED_NUMBER.search(member.text) for member in (left, right)):
@@ -222,7 +231,7 @@ class ChainReader:
         elif index + 2 == len(clause.members) and not formula.display and _SCALE.match(clause.mention.after):
             step.doubt = "its last member goes on in words"
         elif clause.cue is Cue.GOAL and not asserts_its_goal(self._sentence.words) and len(clause.relations) == 1:
-            step.doubt = "it is stated as a goal"
+            step.doubt = Caveat.GOAL
         return step
 
     def _new(
@@ -230,9 +239,17 @@ class ChainReader:
     ) -> Step:
         context, formula = self._context, clause.mention.formula
         names = frozenset().union(*(member.term.free for member in (left, right) if member.term))
-        hypotheses, definitions = context.scope.relevant(names | density_names(left.term, right.term))
-        terms = [*(member.term for member in (left, right) if member.term), *(each.formula for each in definitions)]
+        hypotheses, definitions = context.scope.relevant(
+            names | density_names(left.term, right.term) | related_names(names)
+        )
+        sides = [member.term for member in (left, right) if member.term]
+        terms = [*sides, *(each.formula for each in definitions)]
         definitions = (*context.meanings.of(terms, (*hypotheses, *definitions)), *definitions)
+        normal = self._standard_normal(sides, (*hypotheses, *definitions))
+        if normal:
+            hypotheses += (normal,)
+            definitions = tuple(each for each in definitions if each.formula.args[0] is not normal.formula.args[0])
+        definitions += tuple(table_values(sides, hypotheses))
         step = Step(
             place, sign, relation, left, right, Role.CLAIM, chain, len(chain), context.region, context.part,
             context.paragraph, len(context.part.remarks), clause.vocabulary, formula.syntax, clause.cue,
@@ -241,11 +258,22 @@ class ChainReader:
         if denies(f"{clause.mention.before[-80:]} {clause.mention.after[:30]}") and len(clause.relations) < 3:
             step.doubt = "the text itself may be calling it false"
         elif _rests_on_an_order(step):
-            step.doubt = "it may rest on how order statistics are tied to their sample"
+            step.doubt = Caveat.ORDERED
         step.for_all = context.quantified
+        step.convention = f"{plain(normal.formula.args[0])} is standard normal" if normal else None
+        step.after = self._previous[1][-1] if self._previous and self._previous[1] else None
         chain.append(step)
         context.part.random.update(averaged_alone(member.term for member in (left, right) if member.term))
         return step
+
+    def _standard_normal(self, terms: list[Term], known: tuple[Assumption, ...]) -> Assumption | None:
+        """Unless the text has described the letter in words."""
+        law = usual_law(terms, known) if self._context.meanings.knows_the_normal_law else None
+        remarks = self._context.part.remarks
+        described = law and any(
+            not each.step and not each.formula and each.names & law.formula.free for each in remarks
+        )
+        return None if described else law
 
 
 def _rests_on_an_order(step: Step) -> bool:
@@ -266,10 +294,10 @@ def _names(clause: Clause, index: int) -> frozenset[str]:
     return replace(clause, members=clause.members[index : index + 2]).names
 
 
-def _as_member(clause: Clause, formula: Term) -> Member:
+def _as_member(clause: Clause, formula: Term, meant: Term) -> Member:
     problem = next((member.problem for member in clause.members if member.problem and member.term), None)
     is_read_whole = formula is clause.whole and "other" in clause.relations
-    return Member(clause.text, formula, None if is_read_whole else problem)
+    return Member(clause.text, meant, None if is_read_whole else problem)
 
 
 def _as_number(member: Member) -> Member:

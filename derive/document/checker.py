@@ -7,25 +7,25 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
 from dataclasses import replace
+from functools import partial
 
-from derive.document.alarms import weigh
-from derive.document.definitions import is_quantity
+from derive.document.alarms import believed, weigh
+from derive.document.companions import as_a_consequence
+from derive.document.deciding import decide
 from derive.document.evidence import is_scalar
-from derive.document.growth import outgrows_its_orders, without_shared_orders
-from derive.document.matrices import with_matrices
+from derive.document.mending import mending_of
 from derive.document.proving import try_to_prove
-from derive.document.questions import Question, question_of, states_a_value
+from derive.document.questions import Question
 from derive.document.remarks import with_earlier_values, with_help_of_remarks
 from derive.document.rescues import by_convention
 from derive.document.restating import as_a_chain, is_being_worked_out
 from derive.document.results import CHECKED, HOLDING, SHOWN, Result
-from derive.document.scope import bounded_letter
 from derive.document.slips import locate_slip
+from derive.document.solving import as_a_solution
 from derive.document.steps import ARROWS, Assumption, Role, Step
 from derive.judge import Allowance, Judge, Status, Task
 from derive.terms import Term
 from derive.terms.build import all_of
-from derive.terms.lowering import lower
 
 _FACTS_WITHIN, _MOST_FACTS = 20, 4
 
@@ -52,6 +52,12 @@ class Checker:
         result = self.alone(step)
         if result.status not in CHECKED and not step.waived:
             result = self._from_its_repeated_side(step) or result
+        if result.status is Status.PREMISE and step.role is Role.DEFINITION:
+            result = (
+                as_a_solution(self._judge, step, self.alone)
+                or believed(self._judge, by_convention(self._judge, step, as_a_consequence(step)))
+                or result
+            )
         if result.status in (Status.UNKNOWN, Status.TESTED) and step.statement and not step.waived:
             result = self._from_earlier_steps(result) or result
         if result.status is Status.REFUTED or result.suspect:
@@ -72,7 +78,7 @@ class Checker:
         """From the hypotheses and definitions in scope, whatever became of other steps."""
         with self._locks.setdefault(step, threading.Lock()):
             if step not in self._alone:
-                self._alone[step] = self._guarded(self._decide, step)
+                self._alone[step] = self._guarded(partial(decide, self._judge), step)
             return self._alone[step]
 
     def _guarded(self, check: Callable[[Step], Result], step: Step) -> Result:
@@ -87,86 +93,20 @@ class Checker:
                 raise
             return Result(step, Status.UNKNOWN, reason=f"internal error ({type(error).__name__}: {error})")
 
-    def _decide(self, step: Step) -> Result:
-        statement = step.statement
-        if step.waived:
-            status = Status.ASSUMED if step.waived == "assume" else Status.UNKNOWN
-            return Result(step, status, reason="the author asked derive not to check it")
-        if step.role in (Role.DEFINITION, Role.HYPOTHESIS):
-            return Result(step, Status.PREMISE, reason=f"a {step.role}")
-        if statement and (repeated := _repeated(step, statement)):
-            status = Status.UNKNOWN if repeated.support else Status.PREMISE
-            return Result(step, status, reason=f"it repeats {repeated}", used=(repeated,))
-        return with_matrices(self._judge, step, self._with_numbers) or self._with_numbers(step)
-
-    def _with_numbers(self, step: Step) -> Result:
-        statement = step.statement
-        if statement is None:
-            return Result(step, Status.UNKNOWN, reason=step.problem)
-        if states_a_value(step, statement):
-            reason = "it states a value that nothing derive has read determines"
-            return by_convention(self._judge, step, statement) or Result(step, Status.ASSUMED, reason=reason)
-        result = try_to_prove(self._judge, step, statement, self._hypotheses(step, statement))
-        if result.status not in HOLDING:
-            result = by_convention(self._judge, step, statement) or result
-        if step.role is Role.EQUATION and result.status not in SHOWN:
-            return Result(step, Status.UNKNOWN)
-        if step.problem and result.status not in HOLDING:
-            return self._despite_its_orders(step) or result.undecided(step.problem)
-        if result.status is Status.REFUTED and result.question:
-            result = weigh(self._judge, result, result.question)
-        if result.status is Status.UNKNOWN:
-            result = self._by_its_right_sides(step, statement) or result
-        return result
-
     def _from_its_repeated_side(self, step: Step) -> Result | None:
         link, source = as_a_chain(step), step.follows
         if link is None or source is None or source.statement is None:
             return None
-        result = self._decide(link)
-        if result.status not in CHECKED or (result.status is Status.REFUTED and not is_being_worked_out(link)):
+        result = decide(self._judge, link)
+        if result.status not in CHECKED:
+            return None
+        is_mended = result.status is Status.REFUTED and result.question and mending_of(self._judge, result.question)
+        if result.status is Status.REFUTED and not (is_mended or is_being_worked_out(link)):
             return None
         # A false row is reported whatever became of the row before, but a true one is only as good as that.
         support = tuple(source.chain) if result.status in HOLDING else ()
         row = Assumption(source.statement, source.place, source.written, support=support)
         return replace(result, step=step, used=(*result.used, row))
-
-    def _by_its_right_sides(self, step: Step, statement: Term) -> Result | None:
-        """In `L = a => L = b`, the arrow only says that a = b."""
-        if statement.op not in ARROWS or any(row.op != "eq" for row in statement.args):
-            return None
-        (name, before), (again, after) = (row.args for row in statement.args)
-        if name is not again or not is_quantity(name) or name in (*before.walk(), *after.walk()):
-            return None
-        result = try_to_prove(self._judge, step, Term("eq", (before, after)), self._hypotheses(step, statement))
-        if result.status is Status.REFUTED and result.question:
-            result = weigh(self._judge, result, result.question)
-        return result if result.status in CHECKED else None
-
-    def _despite_its_orders(self, step: Step) -> Result | None:
-        exact = without_shared_orders(step)
-        result = self._decide(exact) if exact else None
-        if result is None or result.status is not Status.REFUTED or result.question is None:
-            return None
-        return replace(result, step=step) if outgrows_its_orders(self._judge, step, result.question) else None
-
-    def _hypotheses(self, step: Step, statement: Term) -> list[Assumption]:
-        """An arrow is judged without the hypothesis that its chain solves for, which would make both sides true."""
-        if statement.op not in ARROWS:
-            return list(step.hypotheses)
-        first = step
-        for _ in range(_FACTS_WITHIN):
-            first = first.follows if first.follows and first.follows.relation in ARROWS else first
-        rows = dict.fromkeys(step.unfold(row) for row in (first.left.term, *statement.args) if row)
-        solved = [each for each in step.hypotheses if not bounded_letter(each.formula) and is_scalar(each.formula)]
-        others = [each for each in step.hypotheses if each not in solved]
-
-        def is_a_row(hypothesis: Assumption) -> bool:
-            trials = (Term("iff", (hypothesis.formula, row)) for row in rows if row.free == hypothesis.formula.free)
-            questions = (question_of(step, trial, others, ()).with_conventions() for trial in trials)
-            return any(question.ask(self._judge, Task.REFUTE).status in HOLDING for question in questions)
-
-        return [each for each in step.hypotheses if each not in solved or not is_a_row(each)]
 
     def _from_earlier_steps(self, result: Result) -> Result | None:
         """Proved steps are facts, and a row may be obtained from the row before it."""
@@ -178,7 +118,7 @@ class Checker:
         return (
             self._from_row_before(result)
             or with_help_of_remarks(self._judge, result, question)
-            or with_earlier_values(self._judge, step, step.statement)
+            or believed(self._judge, with_earlier_values(self._judge, step, step.statement))
         )
 
     def _from_row_before(self, result: Result) -> Result | None:
@@ -257,19 +197,6 @@ class Checker:
                     result, status=Status.CONDITIONAL, guessed=guessed, convention=result.convention or shown.convention
                 )
         return replace(result, rests_on=tuple(dict.fromkeys(rests_on)))
-
-
-def _repeated(step: Step, statement: Term) -> Assumption | None:
-    """The hypothesis or the stated value that the step only says again."""
-    sides = set(statement.args)
-    for each in (*step.hypotheses, *step.definitions):
-        if each.place is None and step.region.given and not each.pattern:
-            continue
-        if lower(each.formula) is lower(statement) or (
-            statement.op == each.formula.op == "eq" and set(each.formula.args) == sides
-        ):
-            return each
-    return None
 
 
 def _links_up_to(step: Step) -> list[Term]:

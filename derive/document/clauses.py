@@ -33,6 +33,7 @@ _WORD = re.compile(
     r"(?<![\\A-Za-z{])(?:[A-Z]{3,5}|[A-Z][a-z]{2,}|(?:deg|bias|corr)(?=\())(?![A-Za-z_])"
     r"|(?<![A-Z])(?:MS[ER]|SS[ERT]|[RET]SS|Bias)(?![A-Za-z])"
 )
+_LAW_FUNCTION = re.compile(r"(?<![A-Za-z\\])([FfM])_\{?([S-Z])\}? ?(?:\\left)?\(")
 _SHOWS_NAMES = re.compile(r"\(|[DV]\W*[A-Z\\]")
 _SIGNATURE = re.compile(r"(\\?[A-Za-z]+) ?\([\\A-Za-z,; ]+\)")
 _CASE = re.compile(r"case ?(?:\d+|[ivx]+|[a-c])?[ :,()-]*(?:if|when)?")
@@ -96,6 +97,8 @@ def clauses_of(
     known = replace(
         known, words={*known.words, *(word for text in texts for word in _WORD.findall(text))} - {"Var", "Cov"}
     )
+    laws = {f"{kind}_{{{variable}}}" for text in texts for kind, variable in _LAW_FUNCTION.findall(text)}
+    known = known.knowing(functions=laws - {*known.letters}) if laws else known
     vocabulary = learn(texts, syntax, known) if any(map(_SHOWS_NAMES.search, texts)) else known
     guessed = sorted({*vocabulary.functions} - {*known.functions})
     clauses, derivatives = [], []

@@ -85,7 +85,7 @@ class Context(Structure):
             if name in _CONSTANTS and (defined or (not signs and _MAKES_A_LETTER.match(mention.after))):
                 self.part.letters.add(name)
         names = self.scope.names()
-        functions = functions_among(names)
+        functions = functions_among(names) | {*self.meanings.functions} - {*names}
         letters = {name for name in names if not name.endswith("()") and name not in ("E", "P")}
         redefined = {
             match[1]

@@ -19,6 +19,7 @@ _WEIGHTS = frozenset("pqw") | {r"\pi", r"\alpha", r"\lambda", r"\theta"}
 _LARGE = frozenset("nNmT")
 _SMALL = frozenset({r"\epsilon", r"\varepsilon", r"\delta", "h"})
 _CONSTANTS = frozenset("abcdkmnpqt") | {r"\mu", r"\sigma", r"\lambda", r"\alpha", r"\beta", r"\theta"}
+_HIGH_EXPONENT = 10
 _ACCENTS = (r"\hat", r"\bar", r"\tilde")
 
 
@@ -205,10 +206,14 @@ def hunches(statement: Term, topics: Collection[str], settled: Collection[str]) 
             own = total.with_args((total.args[0], entry, *total.args[2:]))
             if entry.data in _WEIGHTS:
                 yield eq(own, 1)
+            for centre in _subtracted_from(entry, total):
+                yield eq(own, total.with_args((total.args[0], centre, *total.args[2:])))
     if "indicators" in topics and any(node.op in ("pow", "Var") for node in statement.walk()):
         for letter in letters.values():
             if letter.op == "at" or letter.data.isupper():
                 yield any_of(eq(letter, ZERO), eq(letter, ONE))
+    for letter in _exponents_at_infinity(statement):
+        yield from (apply("gt", letter, _HIGH_EXPONENT), apply("lt", letter, apply("div", 1, _HIGH_EXPONENT)))
     if statement.op != "eq":
         if "probability" not in topics and (exponents := [letters[name] for name in _PROBABILITIES if name in letters]):
             yield all_of(*(apply("ge", each, 2) for each in exponents))
@@ -222,10 +227,19 @@ def hunches(statement: Term, topics: Collection[str], settled: Collection[str]) 
             yield all_of(*(apply("gt", each, 0) for each in below))
 
 
-def is_unambiguous(law: Term) -> bool:
-    """Exp(b) may have rate b or mean b, and a geometric law may start at 0 or at 1."""
-    squared = law.data == "normal" and law.args[2].op == "pow"
-    return squared or law.data in ("bernoulli", "binomial", "poisson", "rademacher") or law.args[1:] == (ZERO, ONE)
+def _exponents_at_infinity(statement: Term) -> list[Term]:
+    """A limit or an integral is meant only where it converges."""
+    endless = (node for node in statement.walk() if node.op in ("limit", "integral") and "infinity" in node.ops)
+    powers = (part for node in endless for part in node.walk() if part.op == "pow" and part.args[0] is node.args[0])
+    names = {name for part in powers for name in part.args[1].free & statement.free}
+    return [letter for letter in letters_of(statement) if letter.data in names]
+
+
+def _subtracted_from(entry: Term, total: Term) -> list[Term]:
+    """Letters that may be the mean of the entries. A Greek one is that of the population."""
+    differences = (node.args for node in total.walk() if node.op == "add" and len(node.args) == 2)
+    taken = (other.args[0] for first, other in differences if first is entry and other.op == "neg")
+    return [each for each in taken if each.op == "sym" and len(each.data) == 1]
 
 
 def varies_unseen(statement: Term) -> bool:

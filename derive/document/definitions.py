@@ -42,7 +42,18 @@ def is_quantity(term: Term) -> bool:
         and term.args[1].op == "num"
         and (term.args[0].op == "E" or (term.args[0].op == "sym" and term.args[0].data.startswith(("\\sigma", "s"))))
     )
-    return squared or term.op in _QUANTITIES or term.op in NAMES
+    is_a_logarithm = term.op == "log" and term.args[0].op == "sym" and term.args[0].data in ("L", r"\mathcal{L}")
+    return squared or is_a_logarithm or term.op in _QUANTITIES or term.op in NAMES
+
+
+def main_piece(pattern: Pattern) -> tuple[Term, Term | None] | None:
+    """The one formula of a function that is constant elsewhere, and where it holds."""
+    value = pattern.value
+    if value.op != "cases":
+        return value, pattern.condition
+    pieces = list(zip(value.args[::2], value.args[1::2], strict=True))
+    varying = [piece for piece in pieces if piece[0].op != "num"] or [piece for piece in pieces if piece[0].data]
+    return varying[0] if len(varying) == 1 else None
 
 
 def pattern_of(left: Term, value: Term, condition: Term | None = None) -> Pattern | None:

@@ -70,6 +70,8 @@ _TOPICS = {
     "concave": r"\bconcav\w+",
     "special functions": r"\b(?:affine|linear (?:function|map|loss)|homogeneous|non-?convex|periodic|"
     r"(?:in|de)creasing|monoton|utility)",
+    "discrete": r"\b(?:discrete\w*|integers?|dice|die)\b",
+    "symmetry": r"\bsymmetr",
     "induction": r"\b(?:induct\w+|base case)\b",
     "modular": r"\b(?:modulo|mod|congruen\w+|finite field|boolean|xor|in binary|hexadecimal)\b",
 }

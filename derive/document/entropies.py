@@ -7,6 +7,7 @@ from itertools import chain, combinations
 from derive.document.steps import Rewriting, Step
 from derive.notation import ReadError, read
 from derive.terms import Term
+from derive.terms.build import ZERO, integer, le, sym
 
 _VARIABLE = r"(?:\\(?:hat|tilde|bar)\s*\{[A-Z]\}|[A-Z])(?:_(?:\w|\{\w\}))?"
 _LIST = rf"\s*{_VARIABLE}(?:\s*,\s*{_VARIABLE})*\s*"
@@ -17,6 +18,7 @@ _MEASURE = re.compile(
 _ARITHMETIC = re.compile(r"(?:[-+\s\d()\[\]{}]|\\(?:frac|left|right|cdot))*")
 _MOST_VARIABLES = 4
 _CONVENTION = "H, h and I stand for entropy and mutual information, and these are finite"
+_BITS = "the variables consist of fair coin tosses, and bitsXY counts those that only X and Y share"
 
 Variables = frozenset[str]
 
@@ -39,6 +41,28 @@ def as_joint_entropies(step: Step, statement: Term) -> Iterator[Rewriting]:
         return
     laws = () if statement.op == "eq" else tuple(read(law, "latex") for law in joint.laws(discrete=kinds != {"h"}))
     yield Rewriting(Term(statement.op, sides), laws, _CONVENTION)
+    if statement.op == "eq" and kinds != {"h"}:
+        yield _in_shared_bits(texts, _Bits(names))
+
+
+def _in_shared_bits(texts: tuple[str, str], bits: "_Bits") -> Rewriting:
+    """Not all numbers are the joint entropies of something, but any counts of shared coin tosses are."""
+
+    def spelled(sides: tuple[str, ...]) -> Term:
+        return Term("eq", tuple(read(_MEASURE.sub(bits.spelled, side), "latex") for side in sides))
+
+    left, right = texts
+    flips = [(each, right) for each in _with_a_sign_flipped(left)] + [
+        (left, each) for each in _with_a_sign_flipped(right)
+    ]
+    statement = spelled(texts)
+    counts = tuple(each for name in sorted(statement.free) for each in (integer(sym(name)), le(ZERO, sym(name))))
+    return Rewriting(statement, counts, _BITS, statement.free, tuple(map(spelled, flips)) or None)
+
+
+def _with_a_sign_flipped(text: str) -> Iterator[str]:
+    for sign in re.finditer(r"[-+]", text):
+        yield text[: sign.start()] + ("-" if sign[0] == "+" else "+") + text[sign.end() :]
 
 
 def _variables(listed: str | None) -> Variables:
@@ -73,3 +97,16 @@ class _Joint:
                 yield rf"{self.information(frozenset({one}), frozenset({other}), frozenset(given))} \ge 0"
         for name in self._names if discrete else ():
             yield rf"{self.conditional(frozenset({name}), everything - {name})} \ge 0"
+
+
+class _Bits(_Joint):
+    def entropy(self, variables: Variables) -> str:
+        sizes = range(1, len(self._names) + 1)
+        groups = (group for size in sizes for group in combinations(self._names, size) if variables & set(group))
+        counts = [rf"\mathrm{{bits{''.join(map(self._tag, group))}}}" for group in groups]
+        return f"({' + '.join(counts)})" if counts else "0"
+
+    def _tag(self, name: str) -> str:
+        """X_1 and X_2 become Xa and Xb."""
+        letters = re.sub("[^A-Z]", "", name)[0]
+        return letters if len(name) == 1 else letters + "abcd"[self._names.index(name)]

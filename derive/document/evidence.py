@@ -60,7 +60,8 @@ def is_near_miss(statement: Term, repair: Term) -> bool:
 
     same_kind = repair.op == statement.op or statement.op != "eq"
     same_names = all(one.free == other.free for one, other in zip(statement.args, repair.args, strict=False))
-    drops_a_term = ZERO in repair.walk() and ZERO not in statement.walk()
+    vanishes = statement.args[0].op == "limit" and repair.args[-1] is ZERO
+    drops_a_term = ZERO in repair.walk() and ZERO not in statement.walk() and not vanishes
     return (
         same_kind
         and same_names

@@ -7,18 +7,18 @@ from derive.document import conventions, rounding
 from derive.document.cues import Cue
 from derive.document.definitions import is_instance, unfold
 from derive.document.evidence import has_a_ratio_of_increments, is_balanced, is_scalar, may_be_applied, weakened
-from derive.document.laws import proper_events, shorter_ranges
+from derive.document.laws import may_be_discrete, other_meanings, proper_events, shorter_ranges
 from derive.document.members import is_atom, letters_in
 from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
 from derive.document.results import HOLDING
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.document.steps import ARROWS, Remark, Role
+from derive.document.steps import ARROWS, Caveat, Remark, Role
 from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
 from derive.terms import Term
-from derive.terms.build import TWO, ZERO, lt, sym
+from derive.terms.build import TWO, ZERO, factors_of, lt, sym
 from derive.terms.inspection import functions_among
 from derive.terms.randomness import AVERAGES, exposed
 from derive.terms.substitution import names_in
@@ -35,18 +35,20 @@ _FRESH = 2_500
 
 def rule_out_other_meanings(suspect: Suspect) -> None:
     step, statement, topics = suspect.step, suspect.statement, suspect.step.part.topics
-    if step.problem or step.doubt or any(is_atom(node) or is_order(node) for node in statement.walk()):
-        raise ExplainedError(step.problem or step.doubt or "a definition that it uses was not read in full")
+    if step.problem or any(is_atom(node) or is_order(node) for node in statement.walk()):
+        raise ExplainedError(step.problem or Caveat.UNREAD)
+    if step.doubt and not isinstance(step.doubt, Caveat):
+        raise ExplainedError(step.doubt)
     if conventions.varies_unseen(statement):
-        raise ExplainedError("one of its letters may depend on another")
+        suspect.unless_miscopied("one of its letters may depend on another")
     if step.statement and (name := may_be_applied(step.written, step.statement)):
-        raise ExplainedError(f"{plain(sym(name))} was read as a factor, and may be a function")
+        _rule_out_a_function(suspect, name)
     if suspect.names and all(map(_UNIT.fullmatch, suspect.names)):
         raise ExplainedError("the two sides may be in different units")
     if _OVER_ONE.search(step.written):
         raise ExplainedError("the brackets around a denominator may be missing")
     if rounding.may_round_a_constant(statement):
-        raise ExplainedError("one of its decimals may be a constant of the other side, rounded")
+        suspect.unless_miscopied("one of its decimals may be a constant of the other side, rounded")
     if has_a_ratio_of_increments(statement):
         raise ExplainedError("a ratio of increments may stand for a derivative")
     random = (each.args[0] for each in suspect.question.given if (each.op, each.data) == ("declare", "random"))
@@ -56,15 +58,58 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         if any(map(UNKNOWN_RANGE.match, node.args[2].free)):
             raise ExplainedError("an integral with no limits may be a function of its variable")
     oscillates = statement.ops & {"e", "exp", "sin", "cos"} and not statement.ops & {"at", "binomial", "factorial"}
-    if "i" in suspect.names and ("complex" in topics or oscillates):
+    if "i" in suspect.names and ("complex" in topics or oscillates) and not _is_a_function_of_a_phase(statement):
         raise ExplainedError("i may be the imaginary unit")
     if "modular" in topics and statement.ops <= _ARITHMETIC:
-        raise ExplainedError("the text may be computing modulo a number")
-    for law in (
-        each for each in suspect.question.given if each.op == "distributed" and not conventions.is_unambiguous(each)
-    ):
-        if len({bool(law.args[0].free & side.free) for side in statement.args}) > 1:
+        suspect.unless_miscopied(Caveat.MODULAR)
+    _rule_out_other_laws(suspect)
+    if step.doubt is Caveat.UNFINISHED and not (suspect.mending and suspect.mending.is_of_a_sign):
+        # What is missing may be in the other row.
+        raise ExplainedError(step.doubt)
+    if step.doubt:
+        suspect.unless_miscopied(step.doubt)
+
+
+def _rule_out_a_function(suspect: Suspect, name: str) -> None:
+    step, reason = suspect.step, f"{plain(sym(name))} was read as a factor, and may be a function"
+    reading = read_with(step, step.vocabulary.knowing(functions=[name]))
+    other = questions_of(step, reading, step.hypotheses)[-1].with_conventions() if reading else None
+    other = other.flattened() if other and suspect.question.flat else other
+    if other is None or other.ask(suspect.judge, Task.REFUTE, effort=0.3).status is not Status.REFUTED:
+        raise ExplainedError(reason)
+    suspect.unless_miscopied(reason)
+
+
+def _rule_out_other_laws(suspect: Suspect) -> None:
+    question = suspect.question
+    for law in (each for each in question.given if each.op == "distributed"):
+        others = [
+            replace(
+                question, statement=statement, given=tuple(other if each is law else each for each in question.given)
+            )
+            for other, statement in other_meanings(law, suspect.statement)
+        ]
+        shows_the_law = len({bool(law.args[0].free & side.free) for side in suspect.statement.args}) > 1
+        fail = (Suspect(suspect.judge, each).fails_beyond_rounding() for each in others)
+        if shows_the_law and (may_be_discrete(law, suspect.step.part.topics) or not all(fail)):
             raise ExplainedError(f"authors differ on what the parameters of the {law.data} law mean")
+
+
+def _is_a_function_of_a_phase(statement: Term) -> bool:
+    """An equation between rational functions of e^(it) fails on the circle if it fails for real values."""
+
+    def is_rational(term: Term) -> bool:
+        if "i" not in term.free:
+            return True
+        exponent = term.args[-1] if term.op == "exp" or (term.op == "pow" and term.args[0].op == "e") else None
+        if exponent:
+            return sym("i") in factors_of(exponent.args[0] if exponent.op == "neg" else exponent) and all(
+                node.op in ("neg", "mul", "sym", "num") for node in exponent.walk()
+            )
+        is_power = term.op == "pow" and term.args[1].op == "num"
+        return (is_power or term.op in ("eq", "add", "neg", "mul", "div")) and all(map(is_rational, term.args))
+
+    return is_rational(statement)
 
 
 def rule_out_unwritten_ranges(suspect: Suspect) -> None:
@@ -73,8 +118,11 @@ def rule_out_unwritten_ranges(suspect: Suspect) -> None:
     unwritten = any(guess.kind == "range" for member in (step.left, step.right) for guess in member.guesses)
     beside_a_count = unwritten and letters_in(step.written) & {"n", "N", r"\infty"} and not is_balanced(statement)
     left, right = (any(map(UNKNOWN_RANGE.match, side.free)) for side in statement.args)
-    if beside_a_count or left != right or (left and "infinity" in statement.ops):
-        raise ExplainedError("the range of a sum is not written")
+    reason = "the range of a sum is not written"
+    if left != right or (left and "infinity" in statement.ops):
+        raise ExplainedError(reason)
+    if beside_a_count:
+        suspect.unless_miscopied(reason)
 
 
 def rule_out_stale_values(suspect: Suspect) -> None:
@@ -84,16 +132,14 @@ def rule_out_stale_values(suspect: Suspect) -> None:
             continue
         in_passing = not each.explicit and (each.pattern.is_name or not each.pattern.value.free)
         if in_passing and step.place.offset - each.place.offset > _FRESH:
-            raise ExplainedError(f"it does not agree with {each}, which may no longer be meant")
+            suspect.unless_miscopied(f"it does not agree with {each}, which may no longer be meant")
         names_it = each.pattern.left is step.left.term or (
             not each.explicit and each.pattern.left.op == "at" and is_instance(each.pattern, step.statement.args[0])
         )
         restates = suspect.opens and step.relation == "eq" and names_it
-        derived = (
-            step.cue is Cue.CONCLUSION and each.pattern.is_name and bool(each.pattern.value.ops & {"sum", "integral"})
-        )
-        if restates and not ((each.explicit or derived) and suspect.names):
-            raise ExplainedError(f"it gives another value than {each}")
+        derived = each.pattern.is_name and bool(each.pattern.value.ops & {"sum", "integral"})
+        if restates and not ((each.explicit or derived) and suspect.names and step.cue is Cue.CONCLUSION):
+            suspect.unless_miscopied(f"it gives another value than {each}")
     _rule_out_values_against_hypotheses(suspect)
 
 

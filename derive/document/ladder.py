@@ -2,6 +2,7 @@
 
 from derive.document.questions import Question
 from derive.document.results import HOLDING, SHOWN, Result
+from derive.document.rounding import to_printed_digits
 from derive.document.steps import Role
 from derive.judge import Cause, Judge, Status, Task, Verdict
 
@@ -45,6 +46,17 @@ def proof_of(judge: Judge, question: Question, effort: float) -> Result | None:
     """Under only those of its conventions that the proof needs."""
     verdict = question.ask(judge, Task.PROVE, effort=effort)
     return result_of(question.thinned(judge), verdict) if verdict.status in SHOWN else None
+
+
+def rounded(judge: Judge, question: Question) -> Result | None:
+    near = to_printed_digits(question.statement)
+    if near is None:
+        return None
+    verdict = question.about(near).ask(judge)
+    if verdict.status in HOLDING:
+        result = result_of(question, verdict)
+        return result if question.statement.op == "approx" else result.under("rounded to the printed digits")
+    return result_of(question, verdict) if question.statement.op == "approx" else None
 
 
 def _with_moments(question: Question) -> Question | None:

@@ -31,7 +31,7 @@ def as_averages(statement: Term) -> Iterator[Rewriting]:
 
     rewritten = spelled(statement)
     if meanings and statement.ops & AVERAGES:
-        yield Rewriting(rewritten, (), ", and ".join(meanings.values()))
+        yield Rewriting(rewritten, (), ", and ".join(meanings.values()), slips=())
 
 
 def as_derivatives(statement: Term) -> Iterator[Rewriting]:
@@ -48,7 +48,7 @@ def as_derivatives(statement: Term) -> Iterator[Rewriting]:
 
     if densities and statement.ops & {"derivative", "integral"}:
         words = (f"{plain(sym(name))} is the derivative of {plain(sym(other))}" for name, other in densities.items())
-        yield Rewriting(spelled(statement), (), ", and ".join(words))
+        yield Rewriting(spelled(statement), (), ", and ".join(words), slips=())
 
 
 def _average(kind: str, variable: Term, point: Term) -> Term:

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from derive.terms import Term
-from derive.terms.build import ONE, ZERO, all_of, apply, eq, integer, lt, sym
+from derive.terms.build import ONE, TWO, ZERO, all_of, apply, eq, integer, lt, sub, sym
 from derive.terms.randomness import exposed
+from derive.terms.substitution import substitute
 from derive.terms.term import head_name
 
 _ORDERS = ("lt", "le", "gt", "ge")
@@ -19,6 +20,38 @@ def kinds_of_law(statement: Term, given: Sequence[Term], settled: Collection[str
     if len(events) > 1 and _variables(statement, given, settled) and not has_a_point_event(statement):
         ties = dict.fromkeys(eq(*sorted(each.args, key=lambda side: not _is_random(side, given))) for each in events)
         yield [*(eq(Term("P", (tie,)), ZERO) for tie in ties), *_proper_intervals(events)]
+
+
+def with_edges_aligned(term: Term, given: Sequence[Term]) -> Term:
+    """With X <= a for X < a, and X > a for X >= a. For a continuous X that changes nothing."""
+    term = term.with_args(tuple(with_edges_aligned(arg, given) for arg in term.args))
+    if term.op not in _ORDERS or _is_random(term.args[0], given) == _is_random(term.args[1], given):
+        return term
+    points_up = term.op in ("lt", "le")
+    is_closed = points_up == _is_random(term.args[0], given)
+    return Term((("gt", "ge"), ("lt", "le"))[points_up][is_closed], term.args)
+
+
+def other_meanings(law: Term, statement: Term) -> Iterator[tuple[Term, Term]]:
+    """The law and the statement as other authors would mean them."""
+    variable, *parameters = law.args
+    if law.data == "exponential" and parameters != [ONE]:
+        yield law.with_args((variable, Term("div", (ONE, *parameters)))), statement
+    elif law.data == "normal" and parameters[1] is not ONE and parameters[1].op != "pow":
+        yield law.with_args((variable, parameters[0], Term("pow", (parameters[1], TWO)))), statement
+    elif law.data == "geometric":
+        entries = [
+            node for node in statement.walk() if node.op in ("sym", "at") and head_name(node) in exposed(variable)
+        ]
+        from_zero = substitute(statement, {each: sub(each, 1) for each in entries}, tidy=False)
+        by_failures = law.with_args((variable, sub(1, *parameters)))
+        yield from ((law, from_zero), (by_failures, statement), (by_failures, from_zero))
+
+
+def may_be_discrete(law: Term, topics: Collection[str]) -> bool:
+    """U(1, n) is often the law of a die."""
+    ends = law.args[1:]
+    return law.data == "uniform" and ("discrete" in topics or ends[0] is ONE or bool(ends[1].free & set("nNkm")))
 
 
 def has_a_point_event(statement: Term) -> bool:

@@ -1,4 +1,4 @@
-"""Names that need no definition where the text is about them: Φ, H_n, B(a, b) and C(n, k)."""
+"""Names that need no definition where the text is about them: Φ, σ, H_n, B(a, b) and C(n, k)."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,13 +24,21 @@ class _Meaning:
     """What only formulas about it contain."""
 
 
+_PHI = _Meaning(
+    (r"\Phi",),
+    r"@(x) = \frac{1 + \operatorname{erf}(x / \sqrt{2})}{2}",
+    r"\b(?:standard normal|normal(?:ly)? (?:distribut|random|approx|table|cdf|law)|gaussian|central limit|clt\b|"
+    r"z[- ](?:score|table)|standardi[sz])",
+    r"\\sim[\s~]*(?:\\[a-z]+\s*\{?)?\s*N|\\Phi\s*(?:\\left)?\(\s*-?\d\.\d",
+)
+_SIGMOID = _Meaning(
+    (r"\sigma",),
+    r"@(x) = \frac{1}{1 + e^{-x}}",
+    r"\b(?:sigmoid|logistic)",
+    r"1 ?- ?\\sigma ?(?:\\left)?\(.*\\(?:ln|log)|\\(?:ln|log).*1 ?- ?\\sigma ?(?:\\left)?\(",
+)
 _MEANINGS = (
-    _Meaning(
-        (r"\Phi",),
-        r"@(x) = \frac{1 + \operatorname{erf}(x / \sqrt{2})}{2}",
-        r"\b(?:standard normal|normal(?:ly)? (?:distribut|random|approx|table|cdf|law)|gaussian|central limit|clt\b)",
-        r"\\sim[\s~]*(?:\\[a-z]+\s*\{?)?\s*N|\\Phi\s*(?:\\left)?\(\s*-?\d\.\d",
-    ),
+    _PHI,
     _Meaning(
         ("H",),
         r"@_n = \sum_{k=1}^n \frac{1}{k}",
@@ -43,6 +51,7 @@ _MEANINGS = (
         r"\bbeta[- ](?:function|integral|distribut|densit|prior|posterior|binomial|random)",
         r"^(?=.*B\}?\s*(?:\\left)?\().*(?:\\Gamma|\\int_\{?0\}?\^\{?1)|Beta\}?\s*(?:\\left)?\(",
     ),
+    _SIGMOID,
     _Meaning(("C",), r"@(n, k) = \binom{n}{k}", r"\bbinomial coefficient", r"C ?\(n, ?[kr]\)"),
 )
 _IS_DESCRIBED = re.compile(r"(?:is|are|be|denotes?|stands for)\b")
@@ -78,6 +87,15 @@ class UsualMeanings:
                 name = head_name(usual.formula.args[0])
                 if name in names and not any(_says_otherwise(each, name) for each in known):
                     yield usual
+
+    @property
+    def functions(self) -> tuple[str, ...]:
+        """The names that would otherwise be read as factors."""
+        return _SIGMOID.spellings if self._in_force.get(_SIGMOID) else ()
+
+    @property
+    def knows_the_normal_law(self) -> bool:
+        return self._in_force.get(_PHI, False)
 
 
 def is_usual(definition: Assumption) -> bool:

@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from derive.document import rescues, rounding
-from derive.document.ladder import climb, result_of
+from derive.document.ladder import climb, result_of, rounded
 from derive.document.members import is_atom
 from derive.document.questions import Question, questions_of, read_with
 from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.series import EXCHANGE, with_expectations_inside
 from derive.document.steps import Assumption, Step
-from derive.judge import Cause, Judge, Status
+from derive.judge import Cause, Judge, Status, Task
 from derive.terms import Term
-from derive.terms.build import num
+from derive.terms.build import all_of, num
 
 
 def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Assumption]) -> Result:
     """A result that is `refuted` only says that there is a counterexample, not yet that the step is a mistake."""
     if statement.op == "approx":
-        return _rounded(judge, questions_of(step, statement, hypotheses)[-1]) or Result(
+        return rounded(judge, questions_of(step, statement, hypotheses)[-1]) or Result(
             step, Status.UNKNOWN, reason="an approximation is checked only against printed digits"
         )
     questions = questions_of(step, statement, hypotheses)
@@ -46,8 +46,10 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         return result.under("the parts that were not read are real numbers")
     if result.status is not Status.REFUTED or step.problem:
         return result
-    if rounded := _rounded(judge, questions[-1]):
-        return rounded
+    if close := rounded(judge, questions[-1]):
+        return close
+    if inside := _rounded_inside(judge, questions[-1]):
+        return inside
     has_no_base = step.vocabulary.log_base is None and "log" in step.written and statement is step.statement
     bases = (2,) if statement.free and "10" not in step.written else (2, 10)
     for base in bases if has_no_base else ():
@@ -55,7 +57,12 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         others = questions_of(step, reading, hypotheses) if reading else []
         other = climb(judge, others) if others else result
         if other.status not in HOLDING and others:
-            other = _rounded(judge, others[-1]) or other
+            other = rounded(judge, others[-1]) or other
+        if other.status is Status.UNKNOWN and others and result.question:
+            # The setting in which it failed may be one that a rescue found.
+            setting = result.question.about(result.question.in_its_space(others[-1].statement))
+            other = result_of(setting, setting.ask(judge, Task.REFUTE, effort=0.3))
+            other = other if other.status is Status.REFUTED else other.undecided("")
         if other.status in HOLDING:
             return other.under(f"log is to base {base}")
         if other.status is Status.UNKNOWN:
@@ -63,12 +70,11 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
     return result
 
 
-def _rounded(judge: Judge, question: Question) -> Result | None:
-    near = rounding.to_printed_digits(question.statement)
-    if near is None:
+def _rounded_inside(judge: Judge, question: Question) -> Result | None:
+    """As in G(1/3) = G(0.33)."""
+    pairs = rounding.worked_numbers(question.statement)
+    close = [rounding.to_printed_digits(pair) or pair for pair in pairs]
+    verdict = replace(question, given=(), guessed=()).about(all_of(*close)).ask(judge) if pairs else None
+    if verdict is None or verdict.status not in HOLDING:
         return None
-    verdict = question.about(near).ask(judge)
-    if verdict.status in HOLDING:
-        result = result_of(question, verdict)
-        return result if question.statement.op == "approx" else result.under("rounded to the printed digits")
-    return result_of(question, verdict) if question.statement.op == "approx" else None
+    return result_of(question, verdict).under("rounded to the printed digits")

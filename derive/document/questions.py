@@ -37,6 +37,8 @@ class Question:
     """Its vectors were put on the line, so a proof of it only tests the step."""
     bound: frozenset[str] = frozenset()
     """Letters that range over a sum or an integral of the step."""
+    slips: tuple[Term, ...] | None = None
+    """Those of the `Rewriting` that it came from."""
 
     @property
     def settled(self) -> frozenset[str]:
@@ -46,6 +48,11 @@ class Question:
     def ask(self, judge: Judge, tasks: Task = Task.BOTH, *, repair: bool = False, effort: float = 1.0) -> Verdict:
         region, given = self.step.region, (*self.given, *self.guessed)
         return judge.decide(Claim(self.statement, given, (), region.may_use, region.routine, tasks, repair, effort))
+
+    def sift(self, judge: Judge, variants: tuple[Term, ...]) -> Sequence[Term]:
+        return judge.decide(
+            Claim(self.statement, (*self.given, *self.guessed), tasks=Task.SIFT, variants=variants)
+        ).repairs
 
     def about(self, statement: Term) -> Question:
         return replace(self, statement=statement)
@@ -178,19 +185,21 @@ def _mentions(side: Term, name: Term) -> bool:
 
 
 def _sample_means(step: Step, statement: Term) -> Iterator[Assumption]:
-    """Beside a sum of the x_i, a bar over x needs no definition."""
-    sums = (node for node in statement.walk() if node.op == "sum" and node.args[2] is ONE and node.args[3].op == "sym")
+    """Beside a sum of the x_i, or once the text has listed the X_i, a bar over the letter needs no definition."""
+    listed = (node for each in step.hypotheses for node in each.formula.args if node.op == "family")
+    sums = (node for node in statement.walk() if node.op == "sum")
+    ranges = (node for node in (*listed, *sums) if node.args[2] is ONE and node.args[3].op in ("sym", "num"))
     entries = {
-        entry.data: (entry, total)
-        for total in sums
+        entry.data: (entry, total.args[3])
+        for total in ranges
         for entry in total.args[1].walk()
         if entry.op == "at" and entry.args == total.args[:1]
     }
-    for name, (entry, total) in entries.items():
-        count, barred = total.args[3], rf"\bar{{{name}}}"
+    for name, (entry, count) in entries.items():
+        barred = rf"\bar{{{name}}}"
         for mean in (sym(barred), Term("at", (count,), barred)):
             if mean in statement.walk() and step.unfold(mean) is mean:
-                value = Term("div", (total.with_args((total.args[0], entry, ONE, count)), count))
+                value = Term("div", (Term("sum", (entry.args[0], entry, ONE, count)), count))
                 formula = Term("eq", (mean, value))
                 yield Assumption(formula, None, f"the usual meaning {plain(formula)}", Pattern(mean, value))
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from derive.document.definitions import is_quantity, pattern_of
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.evidence import is_balanced, is_scalar
-from derive.document.ladder import result_of
+from derive.document.ladder import result_of, rounded
 from derive.document.questions import Question, is_one_sided, question_of
 from derive.document.results import SHOWN, Result
 from derive.document.scope import bounded_letter
@@ -15,10 +15,12 @@ from derive.document.steps import ARROWS, Assumption, Remark, Role, Step
 from derive.judge import Judge, Status, Task
 from derive.notation import plain
 from derive.terms import Term
+from derive.terms.term import head_name
 
 _BEFORE, _AFTER, _MOST_HELPERS = 40, 15, 3
 _INDICES = frozenset("ijkr")
 _PARTS_BEFORE = 4
+_FRESH = 2_500
 _LONGEST_CHAIN = 15
 
 
@@ -59,7 +61,10 @@ def with_help_of_remarks(judge: Judge, result: Result, question: Question) -> Re
 
 
 def with_earlier_values(judge: Judge, step: Step, statement: Term) -> Result | None:
-    """Part (b) may use the value that part (a) found, though its scope has ended."""
+    """Part (b) may use the value that part (a) found, though its scope has ended.
+
+    A result that is `refuted` has yet to be weighed.
+    """
     values: dict[Term, Assumption] = {}
     for earlier in (each.step for each in _remarks_before(step) if each.step and each.names & statement.free):
         found = _value_from(earlier, step)
@@ -74,12 +79,33 @@ def with_earlier_values(judge: Judge, step: Step, statement: Term) -> Result | N
     borrowed = [each for each in question.used if each in values.values()]
     if not borrowed or (step.position == 0 and statement.args[0] in values):
         return None
+    convention = f"the values at {', '.join(dict.fromkeys(str(each.place) for each in borrowed))} are still meant"
     verdict = question.ask(judge, Task.PROVE, effort=0.1)
-    if verdict.status not in SHOWN:
+    if verdict.status in SHOWN:
+        question = question.thinned(judge)
+        return Result(step, Status.CONDITIONAL, verdict, None, question.used, question.guessed, convention)
+    if not question.statement.free and (close := rounded(judge, question)) and close.status in SHOWN:
+        return close.under(convention)
+    if not all(_is_the_only_one(each, step) for each in borrowed) or step.problem or step.role is not Role.CLAIM:
         return None
-    question, places = question.thinned(judge), ", ".join(dict.fromkeys(str(each.place) for each in borrowed))
-    convention = f"the values at {places} are still meant"
-    return Result(step, Status.CONDITIONAL, verdict, None, question.used, question.guessed, convention)
+    tried = result_of(question, question.ask(judge, Task.REFUTE, effort=0.3))
+    return replace(tried, convention=convention) if tried.status is Status.REFUTED else None
+
+
+def _is_the_only_one(value: Assumption, step: Step) -> bool:
+    """A function that the same problem has just defined, and has said nothing else of, is still meant."""
+    pattern, place = value.pattern, value.place
+    if pattern is None or place is None or pattern.left.op != "call" or not pattern.parameters:
+        return False
+    name = head_name(pattern.left)
+    said = [each for each in step.part.remarks[: step.remarks_before] if name in each.names]
+    heads = (each.step for each in said if each.step and each.step.role is Role.DEFINITION)
+    is_described_again = any(not each.step and each.place > place for each in said)
+    return (
+        [each.place for each in heads] == [place]
+        and not is_described_again
+        and step.place.offset - place.offset < _FRESH
+    )
 
 
 def _remarks_before(step: Step) -> Iterator[Remark]:

@@ -1,23 +1,25 @@
 """Other ways to show a step that the judge could not prove as it stands."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, takewhile
 
 from derive.document import conventions
 from derive.document.congruence import term_by_term
-from derive.document.densities import termwise
+from derive.document.densities import against_its_density, termwise, with_its_mean_written_out
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.entropies import as_joint_entropies
-from derive.document.ladder import SHORT, climb, proof_of, result_of
+from derive.document.ladder import SHORT, climb, proof_of, result_of, rounded
 from derive.document.law_functions import as_averages, as_derivatives
 from derive.document.laws import kinds_of_law
 from derive.document.orders import LARGE, as_comparison
 from derive.document.partitions import by_total_probability
 from derive.document.questions import Question, question_of, questions_of
+from derive.document.recurrences import unrolled
 from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
 from derive.document.skeleton import skeleton_of
-from derive.document.steps import Assumption, Step
+from derive.document.steps import Assumption, Rewriting, Step
 from derive.judge import Judge, Status, Task, Verdict
 from derive.terms import Term
 from derive.terms.build import TRUE, conjuncts, sym
@@ -26,26 +28,38 @@ from derive.terms.randomness import AVERAGES
 from derive.terms.substitution import names_in
 
 
-def by_convention(judge: Judge, step: Step, statement: Term) -> Result | None:
+def usual_readings(step: Step, statement: Term) -> Iterator[Rewriting]:
     """With the meanings that probability and information theory give to their usual names."""
     spoken_of = names_in(*(each.formula for each in (*step.hypotheses, *step.definitions)))
-    rewritings = chain(
+    return chain(
         termwise(step, statement),
+        with_its_mean_written_out(step, statement),
+        against_its_density(step, statement),
         as_averages(statement),
         as_derivatives(statement),
         as_joint_entropies(step, statement),
         by_total_probability(statement),
+        unrolled(step, statement),
         term_by_term(statement, spoken_of),
     )
+
+
+def by_convention(judge: Judge, step: Step, rewritings: Iterable[Rewriting]) -> Result | None:
+    """A result that is `refuted` has yet to be weighed."""
+    failing = None
     for found in rewritings:
         asked = questions_of(step, found.statement, step.hypotheses)
-        questions = [replace(each.supposing(*found.given), bound=found.bound) for each in asked]
+        questions = [replace(each.supposing(*found.given), bound=found.bound, slips=found.slips) for each in asked]
         result = climb(judge, questions)
         if result.status not in SHOWN and "P" in found.statement.ops:
             result = by_the_kind_of_law(judge, questions[0]) or result
+        if result.status is Status.REFUTED:
+            result = rounded(judge, questions[-1]) or result
         if result.status in HOLDING:
             return replace(result.under(found.convention), question=None)
-    return None
+        if result.status is Status.REFUTED and found.slips is not None:
+            failing = failing or replace(result, convention=found.convention)
+    return failing
 
 
 def from_ranges_alone(judge: Judge, step: Step, statement: Term, hypotheses: list[Assumption]) -> Result | None:

@@ -1,16 +1,21 @@
 """Decimals are compared at the precision to which they are printed."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
+from derive.document.normals import STANDARD_NORMALS
+from derive.notation.forms import is_formula
 from derive.terms import Term
-from derive.terms.build import add, apply, le, mul, num
+from derive.terms.build import add, apply, mul, num, sub, summands
 from derive.terms.lowering import lower
+from derive.terms.substitution import substitute
 
 _SELDOM_EXACT = ("log", "logbase", "sqrt", "root", "pi", "exp")
 _SLACK_OF_AN_ESTIMATE = Fraction(1, 20)
 _SLACK_OF_ARITHMETIC = Fraction(1, 100)
 _SLACK_OF_A_TABLE = Fraction(1, 250)
 """How far Φ moves when its argument is cut to the two decimals of a table."""
+_RATIONAL = frozenset({"num", "add", "neg", "mul", "div", "binomial", "factorial"})
 
 
 def _last_place(number: Term) -> Fraction | None:
@@ -49,7 +54,7 @@ def _printed_place(statement: Term) -> Fraction | None:
 
 
 def _is_from_a_table(statement: Term) -> bool:
-    return "erf" in statement.ops and not statement.free
+    return bool(statement.ops & {"erf", "P"}) and statement.free <= STANDARD_NORMALS
 
 
 def _distance(statement: Term) -> Term:
@@ -58,8 +63,45 @@ def _distance(statement: Term) -> Term:
 
 def to_printed_digits(statement: Term) -> Term | None:
     """That one side is the other, rounded or cut off."""
-    place = _printed_place(statement) if statement.op in ("eq", "approx") else None
-    return apply("lt", _distance(statement), num(place)) if place else None
+    if statement.op not in ("eq", "approx"):
+        return None
+    place = _printed_place(statement)
+    left, right = statement.args
+    looked_up = [each for each in _rounded_in(right) if each is not right and each not in left.walk()]
+    if looked_up and not _last_place(right):
+        return apply("le", _distance(statement), add(*(_moved_by(each, statement) for each in looked_up)))
+    return apply("lt", _distance(statement), _within(place, statement)) if place else None
+
+
+def _rounded_in(term: Term) -> list[Term]:
+    """A decimal with one digit, such as 0.5, is taken to be exact."""
+    return [each for each in term.walk() if each.op == "decimal" and len(each.data.replace(".", "").lstrip("0")) > 1]
+
+
+def _within(place: Fraction, statement: Term) -> Term:
+    """Rounding never doubles a number, as 10^-9 does 10^-10."""
+    left, right = statement.args
+    is_printed = right.op != "num" and _last_place(right) and not _last_place(left) and lower(right).data
+    return apply("min", num(place), apply("abs", left)) if is_printed and not left.free else num(place)
+
+
+def worked_numbers(statement: Term) -> list[Term]:
+    """If the right side only has numbers worked out that the left side has as sums: an equation for each."""
+
+    def differences(left: Term, right: Term) -> Iterator[Term | None]:
+        if left is right:
+            return
+        if not left.free and not right.free and not is_formula(left):
+            printed = right.args[0] if right.op == "neg" else right
+            is_worked = printed.op in ("num", "decimal") and left.size > right.size + 1
+            yield Term("eq", (left, right)) if is_worked else None
+        elif (left.op, left.data, len(left.args)) == (right.op, right.data, len(right.args)):
+            yield from (found for pair in zip(left.args, right.args, strict=True) for found in differences(*pair))
+        else:
+            yield None
+
+    found = list(differences(*statement.args)) if statement.op == "eq" and statement.free else []
+    return [each for each in found if each] if all(found) else []
 
 
 def may_round_a_constant(statement: Term) -> bool:
@@ -83,18 +125,46 @@ def _slack_of(approximation: Term) -> Fraction:
 
 def within_carried_error(statement: Term) -> Term | None:
     """That the sides differ by no more than the rounding of the decimals inside them could explain."""
-    decimals = [node for node in statement.walk() if node.op == "decimal"]
     if statement.op not in ("eq", "approx") or not (
-        decimals or statement.op == "approx" or _printed_place(statement) or _is_from_a_table(statement)
+        "decimal" in statement.ops
+        or statement.op == "approx"
+        or _printed_place(statement)
+        or _is_from_a_table(statement)
     ):
         return None
-    inner = [
-        each for each in decimals if each is not statement.args[1] and len(each.data.replace(".", "").lstrip("0")) > 1
-    ]
-    share = sum((_last_place(each) or 0) / (Fraction(each.data) or 1) for each in inner)
-    share += _slack_of(statement) if statement.op == "approx" else 0
-    summands = statement.args[0].args if statement.args[0].op == "add" else statement.args[:1]
-    size = add(*(apply("abs", part) for part in summands))
+    left, right = statement.args
+    if statement.op == "eq" and right.op == "num" and left.ops <= _RATIONAL:
+        return None
+    inner = (each for each in _rounded_in(statement) if each is not right)
+    carried = add(*(_moved_by(each, statement) for each in inner))
     place = _printed_place(statement) or Fraction(0)
-    from_tables = _SLACK_OF_A_TABLE * sum(node.op == "erf" for node in statement.walk())
-    return le(_distance(statement), add(num(place * Fraction(3, 2) + from_tables), mul(num(share + from_tables), size)))
+    if statement.op == "approx":
+        # Each term may have been rounded out of sight before it was added.
+        hidden = place * sum(part.op not in ("num", "decimal") for part in summands(left))
+        carried = apply("max", carried, add(mul(num(_slack_of(statement)), apply("abs", left)), num(hidden / 2)))
+    lookups = sum(node.op in ("erf", "P") for node in statement.walk()) if _has_tables(statement) else 0
+    from_tables = mul(num(_SLACK_OF_A_TABLE * lookups), add(1, _size(statement)))
+    return apply(
+        "le" if statement.free else "lt",
+        _distance(statement),
+        add(_within(place * Fraction(3, 2), statement), carried, from_tables),
+    )
+
+
+def _moved_by(decimal: Term, statement: Term) -> Term:
+    """How far the sides move apart when the decimal changes in its last digit."""
+    gap = Term("add", (statement.args[0], Term("neg", statement.args[1:])))
+    value, place = Fraction(decimal.data), _last_place(decimal) or 0
+    # Towards zero, since 0.99 may be a probability.
+    moved = apply("abs", sub(substitute(gap, {decimal: num(value - place)}, tidy=False), gap))
+    # Nobody raises two digits to a high power, unless they are exact.
+    is_short = value < 100 * place
+    return apply("min", moved, mul(num(place / value), _size(statement))) if is_short else moved
+
+
+def _size(statement: Term) -> Term:
+    return add(*(apply("abs", part) for part in summands(statement.args[0])))
+
+
+def _has_tables(statement: Term) -> bool:
+    return "erf" in statement.ops or _is_from_a_table(statement)

@@ -24,6 +24,16 @@ class Role(StrEnum):
     EQUATION = "equation"
 
 
+class Caveat(StrEnum):
+    """The doubts about a step that give way if it is one small edit from a law."""
+
+    UNFINISHED = "a member may go on in another row"
+    GOAL = "it is stated as a goal"
+    ORDERED = "it may rest on how order statistics are tied to their sample"
+    MODULAR = "the text may be computing modulo a number"
+    UNREAD = "a definition that it uses was not read in full"
+
+
 @dataclass(frozen=True)
 class Region:
     """A stretch of the file, by offsets, that starts with a clean context and whose givens are complete."""
@@ -71,12 +81,14 @@ class Remark:
 
 @dataclass(frozen=True)
 class Rewriting:
-    """What a step comes to under a convention. It is good for proving, and never for refuting."""
+    """What a step comes to under a convention. A counterexample to it counts only if it has `slips`."""
 
     statement: Term
     given: tuple[Term, ...]
     convention: str
     bound: frozenset[str] = frozenset()
+    slips: tuple[Term, ...] | None = None
+    """What the statement would be if one slip in the step were mended. Empty for any small edit of it."""
 
 
 @dataclass(eq=False)
@@ -118,6 +130,8 @@ class Step:
     definitions: tuple[Assumption, ...] = ()
     follows: Step | None = None
     """The row or formula just before, when this one may have been obtained from it."""
+    after: Step | None = None
+    """The last step before its chain, whatever words stand between them."""
     is_continued: bool = False
     """The next row has the same letters, so this one may be an equation that is being solved."""
     for_all: frozenset[str] = frozenset()

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 
 from derive.document.cues import Cue
 from derive.document.evidence import is_near_miss, with_sides_swapped
 from derive.document.laws import has_a_point_event
+from derive.document.mending import mending_of
 from derive.document.questions import Question
 from derive.document.remarks import remarks_near
 from derive.document.results import HOLDING
+from derive.document.rounding import within_carried_error
 from derive.document.scope import bounded_letter
 from derive.document.shorthand import UNKNOWN_RANGE
 from derive.judge import Judge, Status, Task, Verdict
 from derive.notation import plain
+from derive.refute.edits import Edit
 from derive.terms import Term
 from derive.terms.build import conjuncts, sym
 
@@ -49,9 +53,25 @@ class Suspect:
         return self.question.ask(self.judge, Task.REFUTE, repair=True)
 
     @property
+    def explained(self) -> Verdict:
+        """With the edit that convicted it, if one did."""
+        if mending := vars(self).get("mending"):
+            return replace(self.question.ask(self.judge, Task.REFUTE), help=(mending.description,))
+        return self.verdict
+
+    @property
     def is_near_miss(self) -> bool:
         """Whether one small edit makes the step true."""
         return any(is_near_miss(self.statement, repair) and self._holds_as(repair) for repair in self.verdict.repairs)
+
+    @cached_property
+    def mending(self) -> Edit | None:
+        return mending_of(self.judge, self.question)
+
+    def unless_miscopied(self, reason: str) -> None:
+        """Raise the reason, unless the step is one edit from a law."""
+        if self.mending is None:
+            raise ExplainedError(reason)
 
     def _holds_as(self, statement: Term) -> bool:
         """Samples seldom fall on an event such as X = 2c, so a claim about one needs a proof."""
@@ -64,6 +84,9 @@ class Suspect:
 
     def fails_as(self, statement: Term) -> bool:
         return self.question.about(statement).ask(self.judge, Task.REFUTE, effort=0.3).status is Status.REFUTED
+
+    def fails_beyond_rounding(self) -> bool:
+        return self.fails_as(within_carried_error(self.statement) or self.statement)
 
     def supposing(self, *formulas: Term) -> Verdict:
         """What the text says of a letter's range or value replaces what was guessed of its sign."""

@@ -19,6 +19,8 @@ class Task(Flag):
     BOTH = PROVE | REFUTE
     MEASURE = auto()
     """Instead of either, find the size of the step from the facts to the statement."""
+    SIFT = auto()
+    """Instead of either, find the variants of a false statement that survive testing."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Claim:
     """The share of the judge's work budget to spend."""
     facts: tuple[Term, ...] = ()
     """What is already proved under the same givens. A proof may use it."""
+    variants: tuple[Term, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -74,6 +77,7 @@ class Claim:
             "repair": self.repair,
             "effort": self.effort,
             "facts": list(map(to_json, self.facts)),
+            "variants": list(map(to_json, self.variants)),
         }
 
     @staticmethod
@@ -88,4 +92,5 @@ class Claim:
             value["repair"],
             value["effort"],
             tuple(map(from_json, value["facts"])),
+            tuple(map(from_json, value["variants"])),
         )

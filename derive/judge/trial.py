@@ -20,7 +20,7 @@ from derive.kernel.theorem import Theorem
 from derive.library import assumptions, cited_lemma, lemmas_for, results
 from derive.notation import plain
 from derive.proofs import pack
-from derive.refute import Effort, SpotCheck, Suspicion, repairs, spot_check, suspicion
+from derive.refute import Effort, SpotCheck, Suspicion, repairs, sift, spot_check, suspicion
 from derive.search import DEFAULT_WORK
 from derive.search.tactic import all_tactics
 from derive.terms import Term
@@ -51,6 +51,9 @@ def load() -> None:
 
 def investigate(claim: Claim, budget: float, report: Report) -> Finding:
     """`report` gets what stands if the clock runs out."""
+    if claim.tasks is Task.SIFT:
+        survivors = sift(claim.statement, claim.given, claim.variants)
+        return Finding(Status.UNKNOWN, budget=budget, repairs=list(map(to_json, survivors)))
     try:
         trial = _Trial(claim, budget, report)
         stray = trial.out_of_range() if claim.tasks is not Task.MEASURE else None

@@ -20,6 +20,10 @@ class Edit:
     statement: Term
     description: str
 
+    @property
+    def is_of_a_sign(self) -> bool:
+        return self.description.startswith("a sign")
+
 
 @dataclass(frozen=True)
 class Site:

@@ -50,6 +50,15 @@ def repairs(statement: Term, given: Sequence[Term]) -> Iterator[Repair]:
     return islice(search.survivors(), _MOST_REPAIRS)
 
 
+def sift(statement: Term, given: Sequence[Term], variants: Sequence[Term]) -> list[Term]:
+    """The first few variants of a false statement that survive sampling. Those of an inequality must be tight."""
+    try:
+        search = _Search(statement, tuple(given))
+    except MeaningError:
+        return []
+    return [repair.statement for repair in islice(search.among(variants), _MOST_REPAIRS)]
+
+
 class _Search:
     def __init__(self, statement: Term, given: tuple[Term, ...]) -> None:
         self.statement, self.given, self.sampler = statement, given, Sampler()
@@ -92,6 +101,10 @@ class _Search:
         else:
             yield from self._tested(_relations(statement))
             yield from self._assumed(chain(unknowns.usual_assumptions(), unknowns.other_assumptions()))
+
+    def among(self, variants: Sequence[Term]) -> Iterator[Repair]:
+        candidates = islice((Edit(each, "") for each in variants), 4 * _WORK // self.cost)
+        return self._tightest(candidates) if self.statement.op in _REVERSED else self._tested(candidates)
 
     def _sites(self, statement: Term) -> list[Site]:
         """When there are too many, the outer ones."""

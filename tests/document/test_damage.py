@@ -59,7 +59,8 @@ def test_a_number_given_to_an_event_is_not_put_in_for_it(check):
 
 
 def test_a_fault_in_one_step_costs_no_other(steps_of, judge, monkeypatch):
-    monkeypatch.setattr(checker, "may_not_commute", lambda step: 1 / step.position < 0)
+    decide = checker.decide
+    monkeypatch.setattr(checker, "decide", lambda judge, step: 1 / step.position and decide(judge, step))
     first, second = checker.check_steps(steps_of("$1 + 1 = 2 = 5 - 3$"), judge)
     assert first.reason.startswith("internal error (ZeroDivisionError")
     assert second.status is Status.PROVED

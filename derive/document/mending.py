@@ -1,0 +1,117 @@
+"""A step with a counterexample that is one small edit away from a law has miscopied that law.
+
+A step that is right by its context seldom comes so near to a law by chance, so this outweighs the lesser doubts.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from derive.document.definitions import is_name, unfold
+from derive.document.laws import has_a_point_event, with_edges_aligned
+from derive.document.questions import Question, question_of
+from derive.document.results import HOLDING, SHOWN
+from derive.document.variants import misplaced_pieces, plain_slips
+from derive.judge import Judge, Status, Task
+from derive.refute.edits import Edit
+from derive.terms import Term
+from derive.terms.inspection import sorted_under
+from derive.terms.randomness import AVERAGES
+
+_SMALLEST, _LARGEST = 8, 250
+_INEQUALITIES = ("le", "ge", "lt", "gt")
+_UNORDERED = frozenset({"add", "mul"})
+
+
+def mending_of(judge: Judge, question: Question) -> Edit | None:
+    statement = question.statement
+    if not _SMALLEST <= statement.size <= _LARGEST or not (statement.free or statement.ops & {"sum", "integral"}):
+        return None
+    if statement.op in _INEQUALITIES:
+        return _of_an_inequality(judge, question)
+    is_definition = question.step.position == 0 and is_name(statement.args[0])
+    if statement.op != "eq" or is_definition:
+        return None
+    for setting in _settings(question):
+        found = _holding(judge, setting, _edits_in(setting, plain_slips))
+        if found := found or _holding(judge, _without_independence(setting), _edits_in(setting, misplaced_pieces)):
+            return found
+    return None
+
+
+def _settings(question: Question) -> Iterator[Question]:
+    """The step with no definitions put in, then with all its context, then for a continuous law."""
+    step, written = question.step, question.step.statement
+    if written and question.slips is None and _with_definitions(written, question) is question.statement:
+        bare = question_of(step, written, (), ()).with_conventions(random=False)
+        if written is not question.statement and _has_the_same_names(written):
+            yield bare
+    if _has_the_same_names(question.statement) or any(each.op in ("eq", "distributed") for each in question.given):
+        yield question
+    if _has_the_same_names(question.statement) and "P" in question.statement.ops:
+        aligned = with_edges_aligned(question.statement, question.given)
+        if aligned is not question.statement and not has_a_point_event(aligned):
+            yield question.about(aligned)
+
+
+def _has_the_same_names(statement: Term) -> bool:
+    """But for one, which may cancel or be the end of a sum."""
+    left, right = statement.args
+    return bool(left.free) == bool(right.free) and len(left.free ^ right.free) <= 1
+
+
+def _with_definitions(term: Term, question: Question) -> Term:
+    return question.in_its_space(unfold(term, [each.pattern for each in question.used if each.pattern])[0])
+
+
+def _edits_in(question: Question, kind: Callable[[Term], Iterator[Edit]]) -> list[Edit]:
+    """Made in what the author wrote, where that leads to the question. Copying one side to the other is no law."""
+    written = question.step.statement
+    if question.slips:
+        return [Edit(each, "a sign") for each in question.slips] if kind is plain_slips else []
+    if written is None or _with_definitions(written, question) is not question.statement:
+        found = list(kind(question.statement))
+    else:
+        found = [replace(each, statement=_with_definitions(each.statement, question)) for each in kind(written)]
+    return [] if question.slips is None and any(_is_a_copy(each.statement) for each in found) else found
+
+
+def _is_a_copy(statement: Term) -> bool:
+    return len({sorted_under(side, _UNORDERED) for side in statement.args}) == 1
+
+
+def _without_independence(question: Question) -> Question:
+    """With it, P(AB) = P(A) would have lost a factor."""
+    return replace(question, guessed=tuple(each for each in question.guessed if each.op != "declare"))
+
+
+def _survivors(judge: Judge, question: Question, candidates: list[Edit]) -> list[Edit]:
+    by_statement = {each.statement: each for each in reversed(candidates)}
+    variants = tuple(dict.fromkeys(each.statement for each in candidates))
+    return [by_statement[each] for each in question.sift(judge, variants)] if variants else []
+
+
+def _holding(judge: Judge, question: Question, candidates: list[Edit]) -> Edit | None:
+    """Samples seldom fall on an event such as X = 2c, so a claim about one needs a proof."""
+    for edit in _survivors(judge, question, candidates):
+        status = question.about(edit.statement).ask(judge, effort=0.2).status
+        if status in SHOWN or (status in HOLDING and not has_a_point_event(edit.statement)):
+            return edit
+    return None
+
+
+def _of_an_inequality(judge: Judge, question: Question) -> Edit | None:
+    """Only for laws such as Markov's or Cauchy's. One near an identity, as 2x <= 3x is, rests on a range."""
+    statement, step = question.statement, question.step
+    left, right = statement.args
+    if left.free != right.free or len(step.chain) == 1 or "symmetry" in step.part.topics:
+        return None
+    if not any((step.statement or statement).ops & ops for ops in (AVERAGES, {"norm", "inner"})):
+        return None
+    candidates = _edits_in(question, plain_slips)
+    identities = [replace(each, statement=Term("eq", each.statement.args)) for each in candidates]
+    if _survivors(judge, question.about(Term("eq", statement.args)), identities):
+        return None
+    for edit in _survivors(judge, question, candidates):
+        if question.about(edit.statement).ask(judge, Task.PROVE, effort=0.2).status is Status.PROVED:
+            return edit
+    return None

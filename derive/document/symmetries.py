@@ -1,0 +1,63 @@
+"""A sign that a symmetry allows looks just like a sign that was lost."""
+
+from collections.abc import Iterator
+
+from derive.document.results import HOLDING
+from derive.document.suspect import ExplainedError, Suspect
+from derive.judge import Task
+from derive.notation import plain
+from derive.notation.forms import node
+from derive.terms import Term
+from derive.terms.build import TWO, summands
+from derive.terms.randomness import exposed
+from derive.terms.substitution import substitute
+from derive.terms.term import head_name
+
+_MOST_REFLECTIONS = 12
+_MOST_CENTRES = 2
+
+
+def rule_out_symmetries(suspect: Suspect) -> None:
+    """The step must still fail if one probability, mean or value is taken for its mirror image."""
+    statement, given = suspect.statement, suspect.question.given
+    if statement.op != "eq" or suspect.complete or any(each.op == "distributed" for each in given):
+        return
+    random = {head_name(each.args[0]) for each in given if (each.op, each.data) == ("declare", "random")}
+    for part, image in list(dict.fromkeys(_reflections(statement, random)))[:_MOST_REFLECTIONS]:
+        trial = suspect.question.about(_replaced(statement, part, image))
+        if trial.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
+            raise ExplainedError(f"it holds if {plain(part)} = {plain(image)}, by a symmetry")
+
+
+def _reflections(statement: Term, random: set[str]) -> Iterator[tuple[Term, Term]]:
+    are_alike = statement.args[0].op == statement.args[1].op
+    for part in statement.walk():
+        if part.op == "P" or (part.op == "E" and are_alike and part in statement.args):
+            letters = [each for each in part.walk() if each.op in ("sym", "at") and head_name(each) in random]
+            for chosen in [letters, *([each] for each in letters)]:
+                yield part, substitute(part, {each: node("neg", each) for each in chosen}, tidy=False)
+            for centre in _centres(part, random) if len(letters) == 1 else ():
+                mirrored = node("add", node("mul", TWO, centre), node("neg", letters[0]))
+                yield part, substitute(part, {letters[0]: mirrored}, tidy=False)
+        elif part.op == "call" and len(part.args) == 1 and (part.args[0].op == "neg" or _is_a_total(statement)):
+            yield part, part.with_args((node("neg", *part.args),))
+
+
+def _centres(average: Term, random: set[str]) -> list[Term]:
+    parts = (part for each in average.walk() if each.op == "add" for part in summands(each))
+    sizes = (part.args[0] if part.op == "neg" else part for part in parts)
+    return list(dict.fromkeys(each for each in sizes if not exposed(each) & random))[:_MOST_CENTRES]
+
+
+def _is_a_total(statement: Term) -> bool:
+    return all(side.ops & {"integral", "sum"} for side in statement.args)
+
+
+def _replaced(statement: Term, part: Term, image: Term) -> Term:
+    """On the first side that has it. The image may name a bound letter, which has to stay bound."""
+
+    def visit(term: Term) -> Term:
+        return image if term is part else term.with_args(tuple(map(visit, term.args)))
+
+    left, right = statement.args
+    return statement.with_args((visit(left), right) if part in left.walk() else (left, visit(right)))

@@ -1,0 +1,110 @@
+"""What a step may have been before one slip of the pen."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from derive.document.evidence import is_near_miss, is_scalar
+from derive.notation.forms import is_formula
+from derive.refute import edits
+from derive.refute.edits import Edit, Site
+from derive.terms import Term
+from derive.terms.build import TWO, factors_of
+from derive.terms.operators import SCOPE
+from derive.terms.randomness import AVERAGES, exposed
+
+_MOST_SITES = 80
+_LARGEST_PIECE = 5
+_LONG = 25
+_TURNED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+_OTHER_EDGE = {"lt": "le", "le": "lt", "gt": "ge", "ge": "gt"}
+_DUAL = {"and": "or", "or": "and"}
+
+
+def plain_slips(statement: Term) -> Iterator[Edit]:
+    """A sign, a number, an index or an event. No fact about the letters would have such an effect."""
+    sites = _sites(statement)
+    found = (
+        edit
+        for kind in (edits.sign_edits, _numbers, edits.exponent_edits, edits.index_edits, _inversions)
+        for site in sites
+        for edit in kind(site)
+    )
+    yield from (each for each in found if is_near_miss(statement, each.statement))
+    yield from (edit for site in sites for edit in (*_events(site), *_powers_of_means(site)))
+
+
+def misplaced_pieces(statement: Term) -> Iterator[Edit]:
+    """A letter or a piece that is lost, added or put for another, where both sides keep all their letters.
+
+    Under a sum or a mean a piece may vanish, and one random variable may do for another, so those are left out.
+    """
+    names = statement.args[0].free
+    # Short polynomials are near each other by chance.
+    if names != statement.args[1].free or (is_scalar(statement) and statement.size < _LONG):
+        return
+    averaged = {name for node in statement.walk() if node.op in AVERAGES for arg in node.args for name in exposed(arg)}
+    random = {name for name in averaged if not name.islower() or len(name) > 1}
+    shielded = [node for node in statement.walk() if node.op in (*SCOPE, "E", "Var", "Cov")]
+    hidden = {part for node in shielded for arg in node.args for part in arg.walk() if part.args}
+    sites = [site for site in _sites(statement) if site.parent not in (*hidden, *shielded)]
+    pieces = dict.fromkeys(site.term for site in sites if site.term.size <= _LARGEST_PIECE and site.term.free)
+    chances = [Term("P", (arg,)) for node in statement.walk() if node.op == "P" for arg in node.args if is_formula(arg)]
+    values = [piece for piece in pieces if not piece.free & random and not is_formula(piece)]
+    for site in (site for site in sites if not is_formula(site.term)):
+        found = list(edits.shape_edits(site))
+        if site.term in values:
+            found += (site.edit(other, "a miscopy") for other in values if other is not site.term)
+        if site.is_part or site.parent.op == "div":
+            factors = dict.fromkeys((*values, *chances))
+            found += (site.edit(Term("mul", (*factors_of(site.term), each)), "a lost factor") for each in factors)
+        yield from (each for each in found if all(side.free == names for side in each.statement.args))
+
+
+def _sites(statement: Term) -> list[Site]:
+    return sorted(edits.sites(statement), key=lambda site: site.depth)[:_MOST_SITES]
+
+
+def _numbers(site: Site) -> Iterator[Edit]:
+    term = site.term
+    if term.op == "num" and not site.is_index:
+        values = (term.data + 1, term.data - 1, term.data * 2, term.data / 2)
+        whole = (value for value in values if value > 0 and value.denominator == 1)
+        yield from (site.edit(edits.written_number(value), "a number") for value in whole)
+    elif site.is_part and term.free and not site.is_index and not is_formula(term):
+        yield from (site.edit(edits.scaled(term, by), f"a factor of {by}") for by in (Fraction(2), Fraction(1, 2)))
+
+
+def _inversions(site: Site) -> Iterator[Edit]:
+    if site.term.op == "div":
+        yield site.edit(site.term.with_args(site.term.args[::-1]), "a fraction upside down")
+
+
+def _powers_of_means(site: Site) -> Iterator[Edit]:
+    term = site.term
+    if term.op == "pow" and term.args[0].op == "E" and len(term.args[0].args) == 1:
+        yield site.edit(Term("E", (Term("pow", (term.args[0].args[0], term.args[1])),)), "the place of a power")
+    if term.op == "E" and len(term.args) == 1 and term.args[0].op == "pow" and term.args[0].args[1] is TWO:
+        yield site.edit(Term("pow", (Term("E", term.args[0].args[:1]), TWO)), "the place of a power")
+
+
+def _events(site: Site) -> Iterator[Edit]:
+    chance = site.term
+    if chance.op != "P":
+        return
+    whole = replace(site, parent=Term("eq", (chance, chance)))
+    for at, event in enumerate(chance.args):
+        yield from (whole.edit(edits.with_arg(chance, at, other), "an event") for other in _near_events(event))
+    if len(chance.args) == 2 and all(map(is_formula, chance.args)):
+        yield whole.edit(chance.with_args(chance.args[::-1]), "the condition")
+
+
+def _near_events(event: Term) -> Iterator[Term]:
+    if event.op in _TURNED:
+        yield from (Term(op, event.args) for op in (_TURNED[event.op], _OTHER_EDGE[_TURNED[event.op]]))
+    elif event.op in ("not", "event"):
+        yield event.args[0] if event.op == "not" else Term("not", (event,))
+    elif event.op in _DUAL:
+        yield Term(_DUAL[event.op], event.args)
+        for at, part in enumerate(event.args):
+            yield from (edits.with_arg(event, at, other) for other in _near_events(part))
