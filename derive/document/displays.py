@@ -26,6 +26,7 @@ from derive.document.text import EMPTY, Text
 
 _DOTS = re.compile(r"\\[lch]?dots|\.\.\.|…")
 _ONLY_DOTS = re.compile(r"\s*(?:\\[lcv]?dots|\.{3,}|…)\s*")
+_ASIDE = re.compile(r"\s*(?:\\vdots|[\u0400-\u04ff\u3400-\u9fff]{2})")
 _LOOK_AHEAD = 24
 _NUMBER = re.compile(r"\s*-?[\d.]+\s*")
 _EQUATION_LABEL = re.compile(r"\s*\((?:\d{1,2}(?:\.\d+)?|[ivx]+|\*+|\\star|\\ast|\\dagger)\)\s*")
@@ -89,6 +90,7 @@ class _Splitter:
         self._done: list[Piece] = []
         self._remarks: list[Piece] = []
         self._formula = self._new()
+        self._has_reason = False
 
     def add_row(self, row: list[Token], *, goes_on: bool) -> None:
         cells = without_aside(split_at(row, "cell")) if goes_on else split_at(row, "cell")
@@ -96,23 +98,26 @@ class _Splitter:
         for note in (token for token in row if token.kind == "note"):
             self._remarks += self._words(note.text, remark=True)
         main = [token for token in main if token.kind != "note"]
-        if all(token.kind in ("words", "gap") for token in main) and self._formula.signs:
+        if (all(token.kind in ("words", "gap") for token in main) or _is_an_aside(main)) and self._formula.signs:
             main, remark = [], main + remark
         if any(token.kind != "term" or not _ONLY_DOTS.fullmatch(token.text.string) for token in solid_tokens(main)):
-            self._start_row(main, indented=len(cells) > 1 and not solid_tokens(cells[0]))
+            # A row that gives its reason is a whole step, and so is one that words interrupt.
+            is_apart = (self._has_reason and bool(remark)) or any(token.kind == "note" for token in cells[0][:1])
+            self._start_row(main, indented=len(cells) > 1 and not solid_tokens(cells[0]), is_apart=is_apart)
+            self._has_reason = any(token.kind == "words" for token in remark)
             remark = self.add(main) + remark
         if remark:
             aside = _Splitter(self._math, remark=True)
             aside.add(_without_brackets(remark))
             self._remarks += [" ; ", *aside.finish()]
 
-    def _start_row(self, main: list[Token], *, indented: bool) -> None:
+    def _start_row(self, main: list[Token], *, indented: bool, is_apart: bool) -> None:
         formula = self._formula
         if not formula.complete or opens_with(main, "sign", "arrow"):
             return
         if continues(main) and (indented or not has_sign(main) or not formula.signs):
             return
-        sign_lost = (indented or not has_sign(main)) and opens_with(main, "term")
+        sign_lost = (indented or not has_sign(main)) and opens_with(main, "term") and not is_apart
         if sign_lost and (not has_sign(main) or not formula.signs):
             formula.doubtful.add(len(formula.signs))
         self._close()
@@ -160,6 +165,7 @@ class _Splitter:
                     if (
                         token.kind == "gap"
                         and opens_with(rest, "term")
+                        and not _is_a_range(rest)
                         and not re.match(r"\s*[(\[|]|\s*\\(?:mid|left)", solid_tokens(rest)[0].text.string)
                     ):
                         formula.doubtful.add(len(formula.signs))
@@ -220,7 +226,7 @@ class _Splitter:
     def _close(self) -> None:
         formula, self._formula = self._formula, self._new()
         formula.members = [_without_punctuation(member) for member in formula.members]
-        if formula.signs and not formula.members[-1]:
+        if formula.signs and formula.members[-1].string in ("", "?"):
             formula.signs.pop()
             formula.members.pop()
         if formula.signs or formula.members[0]:
@@ -243,6 +249,18 @@ def _joins_formulas(words: Token, rest: list[Token]) -> bool:
         and has_sign(rest)
         and words.text.string.split()[0] not in ("for", "if", "when", "with")
     )
+
+
+def _is_an_aside(row: list[Token]) -> bool:
+    """A row with no sign that holds words in a script which needs no \\text, or that opens with vertical dots."""
+    return not has_sign(row) and not continues(row) and any(_ASIDE.match(token.text.string) for token in row[:1])
+
+
+def _is_a_range(rest: list[Token]) -> bool:
+    """After a wide space, x > 0 and 0 < x < 1 say where a formula holds."""
+    first, *others = solid_tokens(rest)
+    is_bound = any(token.meaning in ("lt", "le", "gt", "ge") for token in others[:1])
+    return is_bound and bool(re.fullmatch(r"\s*(?:\\?[A-Za-z]+|0)\s*", first.text.string))
 
 
 def _is_next_formula(rest: list[Token]) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from derive.document.blocks import BARE_LABEL, Block, Heading, Mark, Math, Prose, label_of, section_of
+from derive.document.stitching import stitched
 from derive.document.text import LONGEST_GROUP, Text, argument, optional_argument
 
 DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|IEEEeqnarray|dmath|aligned|split"
@@ -75,8 +76,20 @@ def closing_delimiter(string: str, position: int, opening: str) -> tuple[int, in
     return first
 
 
+def _end_of_math(string: str, opening: re.Match[str]) -> tuple[int, int] | None:
+    if opening["math"]:
+        return closing_delimiter(string, opening.end(), opening["math"])
+    return _end_of_environment(string, opening.end(), opening["environment"])
+
+
+def _end_of_environment(string: str, position: int, name: str) -> tuple[int, int] | None:
+    edge = re.compile(rf"\\(begin|end)\s*\{{{re.escape(name)}\}}").search(string, position, position + LONGEST_GROUP)
+    return edge.span() if edge and edge[1] == "end" else None
+
+
 class LatexScanner:
     def __init__(self, text: Text, theorems: dict[str, str]) -> None:
+        text = stitched(text, f"{DISPLAYS}|math", _end_of_math, lines_count=False)
         self._text, self._string, self._theorems = text, text.string, theorems
         self._position = 0
         self._lists: list[list[int] | None] = []
@@ -126,15 +139,14 @@ class LatexScanner:
 
     def _begin(self, name: str, offset: int) -> Iterator[Block]:
         if re.fullmatch(rf"(?:{DISPLAYS}|math)\*?", name):
-            edge = re.compile(rf"\\(begin|end)\s*\{{{re.escape(name)}\}}")
-            end = edge.search(self._string, self._position, self._position + LONGEST_GROUP)
-            if end is None or end[1] == "begin":
+            span = _end_of_environment(self._string, self._position, name)
+            if span is None:
                 self.unclosed.append((rf"\begin{{{name}}}", offset))
                 return
             if name.startswith(("alignat", "IEEE")):
                 self._take()
-            yield Math(self._text[self._position : end.start()], display=name != "math")
-            self._position = end.end()
+            yield Math(self._text[self._position : span[0]], display=name != "math")
+            self._position = span[1]
             return
         title, printed = self._option(), self._theorems.get(name, name)
         if name in _LISTS:

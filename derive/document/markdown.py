@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from derive.document.blocks import BARE_LABEL, Block, Mark, Math, Prose, label_of, section_of
 from derive.document.latex import DISPLAYS, closing_delimiter, longest_formula
+from derive.document.stitching import stitched
 from derive.document.text import LONGEST_GROUP, Text
 
 _FRONT_MATTER = re.compile(r"\A---\n.{0,20000}?\n---\n", re.DOTALL)
@@ -52,6 +53,7 @@ def without_code(text: Text) -> Text:
 
 def markdown_blocks(text: Text, unclosed: list[tuple[str, int]]) -> Iterator[Block]:
     """The opening and the offset of each formula that has no end are appended to `unclosed`."""
+    text = stitched(text, DISPLAYS, _end_of_math, lines_count=True)
     string, position = text.string, 0
     while match := _TOKEN.search(string, position):
         if match.start() > position:

@@ -4,11 +4,19 @@ import re
 
 from derive.document.text import EMPTY, Text, argument, closing_brace
 
-_DROPPED = re.compile(r"\\(?:label|index|[hv]?phantom|vspace|color|noalign|footnote|marginpar|eqlabel)\b\*?")
-_FIRST_OF_ONE = re.compile(
-    r"\\(?:boxed|ensuremath|smash|mathrel|mathbin|lefteqn|shoveleft|shoveright|[bx]?cancel|fbox|Aboxed|mathclap)\b"
+_DROPPED = re.compile(
+    r"\\(?:label|index|[hv]?phantom|vspace|color|noalign|footnote|marginpar|eqlabel|stepcounter|refstepcounter)\b\*?"
 )
-_SECOND_OF_TWO = re.compile(r"\\(?:textcolor|colorbox)\b")
+_DROPPED_PAIR = re.compile(r"\\(?:addtocounter|setcounter|rule)\b")
+_FIRST_OF_ONE = re.compile(
+    r"\\(?:boxed|ensuremath|smash|mathrel|mathbin|lefteqn|shoveleft|shoveright|[bx]?cancel|fbox|Aboxed|mathclap"
+    r"|mathlarger|mathsmaller|math[lr]lap|cramped|framebox|[od]valbox|doublebox|shadowbox|tcboxmath|tcbhighmath|hl|uuline"
+    r"|uline)\b|\\num(?=\{[\d.]+\})|\\bbox\b(?:\[[^\[\]]{0,80}\])?|\\(?:red|blue|green|orange|purple)(?=\{)"
+    r"|\\underline(?=\s*\{\s*(?:[-\d.]|\\(?:[dt]?frac|underline)))"
+)
+_SECOND_OF_TWO = re.compile(r"\\(?:textcolor|mathcolor|colorbox|scalebox|raisebox|cancelto)\b")
+_THIRD_OF_THREE = re.compile(r"\\(?:fcolorbox|resizebox)\b")
+_BOXED_MATH = re.compile(r"\s*\$([^$]*)\$\s*")
 _STACKED = re.compile(r"\\(?:overset|underset|stackrel)\b")
 _LONG_EQUALS = re.compile(r"\\xlongequal\b")
 _BRACE = re.compile(r"\\(?:under|over)brace\b")
@@ -16,8 +24,8 @@ _SCRIPT = re.compile(r"\s*[_^]")
 _NOISE = re.compile(
     r"\\(?:nonumber|notag|qedhere|qed|displaystyle|textstyle|scriptstyle|limits|nolimits|allowbreak|displaybreak|hfill"
     r"|centering|small|footnotesize|normalsize|large|Large|xspace|protect|relax|checkmark|blacksquare|square|Box"
-    r"|enspace|thinspace|MoveEqLeft|numberthis|mathstrut|strut)\b(?:\[\d\])?|(?<!\\)(?:\\[!,;:> \n$]|~|#)|"
-    r"(?<![\w^_}'])\{\}"
+    r"|enspace|thinspace|MoveEqLeft|numberthis|mathstrut|strut|pounds|euro|textdollar|linebreak)\b(?:\[\d\])?|(?<!\\)(?:\\[!,;:> \n$]|~|#)|"
+    r"(?<![\w^_}'])\{\}(?!\s*[_^])|[£€]"
 )
 _ROW_BREAKS = re.compile(r"(?:\\\\)+\*?(?:\s*\[-?[\d.]+ ?[a-z]{2}\])?|\\(?:newline|cr)\b")
 _WIDE_SPACE = re.compile(r"\\hspace\*?\s*\{[^{}]*\}|\\hskip\s*[\d.]+\s*[a-z]{2}|\\qquad\b")
@@ -31,27 +39,88 @@ _WHOLE_ARRAY = re.compile(r"\\begin\{array\}\s*\{[^{}]*\}((?:(?!\\begin\{array).
 _SIGN = re.compile(r"\s*(?:[=<>]|\\(?:[lg]eq?|[lg]eqslant|approx|sim|iff|implies|(?:Long|long)?[A-Za-z]*arrow|to))\s*")
 _DEFINING = re.compile(r"def|\\triangle|\\Delta", re.IGNORECASE)
 _STYLED_OPERATOR = re.compile(r"(?<=\\)(?<!\\\\)[dt](?=(?:int|sum|prod|lim)(?![A-Za-z]))")
+_GROUPED_DIGITS = re.compile(r"(?<![\w^_.{])[1-9]\d{0,2}(?:\\,\d{3})+(?![\d,])")
+_DECIMAL_COMMA = re.compile(r"(?<![\w^_.,])(?<!_\{)(\d+)(?:,|\{,\})(\d+)(?![\d.]|,\s*[\d\\.])")
+_SURELY_DECIMAL = re.compile(
+    r"(?<![\w^_.,(\[{])(?<![a-z]=)(?<![a-z] = )0,\d\d+(?![\d.,)\]])|(?<![\d.])(?:0\{,\}\d|\d\{,\}\d\d?(?!\d))"
+)
+_LEADER = re.compile(
+    r"(?:(?:\\[lc]?dots|\.{3}|-{3})[-. ]{0,40}){1,12}(?=\((?:\d{1,2}|[ivx]{1,4}|\*+)\)[\s.]{0,9}(?:$|\\\\))"
+)
+_SCRIPTED_SIGN = re.compile(r"(=|\\[lg]eq?(?![a-z])) ?[_^]\{ ?\((?:\w{1,3}|\*+)\) ?\}")
+_REPEATED = re.compile(
+    r"(?P<term>.{1,80}?)(?P<sign>\+|\\cdot(?!s)|\\times)(?:(?P=term)(?P=sign)){0,3}"
+    r"(?:(?P=term))?(?:\\[lc]?dots[bm]?|\.\.\.)(?:(?P=sign))?(?P=term)(?:(?P=sign)(?P=term))?"
+)
+_COUNT = re.compile(
+    r"\s*([nkmrN]|\d+(?=\s*\\text)|[nkmrN] ?[-+] ?[1k])\s*(?:\\(?:text|mbox|mathrm)\s*\{[\s-]*(?:times|terms|factors)\s*\}\s*)?"
+)
 ROW_BREAK = "\\\\ "
 
 
 def bare(text: Text) -> Text:
     """The formula without labels, colours, boxes, braces drawn under it, and environments that only align it."""
+    text = _with_plain_numbers(text)
     text = text.sub(_ROW_BREAKS, ROW_BREAK).sub(_WIDE_SPACE, r"\quad ").sub(_NOISE, " ").sub(_LAYOUT, " ")
     text = text.sub(_STYLED_OPERATOR, "")
     for _ in range(3):
         before = text
         text = text.rewrite_commands(_DROPPED, 1, lambda _: EMPTY)
-        text = text.rewrite_commands(_FIRST_OF_ONE, 1, lambda arguments: _padded(arguments[0]))
-        text = text.rewrite_commands(_SECOND_OF_TWO, 2, lambda arguments: _padded(arguments[1]))
+        text = text.rewrite_commands(_DROPPED_PAIR, 2, lambda _: EMPTY)
+        for count, wrapper in enumerate((_FIRST_OF_ONE, _SECOND_OF_TWO, _THIRD_OF_THREE), 1):
+            text = _unwrapped(text, wrapper, count)
         text = text.rewrite_commands(_LONG_EQUALS, 1, lambda arguments: _equals(arguments[0]))
         text = _without_braces(_unstacked(text))
         if text is before:
             break
+    text = _without_leaders(text.sub(_SCRIPTED_SIGN, lambda match: _padded(text.group(match, 1))))
     text = text.sub(_BRACED_SIGN, lambda match: _padded(text.group(match, 1))).strip()
     if text.string.startswith("{") and closing_brace(text.string, 0) == len(text.string.rstrip(" .,")) - 1:
         text = text[1 : len(text.string.rstrip(" .,")) - 1]
     array = _WHOLE_ARRAY.fullmatch(text.string)
     return text.group(array, 1) if array else text
+
+
+def _with_plain_numbers(text: Text) -> Text:
+    """10\\,000 as 10000, and the commas of a formula that holds 0,25 as decimal points."""
+    whole = text.sub(_GROUPED_DIGITS, lambda match: Text.at(match[0].replace("\\,", ""), text.origins[match.start()]))
+    if not _SURELY_DECIMAL.search(whole.string):
+        return whole
+
+    def with_point(match: re.Match[str]) -> Text:
+        may_be_a_pair = "{" not in match[0] and whole.string[match.end() : match.end() + 1] in (")", "]")
+        may_be_a_pair &= whole.string[match.start() - 1 : match.start()] in ("(", "[")
+        return Text.at(match[0] if may_be_a_pair else f"{match[1]}.{match[2]}", whole.origins[match.start()])
+
+    return whole.sub(_DECIMAL_COMMA, with_point)
+
+
+def _unwrapped(text: Text, wrapper: re.Pattern[str], count: int) -> Text:
+    """The last argument in the place of the command. As an exponent, it has to stay in one piece."""
+    parts, done = [], 0
+    while match := wrapper.search(text.string, done):
+        arguments, end = text.arguments(match.end(), count)
+        inside = arguments[-1]
+        if math := _BOXED_MATH.fullmatch(inside.string):
+            inside = inside.group(math, 1)
+        if text.string[max(match.start() - 4, 0) : match.start()].rstrip().endswith(("^", "_")):
+            inside = Text.at("{", text.origins[match.start()]) + inside + Text.at("}", text.origins[match.start()])
+        parts += [text[done : match.start()], _padded(inside)]
+        done = end
+    return Text.join([*parts, text[done:]]) if parts else text
+
+
+def _without_leaders(text: Text) -> Text:
+    """Dashes or dots that lead to the number of an equation. Dots may also go on with the member, so they remain."""
+
+    def replacement(match: re.Match[str]) -> Text:
+        before = text.string[max(match.start() - 20, 0) : match.start()].rstrip()
+        if match[0].startswith("-"):
+            return Text.at(r"\quad ", text.origins[match.start()])
+        is_elision = before.endswith((")", "+", "-", "cdot", "times", "*", "quad"))
+        return Text.at("" if is_elision else r"\quad ", text.origins[match.start()]) + text.group(match)
+
+    return text.sub(_LEADER, replacement)
 
 
 def _padded(text: Text) -> Text:
@@ -84,8 +153,28 @@ def _without_braces(text: Text) -> Text:
     parts, done = [], 0
     while match := _BRACE.search(text.string, done):
         start, end, after = argument(text.string, match.end())
+        inside = text[start:end]
         if script := _SCRIPT.match(text.string, after):
-            after = argument(text.string, script.end())[2]
-        parts += [text[done : match.start()], _padded(text[start:end])]
+            (label,), after = text.arguments(script.end(), 1)
+            inside = _counted(inside, label.string) or inside
+        parts += [text[done : match.start()], _padded(inside)]
         done = after
     return Text.join([*parts, text[done:]]) if parts else text
+
+
+def _counted(text: Text, label: str) -> Text | None:
+    """p + p + ... + p with "n times" under it. The label of a product of numbers may also be its value."""
+    squeezed = re.sub(r"(?<![A-Za-z])\s+|\s+(?![A-Za-z])", "", re.sub(r"(?<=dots|cdot|imes)\s+", "", text.string))
+    count, repeated = _COUNT.fullmatch(label), _REPEATED.fullmatch(squeezed[:500])
+    if not count or not repeated or len(squeezed) > 500:
+        return None
+    term = repeated["term"]
+    if "\\" not in label and set(re.findall("[A-Za-z]", label)) & set(re.findall(r"(?<![A-Za-z\\])[A-Za-z]", term)):
+        return None
+    if repeated["sign"] == "+":
+        return Text.at(rf"({count[1]}) \cdot ({term})", text.start)
+    return (
+        None
+        if re.search(r"[-+]", re.sub(r"\([^()]*\)|\{[^{}]*\}", "", term))
+        else Text.at(f"({term})^{{{count[1]}}}", text.start)
+    )

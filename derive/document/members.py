@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from derive.document.macros import RUNAWAY
+from derive.document.phrases import with_named_events
 from derive.document.shorthand import UNKNOWN_RANGE, over_unknown_ranges, spelled_out
 from derive.document.text import argument
 from derive.document.units import units_in, without_units
@@ -16,6 +17,7 @@ from derive.terms import Term
 from derive.terms.build import sym
 from derive.terms.operators import SCOPE
 from derive.terms.randomness import AVERAGES
+from derive.terms.substitution import substitute
 
 _PARAMETERS = frozenset(rf"\{name}" for name in ("alpha", "beta", "delta", "epsilon", "lambda", "mu", "sigma", "theta"))
 _MOST_ATOMS = 8
@@ -24,7 +26,9 @@ _NAME = re.compile(
     r"(?:\\(?:math[a-z]+|operatorname\*?|text[a-z]*|bm|boldsymbol|hat|widehat|bar|overline|tilde|widetilde|vec)\s*"
     r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|[A-Za-z])|\\[A-Za-z]+|[^\W\d_])'*"
 )
-_ACCENTED_EXPRESSION = re.compile(r"\\(?:(?:wide)?(?:hat|tilde)|bar|overline)\s*\{.*(?:[-+/^]|\\l(?:og|n))")
+_ACCENTED_EXPRESSION = re.compile(
+    r"\\(?:(?:wide)?(?:hat|tilde)|bar|overline)\s*\{(?:.*(?:[-+/^]|\\l(?:og|n))|[A-Za-z] ?[A-Za-z])"
+)
 _TRANSPOSE = re.compile(r"\\(?:top|intercal|dagger)|\^\{?T")
 _SCRIPT = re.compile(r"\s*[_^]")
 _SIZE = r"(?:\\(?:left|right|[bB]igg?[lr]?)\s*)?"
@@ -63,7 +67,7 @@ def read_member(text: str, syntax: str, vocabulary: Vocabulary, spelling: str | 
     spelling = without_units(spelling or text)
     guesses: list[Guess] = []
     try:
-        term = read(spelling, syntax, vocabulary, guesses)
+        term = _with_events(spelling, syntax, vocabulary, guesses) or read(spelling, syntax, vocabulary, guesses)
     except ReadError as error:
         hopeless = isinstance(error, LimitError) or syntax != "latex" or len(text) > _LONGEST_ABSTRACTED
         if not hopeless and (longhand := spelled_out(spelling)) != spelling:
@@ -77,6 +81,17 @@ def read_member(text: str, syntax: str, vocabulary: Vocabulary, spelling: str | 
         return Member(text, _orders_as_functions(term), problem, tuple(guesses), spelling)
     term = over_unknown_ranges(term) if UNKNOWN_RANGE.search(spelling) else term
     return Member(text, _with_labels(term), guesses=tuple(guesses), spelling=spelling)
+
+
+def _with_events(text: str, syntax: str, vocabulary: Vocabulary, guesses: list[Guess]) -> Term | None:
+    if syntax != "latex" or len(text) > _LONGEST_ABSTRACTED:
+        return None
+    named, atoms = with_named_events(text)
+    try:
+        term = read(named, syntax, vocabulary, guesses) if atoms else None
+    except ReadError:
+        return None
+    return term and substitute(term, {sym(name): sym(atom) for name, atom in atoms.items()}, tidy=False)
 
 
 def is_atom(term: Term) -> bool:

@@ -27,9 +27,18 @@ _GIVEN = re.compile(
 )
 _OPERATORS = re.compile(r"\\?(?:P|Pr|E|Prob|Var|var|Cov|cov|log|ln|exp)$|.*\{(?:P|Pr|E|Var|Cov)\}")
 _SAMPLE = re.compile(
-    r"(?<=[(;,])\s*([A-Za-z])_\{?1\}?\s*,(?:[^();|]{0,12},)?\s*(?:\\[lc]?dots|\.\.\.)\s*,?\s*\1_\{?[nNm]\}?\s*(?=;|"
-    r"\||\\mid|\))"
+    r"(?:(?<=[(;,|])|(?<=\\mid ))\s*([A-Za-z])_\{?1\}?\s*,(?:\s*\1_\{?2\}?\s*,?(?:\s*\1_\{?3\}?\s*,?)?)?\s*"
+    r"(?:\\[lc]?dots[c]?|\.{2,5})\s*,?\s*\1_\{?[nNm]\}?\s*(?=;|\||\\mid|(?:\\right)?\))"
 )
+_COLUMN = re.compile(
+    r"(?:\\begin\{pmatrix\}|(?:\\left|\\[bB]igg?l?)?\(\s*\\begin\{(?:matrix\}|array\}\s*\{[clr]\}))"
+    r"(?P<total>[^\\&{}]{1,20})\\\\(?P<part>[^\\&{}]{1,20})(?:\\\\\s*)?"
+    r"(?:\\end\{pmatrix\}|\\end\{(?:matrix|array)\}\s*(?:\\right|\\[bB]igg?r?)?\))"
+)
+_CHANCE = re.compile(
+    r"\s*(?:\\cdot|\\times|\*)?\s*(?:p|\\theta|\(?0?\.\d+\)?|(?:\\left)?\(\s*\\frac[\d{}]+(?:\\right)?\))\^"
+)
+_OVER_A_COLUMN = re.compile(r"\}\s*\{\s*$")
 _ALL = re.compile(r"(?<=\\sum_\{)\s*(?:all\b|\\forall\b|\\(?:text|mathrm)\s*\{\s*all\s*\})")
 _BIG = re.compile(r"\\(?:sum|prod)\s*_")
 _RANGE = re.compile(
@@ -55,7 +64,7 @@ def with_arguments(text: str, signatures: Mapping[str, str]) -> str:
 
 
 def spelled_out(text: str) -> str:
-    text = _SAMPLE.sub(r"\\mathrm{\1sample}", _ALL.sub("", text))
+    text = _SAMPLE.sub(r"\\mathrm{\1sample}", _ALL.sub("", _with_coefficients(text)))
     # The first pass takes the inner bars of D(p(y|x) || q(y|x)).
     text = _GIVEN.sub(_two_arguments, _GIVEN.sub(_two_arguments, text))
     text = _INTEGRAL.sub(lambda match: rf"\int_{{{_MARK}}}^{{\mathrm{{width{_tag(match[1] or '')}}}}} ", text)
@@ -74,6 +83,14 @@ def spelled_out(text: str) -> str:
         if not depends_on_another and not (rest and len(letters) > 1) and (rest or not is_index):
             sums = (rf"{match[0]}{{{letter}=1}}^{{\mathrm{{count{_tag(rest or letter)}}}}}" for letter in letters)
             text = text[: match.start()] + " ".join(sums) + text[end:]
+    return text
+
+
+def _with_coefficients(text: str) -> str:
+    """A column of two is a binomial coefficient where no vector could stand: in a divisor, or before p^k."""
+    columns = _COLUMN.finditer(text)
+    if any(_CHANCE.match(text, each.end()) or _OVER_A_COLUMN.search(text[: each.start()][-9:]) for each in columns):
+        return _COLUMN.sub(r"\\binom{\g<total>}{\g<part>}", text)
     return text
 
 

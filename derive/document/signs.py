@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from derive.document.text import Text, argument
+from derive.document.text import Text, argument, optional_argument
 
 Kind = Literal["term", "sign", "arrow", "row", "cell", "comma", "gap", "words", "note"]
 
@@ -16,9 +16,9 @@ _SPELLINGS = {
     "lt": r"< \lt",
     "gt": r"> \gt",
     "eq": "== =",
-    "approx": r"≈ \approx",
+    "approx": r"≈ \approx \thickapprox \approxeq",
     "lesssim": r"≲ \lesssim",
-    "other": r"<< >> ≠ ∈ ∼ ~ \ne \neq \in \notin \ni \sim \simeq \cong \propto \ll \gg \subset \subseteq \supset "
+    "other": r"<< >> ≠ ∈ ∼ ~ \ne \neq \in \notin \ni \sim \thicksim \simeq \cong \propto \ll \gg \subset \subseteq \supset "
     r"\supseteq \prec \preceq \succ \succeq \asymp \gtrsim \mapsto \leftarrow \gets \questioned \nleq \ngeq \perp",
     "implies": r"=> ==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow",
     "iff": r"<=> <==> ⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow",
@@ -48,6 +48,8 @@ _LINKING = re.compile(
     r"(?:and|or|if|iff|for|so|as|by|since|where|with|when|then|thus|hence|because|otherwise|on|in|is|but|let)",
     re.IGNORECASE,
 )
+_ROUNDING = (r"\simeq", r"\cong", r"\doteq", "≃", "≅")
+_DECIMAL = re.compile(r"[\s&]*-?\d*\.\d+\s*(?:\\%\s*)?(?:$|[.,]|\\\\|\\quad|\\text)")
 _ALIGNED_SIGN = re.compile(r"\s*(?:[=<>]|\\[lg]eq?(?![a-z]))")
 _REMARK = re.compile(r"(?:\\left)?[(\[]\s*\\(?:text|mbox|textrm)\s*\{[^{}]*(?:[a-z] |[a-z]{4})|\(\s*\\because")
 
@@ -73,11 +75,15 @@ def outer_tokens(text: Text) -> Iterator[Token]:
             braces = max(braces - 1, 0)
         elif braces:
             continue
-        elif token == "&" and _ALIGNED_SIGN.match(string, position):
+        elif token == "&" and _ALIGNED_SIGN.match(string, position) and not _closes_in_row(string, position, brackets):
             brackets, found = 0, Token("cell", text[start:position])
         elif token in _NOTES:
             (note,), position = text.arguments(position + string.startswith("*", position), 1)
             found = Token("note", note)
+            if token.endswith("intertext") and not string[max(start - 40, 0) : start].rstrip().endswith("\\\\"):
+                # It ends the row by itself.
+                yield from (Token("term", text[done:start]), Token("row", text[:0]))
+                done = start
         elif brackets and token == "\\\\" and _repeats_its_sign(string, start, position):
             brackets, found = 0, Token("row", text[start:position])
         elif brackets and token in ("&", "\\\\"):
@@ -103,6 +109,12 @@ def outer_tokens(text: Text) -> Iterator[Token]:
     yield Token("term", text[done:])
 
 
+def _closes_in_row(string: str, position: int, brackets: int) -> bool:
+    """Whether the rest of the row closes the open brackets, as in `P(X &> 1)`."""
+    row = string[position : position + 200].partition("\\\\")[0]
+    return 0 < brackets == sum(map(row.count, ")]")) - sum(map(row.count, "(["))
+
+
 def _repeats_its_sign(string: str, start: int, end: int) -> bool:
     return string[max(start - 8, 0) : start].rstrip().endswith("=") and string[end : end + 8].lstrip().startswith("=")
 
@@ -115,10 +127,16 @@ def _is_remark(string: str, start: int) -> bool:
 
 def _outer_token(text: Text, token: str, start: int, end: int) -> tuple[Token | None, int]:
     spelt = text[start:end]
+    if token in _ROUNDING and _DECIMAL.match(text.string, end):
+        return Token("sign", Text.at(r"\approx", spelt.start), "approx"), end
     if token in _MEANING:
         return Token("arrow" if _MEANING[token] in _ARROWS else "sign", spelt, _MEANING[token]), end
-    if token.startswith((r"\not", r"\xrightarrow")):
+    if token.startswith(r"\not"):
         return Token("sign", spelt, "other"), end
+    if token in (r"\xrightarrow", r"\xleftarrow"):
+        below = optional_argument(text.string, end)
+        end = argument(text.string, below[2] if below else end)[2]
+        return Token("sign", text[start:end], "other"), end
     if token in _WORDS:
         return Token("words", Text.at(f" {_WORDS[token]} ", spelt.start)), end
     if token in (".", "，", "；", "。"):

@@ -106,6 +106,8 @@ def _integral(reader: Reader, first: Token) -> Term:
 
 def _integrand(reader: Reader, first: Token) -> tuple[Term, Term]:
     """The body of an integral, and what follows its d."""
+    if _ends_inside_braces(reader):
+        reader.drop_braces(reader.index)
     if differentials.at_differential(reader):
         integrator = differentials.integrator(reader, leads=True)
         if reader.accept("/"):
@@ -123,6 +125,19 @@ def _integrand(reader: Reader, first: Token) -> tuple[Term, Term]:
     if not differentials.at_differential(reader):
         raise reader.error(_NO_DIFFERENTIAL, first)
     return body, differentials.integrator(reader)
+
+
+def _ends_inside_braces(reader: Reader) -> bool:
+    """As in \\int_0^1{x dx}. In \\int_0^1{\\int_0^1 xy dx} dy the differential in braces is another integral's."""
+    if not reader.at("{"):
+        return False
+    inside = list(reader.level(reader.index + 1))
+    if any(token.value in ("over", "choose") for token in inside):
+        return False
+    ds = [at for at, token in enumerate(inside[:-1]) if differentials.is_d(token) and inside[at + 1].kind == "letter"]
+    has_its_own = differentials.is_d(reader.peek(reader.past_group()))
+    closes = bool(ds) and ds[-1] == len(inside) - 2 and not has_its_own
+    return closes and len(ds) > sum(token.value == "integral" for token in inside)
 
 
 def _without_differential(reader: Reader, first: Token) -> tuple[Term, Term]:

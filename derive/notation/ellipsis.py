@@ -112,6 +112,8 @@ def _runs(head: list[Term], tail: list[Term], index: Term, *, alone: bool) -> li
     if not runs:
         runs = list(_from_first_terms(head, tail, index))
         runs = runs[:1] if len(head) + len(tail) == 2 else runs
+    if not runs and not tail:
+        runs = list(_from_last_number(head, index))
     if alone or any(run.is_literal for run in runs):
         runs = [run for run in runs if run.is_literal]
     distinct: dict[str, _Run] = {}
@@ -216,6 +218,20 @@ def _from_first_terms(head: list[Term], tail: list[Term], index: Term) -> Iterat
             high = _last_position(body, index, position, tuple(tail))
             if high is not None:
                 yield _Run(body, num(low), high, False)
+
+
+def _from_last_number(head: list[Term], index: Term) -> Iterator[_Run]:
+    """In 1 + x + x^2/2! + ... the earlier terms are simplified, and each 2 of the last one is the index."""
+    for low in (0, 1) if len(head) > 2 else ():
+        number = num(low + len(head) - 1)
+        paths = list(_paths(head[-1], number))
+        body = head[-1]
+        for path in paths:
+            body = _replaced(body, path, index)
+        # 1 + x + x^2/2 + ... may go on with x^3/3 or with x^3/6.
+        is_plain = not any(part.op == "div" and part.args[1] is index for part in body.walk())
+        if len(paths) > 1 and is_plain and _fits(body, index, num(low), 1, head):
+            yield _Run(body, num(low), INFINITY, False)
 
 
 @lru_cache(maxsize=256)

@@ -43,7 +43,7 @@ def evaluated_group(reader: Reader) -> Term:
     reader.advance()
     with reader.enclosed(bar="rvert"):
         body = reader.number()
-    return evaluate(reader, body) if reader.accept("rvert") else body
+    return evaluate(reader, body) if reader.accept("rvert", "]") else body
 
 
 def evaluate_terms(reader: Reader, terms: list[Term]) -> list[Term]:

@@ -9,13 +9,16 @@ from derive.notation import (
     bars,
     calculus,
     chains,
+    combinations,
     derivatives,
     differentials,
     ellipsis,
     evaluation,
+    events,
     formulas,
     functions,
     names,
+    numerals,
     powers,
     probability,
     products,
@@ -27,7 +30,7 @@ from derive.notation.symbols import OPENERS
 from derive.notation.tokens import Token
 from derive.notation.vocabulary import Vocabulary
 from derive.terms import Term
-from derive.terms.build import INFINITY, num
+from derive.terms.build import INFINITY
 
 _WRAPPERS = {"⌊": "floor", "⌈": "ceiling"}
 
@@ -59,6 +62,8 @@ class Reader(Cursor):
 
     def sum(self) -> Term:
         first = self.token
+        if outcome := events.outcome_of_a_test(self):
+            return outcome
         terms = [self.signed_term()]
         while self.at("+", "-", "pm", "mp", "dots") or (terms[-1] is DOTS and self.starts_factor()):
             if self.context.approaching and self.at("}", ")", offset=1):
@@ -127,7 +132,7 @@ class Reader(Cursor):
                     break
                 self.advance()
                 factors.append(DOTS)
-            elif self.accept("*"):
+            elif self.accept("*") or numerals.accept_cross(self):
                 if not self.at("dots") and not differentials.at_differential(self):
                     factors.append(self.signed_factor())
             elif self.at("/"):
@@ -190,18 +195,21 @@ class Reader(Cursor):
         token = self.token
         if token.kind in ("letter", "accent"):
             return names.single(self)
-        if token.kind in ("number", "operator") or self.at("{"):
+        if token.kind == "number":
+            return numerals.single(self)
+        if token.kind == "operator" or self.at("{"):
             with self.within():
                 return self.value(self.primary(), token)
         raise self.unexpected("an argument")
 
     def primary(self) -> Term:
         token = self.token
+        if choices := combinations.as_on_a_calculator(self):
+            return choices
         if token.kind == "number":
             if token.value == "1" and probability.at_indicator_argument(self, 1):
                 return probability.read(self, "indicator")
-            self.advance()
-            return num(int(token.value)) if token.value.isdigit() else Term("decimal", (), token.value)
+            return numerals.read(self)
         if token.value == "bar" and self.context.event and probability.at_indicator_argument(self, 1, named=False):
             self.advance()
             return node("not", formulas.as_event(self, self.group()))
@@ -237,8 +245,8 @@ class Reader(Cursor):
         opener = self.advance()
         with self.enclosed():
             inside = formulas.statements(self) if self.context.event else formulas.formula(self)
-            if opener.value == "{" and (infix := self.accept("over", "choose")):
-                inside = node("div" if infix.value == "over" else "binomial", self.value(inside), self.number())
+            if (opener.value == "{" or self.written(opener).startswith("\\left")) and self.at("over", "choose", "atop"):
+                inside = self.stacked(self.value(inside), opener)
         if self.at(","):
             raise self.error("a list in brackets has no value here", opener)
         self.expect(OPENERS[opener.value], opener)
@@ -249,6 +257,17 @@ class Reader(Cursor):
         if opener.value in "[(" and evaluation.at_limits(self):
             return evaluation.evaluate(self, self.value(inside))
         return inside
+
+    def stacked(self, top: Term, opener: Token) -> Term:
+        """TeX's infix commands. An \\atop is a binomial coefficient only with round brackets right around it."""
+        infix = self.advance()
+        if infix.value == "over":
+            return node("div", top, self.number())
+        start = self.tokens.index(opener)
+        outer = self.tokens[start - 1].value + self.peek(self.group_end(start) + 1 - self.index).value
+        if infix.value == "atop" and opener.value != "(" and outer != "()":
+            raise self.error("\\atop is read only in round brackets", infix)
+        return combinations.from_its_parts(self, top)
 
     def arguments(self) -> list[Term]:
         """A bracketed list of numbers, which may hold an ellipsis."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from derive.notation import chains, declarations, ellipsis, quantifiers, sets
+from derive.notation import chains, declarations, ellipsis, events, quantifiers, sets
 from derive.notation.forms import DOTS, is_formula, joined, node
 from derive.notation.symbols import RELATION_SIGNS
 from derive.notation.tokens import Token
@@ -31,8 +31,12 @@ def as_event(reader: Reader, term: Term) -> Term:
         return node("not", as_event(reader, term.args[0]))
     if term.op in ("sym", "at") and term.data.startswith("\\bar{") and term.data.endswith("}"):
         return node("not", node("event", Term(term.op, term.args, term.data[5:-1])))
+    if complemented := events.unprimed(reader, term):
+        return node("not", node("event", complemented))
     if term.op in ("sym", "at"):
         return node("event", term)
+    if reader.context.event and (sides := events.difference(term)):
+        return node("and", as_event(reader, sides[0]), node("not", as_event(reader, sides[1])))
     if term.op == "mul" and reader.context.event:
         return Term("and", tuple(as_event(reader, factor) for factor in term.args))
     raise reader.error("expected an event here, found a number", reader.peek(-1))
@@ -96,7 +100,7 @@ def _accept_set_sign(reader: Reader, op: str, before: Term) -> Token | None:
 
 def _negated(reader: Reader, lists: bool) -> Term:
     first = reader.token
-    if reader.accept("not"):
+    if reader.accept("not") or (reader.context.event and reader.accept("sim")):
         with reader.within():
             return node("not", statement(reader, _negated(reader, lists), first))
     if reader.at_word("for") and reader.peek().value in ("all", "every", "each", "any"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import bars, calculus, derivatives, differentials, formulas, names, powers, ranges
+from derive.notation import bars, calculus, combinations, derivatives, differentials, formulas, names, powers, ranges
 from derive.notation.forms import DOTS, joined, node
 from derive.notation.symbols import FUNCTION_WORDS
 from derive.notation.tokens import Token
@@ -28,7 +28,9 @@ def read(reader: Reader, name: str) -> Term:
         case "frac":
             return node("div", calculus.numerator(reader), reader.argument())
         case "binom":
-            return node("binomial", reader.argument(), reader.argument())
+            return combinations.coefficient(reader, reader.argument(), braced=reader.at("{"))
+        case "permutations":
+            return combinations.permutations(reader.argument(), reader.argument())
         case "sqrt" | "cbrt":
             return _root(reader, first)
         case "rows":
@@ -104,6 +106,11 @@ def _function(reader: Reader, name: str, first: Token) -> Term:
 
 def _argument(reader: Reader, name: str, first: Token) -> Term:
     is_log = name in ("log", "ln", *_BASES)
+    if name in ("abs", "floor", "ceiling") and reader.written(first) in (r"\abs", r"\floor", r"\ceil"):
+        # These macros print brackets around their argument, and a star only sizes them.
+        reader.accept("*")
+        if reader.at("{"):
+            return reader.value(reader.primary())
     if reader.at("{") and not reader.plain and reader.at("^", offset=reader.past_group()):
         message = f"the power may belong to {reader.written(first)} or to its argument in braces"
         return reader.value(reader.factor() if reader.guess("power", first, True, message) else reader.primary())

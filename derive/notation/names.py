@@ -38,6 +38,8 @@ def single(reader: Reader) -> Term:
 def _letter(reader: Reader, name: str) -> Term:
     if name in reader.vocabulary.letters or name in reader.context.bound:
         return sym(name)
+    if name == "e" and reader.at("^") and reader.at("-", offset=1) and not reader.plain:
+        raise reader.error("only the minus sign is raised here; put braces around the exponent")
     return {"e": Term("e"), r"\pi": PI}.get(name) or sym(name)
 
 
@@ -52,12 +54,16 @@ def stem(reader: Reader) -> str:
     braced = reader.accept("{")
     with reader.within():
         name = stem(reader)
-    if braced and reader.at("_"):
-        # \bar{X_n} is \bar{X}_n: move the closing brace forward.
+    if braced and (reader.at("_") or (token.value == "hat" and _at_variance_symbol(reader, name))):
+        # \bar{X_n} is \bar{X}_n, and \hat{\sigma^2} is \hat{\sigma}^2: move the closing brace forward.
         reader.tokens.insert(reader.index, reader.tokens.pop(reader.group_end(start)))
     if braced and not reader.accept("}"):
         raise reader.error("an accent is read only on one letter", token)
     return rf"\{token.value}{{{name}}}"
+
+
+def _at_variance_symbol(reader: Reader, name: str) -> bool:
+    return name == r"\sigma" and reader.at("^") and reader.at_marker("2")
 
 
 def bound_letter(reader: Reader) -> Term:
@@ -137,6 +143,8 @@ def _special(reader: Reader) -> Term | None:
     if _at_order(reader):
         reader.advance()
         return node("order", functions.one_argument(reader), data=_ORDERS[name])
+    if name == r"\Gamma" and reader.at("[", "{", offset=1):
+        bracket = reader.at("[", offset=1) or reader.at("(", offset=2)
     if bracket and (name == r"\Gamma" or reader.written(reader.token) == "gamma"):
         return functions.read(reader, "gamma")
     if (

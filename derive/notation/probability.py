@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from derive.notation import bars, formulas, functions, laws, powers, sets
+from derive.notation import bars, events, formulas, functions, laws, powers, sets
 from derive.notation.forms import DOTS, is_formula, node
 from derive.notation.symbols import OPENERS, RELATION_SIGNS, words
 from derive.notation.tokens import Token
@@ -67,11 +68,17 @@ def operator_of_letter(reader: Reader) -> str | None:
     """The operator that an italic E, P, V or I stands for here, if any."""
     name = reader.token.value
     bracket = reader.at(*_BRACKETS[:3], offset=1)
+    if name == "E" and events.is_named_alone(reader):
+        return None
     if name == "E" and (bracket or _at_averaged(reader) or _at_squared_mean(reader)):
         return "E"
     if name == "V" and reader.at("[", offset=1) and _is_capital(reader.peek(2)):
         return "Var"
     if name == "P" and bracket and (_holds_event(reader, reader.index + 1) or _starts_with_capital(reader)):
+        return "P"
+    if name == "P" and bracket and reader.vocabulary.lenient and reader.at("+", "-", offset=2):
+        return "P" if reader.at("|", "mid", ")", "]", "cap", offset=3) else None
+    if name in (r"\mathcal{P}", "p") and bracket and reader.vocabulary.lenient and _bounds_a_variable(reader):
         return "P"
     if name == "P" and _at_event_in_braces_or_under_a_law(reader):
         return "P"
@@ -80,6 +87,14 @@ def operator_of_letter(reader: Reader) -> str | None:
     if name in ("I", r"\chi", r"\mathbf{I}") and at_indicator_argument(reader, 1, named=False):
         return "indicator"
     return None
+
+
+def _bounds_a_variable(reader: Reader) -> bool:
+    """p(X > 3) is a probability, where p(X = x) and p(x | N > 3) may be densities."""
+    inside = list(takewhile(lambda token: token.value != "mid", reader.level(reader.index + 2)))
+    signs = [at for at, token in enumerate(inside) if token.value in RELATION_SIGNS]
+    is_a_bound = bool(signs) and all(inside[at].value in ("lt", "le", "gt", "ge") for at in signs)
+    return is_a_bound and any(map(_is_capital, inside)) and sum(t.value == "|" for t in inside[: signs[0]]) % 2 == 0
 
 
 def _at_squared_mean(reader: Reader) -> bool:
@@ -188,6 +203,8 @@ def _condition(reader: Reader) -> Term:
     condition = formulas.formula(reader)
     if not (condition.free or is_formula(condition) or condition is DOTS):
         raise reader.error("a number alone is no condition; say what takes that value", first)
+    if events.is_primed(condition):
+        return formulas.as_event(reader, condition)
     letters = {part.data.removeprefix("\\bar{")[0] for part in condition.walk() if part.op in ("sym", "at")}
     is_compound = condition.op in ("mul", "pow") or str(condition.data).startswith("\\bar{")
     is_event = is_compound and letters <= set("ABCDEFcijkn") and letters & set("ABCDEF")

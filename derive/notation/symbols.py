@@ -31,10 +31,10 @@ COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde", "\u20d7": "vec
 FONTS = _spellings(
     {
         "mathbb": "mathbb Bbb mathbbm mathds",
-        "mathbf": "mathbf bf boldsymbol bm pmb",
+        "mathbf": "mathbf bf boldsymbol bm pmb bold symbf mathbfit",
         "mathcal": "mathcal cal mathscr",
         "mathfrak": "mathfrak",
-        "mathrm": "mathrm rm mathsf sf mathtt mathit it operatorname mathop",
+        "mathrm": "mathrm rm mathsf sf mathtt mathit it mathnormal operatorname mathop",
         "text": "text textrm textnormal textup textit textbf textsf texttt textsc mbox hbox emph",
     }
 )
@@ -48,7 +48,7 @@ FUNCTION_WORDS = _spellings(
 )
 OPERATOR_WORDS = _spellings(
     {"max": "max Max", "min": "min Min", "sup": "sup", "inf": "inf", "lim": "lim", "sqrt": "sqrt", "P": "Pr Prob"}
-    | {"Var": "Var var", "Cov": "Cov cov", "sum": "sum Sum", "product": "prod product Product"}
+    | {"Var": "Var var VAR", "Cov": "Cov cov COV", "sum": "sum Sum", "product": "prod product Product"}
 )
 PLAIN_WORDS = _spellings(
     {"integral": "int integral integrate Integral", "lim": "limit Limit", "diff": "diff Derivative", "root": "root"}
@@ -67,8 +67,8 @@ PROSE_WORDS = words(
 SIGNS = _spellings(
     {
         "+": "+",
-        "-": "- − – ‐ ‑",
-        "*": r"* \cdot \times \ast \cdotp \star \bullet × · ⋅ ∗ ∙ •",
+        "-": r"- − – ‐ ‑ \textminus",
+        "*": r"* \cdot \times \ast \cdotp \centerdot \sdot \texttimes \star \bullet × · ⋅ ∗ ∙ •",
         "/": r"/ \div \slash ÷ ∕ ⁄",
         "^": "^ **",
         "eq": "= ==",
@@ -77,7 +77,7 @@ SIGNS = _spellings(
         "le": r"<= \le \leq \leqslant \leqq \ngtr ≤ ⩽ ≦",
         "ge": r">= \ge \geq \geqslant \geqq \nless ≥ ⩾ ≧",
         "ne": r"!= <> =/= \ne \neq ≠",
-        "approx": r"~= \approx \simeq ≈ ≃",
+        "approx": r"~= \approx \thickapprox \approxeq \simeq ≈ ≃",
         "lesssim": r"<~ \lesssim ≲",
         "gtrsim": r">~ \gtrsim ≳",
         "asymp": r"\asymp ≍",
@@ -92,7 +92,7 @@ SIGNS = _spellings(
         "in": r"\in ∈",
         "notin": r"\notin ∉",
         "subset": r"\subseteq \subset ⊆ ⊂",
-        "sim": r"\sim ∼",
+        "sim": r"\sim \thicksim ∼",
         "perp": r"\perp ⊥ ⫫",
         "forall": r"\forall ∀",
         "exists": r"\exists ∃",
@@ -104,8 +104,8 @@ SIGNS = _spellings(
         "cap": r"\cap ∩",
         "cup": r"\cup ∪",
         "setminus": r"\setminus \backslash ∖",
-        "dots": r".. ... \dots \ldots \cdots \dotsb \dotsc \dotsm \hdots … ⋯",
-        "pm": r"\pm ±",
+        "dots": r".. ... \dots \ldots \cdots \dotsb \dotsc \dotsm \dotsi \dotso \mathellipsis \hdots … ⋯",
+        "pm": r"\pm \plusmn ±",
         "mp": r"\mp ∓",
         "%": r"% \%",
         "'": r"' \prime ′ ’",
@@ -132,14 +132,17 @@ SIGNS = _spellings(
         ":": r": \colon",
         "over": r"\over",
         "choose": r"\choose",
+        "atop": r"\atop",
+        "(": r"( \lparen \lgroup",
+        ")": r") \rparen \rgroup",
         "row": r"\\ \cr",
     }
-    | {sign: sign for sign in "(){}_,;.!&"}
+    | {sign: sign for sign in "{}_,;.!&"}
 )
 OPERATOR_SIGNS = _spellings(
     {"frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac \flatfrac", "binom": r"\binom \dbinom \tbinom", "sqrt": "√"}
     | {"sum": "∑", "product": "∏", "integral": r"\int ∫", "union": r"\bigcup ⋃", "intersection": r"\bigcap ⋂"}
-    | {"infinity": r"\infty ∞", "partial": r"\partial ∂", "nabla": r"\nabla ∇", "cbrt": "∛", "norm": r"\norm"}
+    | {"infinity": r"\infty \infin ∞", "partial": r"\partial ∂", "nabla": r"\nabla ∇", "cbrt": "∛", "norm": r"\norm"}
     # The short commands are macros so common that pasted formulas use them without their definitions.
     | {"E": r"𝔼 \E \EE", "P": r"ℙ \P \PP", "indicator": "𝟙 𝟏 𝕀", "R": r"ℝ \R \RR", "Z": r"ℤ \Z \ZZ", "N": r"ℕ \N \NN"}
 )
@@ -153,7 +156,9 @@ STYLED_OPERATORS = {
 SPACES = words(r"\, \; \: \> \quad \qquad \enspace \thinspace \medspace \thickspace \space")
 IGNORED = words(
     r"\! \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \allowbreak \mathstrut \strut "
-    r"\negthinspace \ds \boxed \ensuremath \smash \qedhere \mathord \mathopen \mathclose \/ \-"
+    r"\negthinspace \ds \boxed \ensuremath \smash \qedhere \mathord \mathopen \mathclose \/ \- \negmedspace "
+    r"\negthickspace \scriptscriptstyle \tiny \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge "
+    r"\Huge \mathlarger \mathsmaller \medmath \nobreak \boldmath \unboldmath"
 )
 COMMON_MACROS = {r"\eps": r"\epsilon"} | {rf"\var{name}": rf"\{name}" for name in GREEK if name[0].isupper()}
 COMMON_MACROS |= {rf"\{size}{name}": rf"\{name}" for size in "dt" for name in ("int", "sum", "prod", "lim")}
@@ -166,8 +171,10 @@ DIFFERENTIAL_MACROS = dict.fromkeys(words("d dd ud dif diff rmd"), "d") | {
 """What these stand for after an integral sign. Elsewhere `\\d` may be a delta."""
 ALWAYS_D = words("dd ud dif rmd")
 DERIVATIVE_MACROS = {"dv": ("letter", "d"), "pdv": ("operator", "partial")}
+BRACKET_MACROS = {"pqty": "()", "bqty": "[]", "Bqty": "()", "qty": "()", "vqty": "||", "absolutevalue": "||"}
+"""From the physics package. Its curly brackets only group."""
 UNREAD = words("limsup liminf det dim arg deg gcd bmod pmod mod equiv propto ll gg otimes oplus emptyset oint iint")
-IGNORED_WITH_ARGUMENT = words(r"\label \tag \hspace \phantom \vphantom \hphantom \color \textcolor")
+IGNORED_WITH_ARGUMENT = words(r"\label \tag \hspace \mspace \phantom \vphantom \hphantom \color \textcolor")
 SIZES = {rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
 INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\u00ad\u2061\u2062"
 

@@ -18,6 +18,8 @@ _ENVIRONMENT = r"\{(?:equation|align|aligned|gather|split|displaymath)\*?\}"
 _DISPLAY = re.compile(
     rf"\s*(?:\$\$?|\\[\[(]|\\begin{_ENVIRONMENT})(?P<body>[^$]*)(?:\$\$?|\\[\])]|\\end{_ENVIRONMENT})\s*"
 )
+_LENGTH = re.compile(r"\s*-?[0-9.]{1,6} ?(?:pt|mu|em|ex|mm)")
+_EMPHASISED = re.compile(r"-?(?:\\[dt]?frac|[0-9.][^-+]*[-+])")
 _OPPOSITES = {"eq": "ne", "in": "notin", "le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}
 
 
@@ -96,6 +98,20 @@ class _TexScanner(Scanner):
         name, following = command[1:], self.text[self.skip_spaces(end) :][:1]
         if name == "qty" and following in ("(", "[", "|"):
             return end
+        if name in symbols.BRACKET_MACROS and following == "{":
+            start, stop, end = self.argument(end)
+            if name == "qty" and self.text[self.skip_spaces(end) :][:1] == "{":
+                raise self.error("a quantity with its unit is not read", at)
+            self.emit("sign", symbols.BRACKET_MACROS[name][0], at, start)
+            self.scan(start, stop)
+            return self.emit("sign", symbols.BRACKET_MACROS[name][1], stop, end)
+        if name in ("eval", "evaluated") and following == "{":
+            start, stop, end = self.argument(end)
+            self.emit("sign", "blank", at, start)
+            self.scan(start, stop)
+            return self.emit("sign", "rvert", stop, end)
+        if name in ("kern", "mkern", "mskip") and (length := _LENGTH.match(self.text, end)):
+            return length.end()
         if name in symbols.DERIVATIVE_MACROS and following == "{":
             return self.derivative(symbols.DERIVATIVE_MACROS[name], at, end)
         if name in symbols.UNREAD:
@@ -162,13 +178,15 @@ class _TexScanner(Scanner):
                 return self.emit("sign", "defines", at, end)
             if note in ("iid", "ind"):
                 self.emit("prose", "iid" if note == "iid" else "independent", start, stop)
+            base = len(self.tokens)
             self.scan(base_start, base_stop)
-            if name == "underset" and self.tokens and self.tokens[-1].kind == "operator":
-                self.emit("sign", "_", start, start)
+            is_operator = len(self.tokens) > base and self.tokens[base].kind == "operator"
+            if is_operator and (len(self.tokens) == base + 1 or self.tokens[base + 1].value in ("_", "^")):
+                self.emit("sign", "_" if name == "underset" else "^", start, start)
                 self.emit("sign", "{", start, start)
                 self.scan(start, stop)
                 self.emit("sign", "}", stop, end)
-            elif not self.tokens or self.tokens[-1].kind != "sign":
+            elif not self.tokens or self.tokens[-1].kind != "sign" or self.tokens[-1].value in symbols.CLOSERS:
                 raise self.error(f"\\{name} is read only on a relation", at)
         return end
 
@@ -204,7 +222,7 @@ class _TexScanner(Scanner):
             return self.emit("letter", word_name(content), at, end)
         if font == "text" or PROSE_PHRASE.match(content) or content.lower() in symbols.PROSE_WORDS:
             self.text_mode(start, stop)
-        elif font == "mathrm":
+        elif font == "mathrm" or (font == "mathbf" and _EMPHASISED.match(content)):
             self.scan(start, stop)
         elif font == "mathbf":
             self.bold(start, stop)

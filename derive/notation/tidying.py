@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from derive.notation.errors import LimitError, ReadError
+from derive.notation.misprints import as_they_look
 from derive.notation.symbols import CLOSERS, OPENERS, RELATION_SIGNS
 from derive.notation.tokens import Token
 
@@ -17,6 +18,7 @@ _VALUES = ("letter", "accent", "number")
 
 def tidy(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
     _check_braces(tokens, text)
+    tokens = as_they_look(tokens, text)
     ellipses = [token for token in tokens if token.value == "dots"]
     if len(ellipses) > MAX_ELLIPSES:
         raise LimitError(f"the formula has more than {MAX_ELLIPSES} ellipses", ellipses[MAX_ELLIPSES].start, text)
@@ -149,13 +151,26 @@ def _enlarge_set_signs(tokens: list[Token]) -> list[Token]:
 
 
 def _spell_combinations(tokens: list[Token]) -> list[Token]:
-    """Turn {}^nC_k into \\binom{n}{k}."""
-    for index in reversed(range(len(tokens) - 6)):
-        if "".join(token.value for token in tokens[index : index + 3]) in ("{}^", "{}_"):
-            end = group_end(tokens, index + 3) + 1
-            if [token.value for token in tokens[end : end + 2]] == ["C", "_"]:
-                binomial = replace(tokens[index], kind="operator", value="binom")
-                tokens[index : end + 2] = [binomial, *tokens[index + 3 : end]]
+    """Turn {}^nC_k, {_n}C_k and a leading ^nC_k into \\binom{n}{k}, and likewise the permutations {}^nP_k.
+
+    Once one script has nothing else to belong to, the others are taken so too, as in ^5C_2 ^3C_1.
+    """
+    found, is_clear = [], False
+    for script in (at for at, token in enumerate(tokens) if token.kind == "sign" and token.value in ("^", "_")):
+        before = [token.value for token in tokens[max(script - 2, 0) : script]]
+        letter = end = group_end(tokens, script + 1) + 1
+        start = script - 2 if before == ["{", "}"] else script
+        if before[-1:] == ["{"] and [token.value for token in tokens[end : end + 1]] == ["}"]:
+            start, letter = script - 1, end + 1
+        spelled = [token.value for token in tokens[letter : letter + 3]]
+        # An actuary's {}_nP_x is a premium.
+        if spelled[:2] in (["C", "_"], ["P", "_"]) and spelled != ["P", "_", "x"] and before[-1:] not in (["C"], ["P"]):
+            found.append((start, script, end, letter))
+            is_clear |= start < script or _awaits_value(tokens[max(script - 2, 0) : script])
+    are_apart = all(one[3] + 2 < other[0] for one, other in pairwise(found))
+    for start, script, end, letter in reversed(found) if is_clear and are_apart else ():
+        name = "binom" if tokens[letter].value == "C" else "permutations"
+        tokens[start : letter + 2] = [replace(tokens[start], kind="operator", value=name), *tokens[script + 1 : end]]
     return tokens
 
 

@@ -19,6 +19,10 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]+")
 LETTERS = re.compile(r"[A-Za-z]+")
 _GLUED = re.compile(r"([a-z]{1,3}|[A-Z](?=[A-Z][a-z]))([A-Z][A-Za-z]+)")
+_ONE_FUNCTION = re.compile(r"([a-zA-Z]??)(sinh?|cosh?|tanh?|log|ln|exp|sqrt|max|min)([a-zA-Z]?)")
+_RUN_TOGETHER = re.compile(
+    r"([kmnpqxyz]{0,3})(sin|cos|tan|log|ln)(?:[knpqtxyz]{0,2}(?:sin|cos|tan|log|ln))?[knpqtxyz]{0,2}"
+)
 _DIFFERENTIALS = re.compile(r"[a-z]{0,2}(?:d[r-z]){2,}")
 _OPENING = re.compile(r"\s*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\?\{)")
 PROSE_PHRASE = re.compile(r"i\.i\.d\b\.?|a\.s\b\.?|s\.t\b\.?|r\.v\b\.?s?|non-(?=[a-z]{4})[a-z]+|-Lipschitz", re.I)
@@ -188,9 +192,8 @@ class Scanner(ABC):
             return self.emit("letter", "\\" + run, at, end)
         if self.tokens and self.tokens[-1].value == "sim" and len(run) > 1:
             return self.prose(run, at, end)
-        if glued := re.fullmatch(r"([a-zA-Z]??)(sinh?|cosh?|tanh?|log|ln|exp|sqrt|max|min)([a-zA-Z]?)", run):
-            if glued[1]:
-                self.emit("letter", glued[1], at, at + 1)
+        if glued := _ONE_FUNCTION.fullmatch(run) or _RUN_TOGETHER.fullmatch(run):
+            self.single_letters(glued[1], at)
             return self.emit("operator", NAMED[glued[2]], at + glued.start(2), at + glued.end(2))
         if factors := self.factors_before_a_name(run, end):
             return self.single_letters(factors, at)

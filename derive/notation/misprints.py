@@ -1,0 +1,62 @@
+"""Passes over the tokens for things that authors type by their looks, not as TeX means them to be typed."""
+
+from dataclasses import replace
+
+from derive.notation.symbols import CLOSERS
+from derive.notation.tokens import Token
+
+_SPLIT_NAMES = {"Var": ("Var", "V", r"\mathbf{V}"), "Cov": ("C", r"\mathbb{C}", r"\mathbf{C}"), "Pr": ("P",)}
+
+
+def as_they_look(tokens: list[Token], text: str) -> list[Token]:
+    return _join_primes(_join_names(_stops_as_products(_join_dots(tokens), text), text))
+
+
+def _join_dots(tokens: list[Token]) -> list[Token]:
+    """Three \\cdot or three stops in a row are an ellipsis, and so is any longer row of dots."""
+    kept: list[Token] = []
+    for token in tokens:
+        last = [each.value for each in kept[-2:]]
+        if token.value in ("*", ".") and last == [token.value] * 2:
+            kept[-2:] = [replace(kept[-2], value="dots", end=token.end)]
+        elif token.value in ("dots", ".") and last[-1:] == ["dots"]:
+            kept[-1] = replace(kept[-1], end=token.end)
+        else:
+            kept.append(token)
+    return kept
+
+
+def _stops_as_products(tokens: list[Token], text: str) -> list[Token]:
+    """A stop with no space around it multiplies, in (0.2).(0.3) and \\frac12.\\frac13."""
+    for index in range(1, len(tokens) - 1):
+        before, stop, after = tokens[index - 1 : index + 2]
+        if stop.value == "." and before.end == stop.start and not text[stop.end : stop.end + 1].isspace():
+            ends_value = before.kind == "number" or before.value in CLOSERS
+            starts_value = after.value == "(" or (after.kind == "operator" and text[after.start] == "\\")
+            if ends_value and (starts_value or after.value == "e"):
+                tokens[index] = replace(stop, value="*")
+    return tokens
+
+
+def _join_names(tokens: list[Token], text: str) -> list[Token]:
+    """In \\mathbb{V}ar(X) the font covers only the first letter of the name."""
+    for index in reversed(range(len(tokens) - 2)):
+        head = tokens[index]
+        for name, heads in _SPLIT_NAMES.items() if text[head.start : head.start + 1] == "\\" else ():
+            length = 1 if tokens[index + 1].value == rf"\mathrm{{{name[1:]}}}" else len(name) - 1
+            rest = tokens[index + 1 : index + length + 2]
+            spelled = "".join(token.value for token in rest[:-1]).removeprefix(r"\mathrm{").removesuffix("}")
+            if head.value in heads and spelled == name[1:] and rest[-1].value in ("(", "[", "\\{", "{", "_"):
+                operator = replace(head, kind="operator", value=name.replace("Pr", "P"), end=rest[-2].end)
+                tokens[index : index + length + 1] = [operator]
+                break
+    return tokens
+
+
+def _join_primes(tokens: list[Token]) -> list[Token]:
+    """f^{\\prime\\prime} is f''."""
+    for index in reversed(range(len(tokens) - 4)):
+        for count in (2, 3, 4):
+            if [token.value for token in tokens[index : index + count + 3]] == ["^", "{", *"'" * count, "}"]:
+                tokens[index : index + count + 3] = tokens[index + 2 : index + count + 2]
+    return tokens
