@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -15,6 +15,8 @@ from derive.document.rows import (
     ENDS_WITH_OPERATOR,
     continues,
     has_sign,
+    is_a_range,
+    is_an_aside,
     main_and_remark,
     opens_with,
     solid_tokens,
@@ -26,7 +28,8 @@ from derive.document.text import EMPTY, Text
 
 _DOTS = re.compile(r"\\[lch]?dots|\.\.\.|…")
 _ONLY_DOTS = re.compile(r"\s*(?:\\[lcv]?dots|\.{3,}|…)\s*")
-_ASIDE = re.compile(r"\s*(?:\\vdots|[\u0400-\u04ff\u3400-\u9fff]{2})")
+_INDICES = re.compile(r"[a-z](?:, *[a-z]){0,3}")
+_VALUES = re.compile(r"\d{1,3}, *(?:\d{1,2} *(?:,|\\[lc]?dots|\.\.)|\\[lc]?dots|\.\.)")
 _LOOK_AHEAD = 24
 _NUMBER = re.compile(r"\s*-?[\d.]+\s*")
 _EQUATION_LABEL = re.compile(r"\s*\((?:\d{1,2}(?:\.\d+)?|[ivx]+|\*+|\\star|\\ast|\\dagger)\)\s*")
@@ -98,7 +101,7 @@ class _Splitter:
         for note in (token for token in row if token.kind == "note"):
             self._remarks += self._words(note.text, remark=True)
         main = [token for token in main if token.kind != "note"]
-        if (all(token.kind in ("words", "gap") for token in main) or _is_an_aside(main)) and self._formula.signs:
+        if (all(token.kind in ("words", "gap") for token in main) or is_an_aside(main)) and self._formula.signs:
             main, remark = [], main + remark
         if any(token.kind != "term" or not _ONLY_DOTS.fullmatch(token.text.string) for token in solid_tokens(main)):
             # A row that gives its reason is a whole step, and so is one that words interrupt.
@@ -165,7 +168,7 @@ class _Splitter:
                     if (
                         token.kind == "gap"
                         and opens_with(rest, "term")
-                        and not _is_a_range(rest)
+                        and not is_a_range(rest)
                         and not re.match(r"\s*[(\[|]|\s*\\(?:mid|left)", solid_tokens(rest)[0].text.string)
                     ):
                         formula.doubtful.add(len(formula.signs))
@@ -229,6 +232,8 @@ class _Splitter:
         if formula.signs and formula.members[-1].string in ("", "?"):
             formula.signs.pop()
             formula.members.pop()
+        if len(formula.signs) == 1 and formula.signs[0].meaning == "eq" and _is_a_list_of_values(formula):
+            formula.signs[0] = replace(formula.signs[0], meaning="other")
         if formula.signs or formula.members[0]:
             self._done.append(formula)
         if self._remarks:
@@ -251,16 +256,10 @@ def _joins_formulas(words: Token, rest: list[Token]) -> bool:
     )
 
 
-def _is_an_aside(row: list[Token]) -> bool:
-    """A row with no sign that holds words in a script which needs no \\text, or that opens with vertical dots."""
-    return not has_sign(row) and not continues(row) and any(_ASIDE.match(token.text.string) for token in row[:1])
-
-
-def _is_a_range(rest: list[Token]) -> bool:
-    """After a wide space, x > 0 and 0 < x < 1 say where a formula holds."""
-    first, *others = solid_tokens(rest)
-    is_bound = any(token.meaning in ("lt", "le", "gt", "ge") for token in others[:1])
-    return is_bound and bool(re.fullmatch(r"\s*(?:\\?[A-Za-z]+|0)\s*", first.text.string))
+def _is_a_list_of_values(formula: Formula) -> bool:
+    """`k = 0, 1, \\dots, n` gives a range, and is no step."""
+    name, values = (member.string for member in formula.members)
+    return bool(_INDICES.fullmatch(name) and _VALUES.match(values))
 
 
 def _is_next_formula(rest: list[Token]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from derive.document.habits import counted, respelled
 from derive.document.text import EMPTY, Text, argument, closing_brace
 
 _DROPPED = re.compile(
@@ -24,7 +25,8 @@ _SCRIPT = re.compile(r"\s*[_^]")
 _NOISE = re.compile(
     r"\\(?:nonumber|notag|qedhere|qed|displaystyle|textstyle|scriptstyle|limits|nolimits|allowbreak|displaybreak|hfill"
     r"|centering|small|footnotesize|normalsize|large|Large|xspace|protect|relax|checkmark|blacksquare|square|Box"
-    r"|enspace|thinspace|MoveEqLeft|numberthis|mathstrut|strut|pounds|euro|textdollar|linebreak)\b(?:\[\d\])?|(?<!\\)(?:\\[!,;:> \n$]|~|#)|"
+    r"|enspace|thinspace|MoveEqLeft|numberthis|mathstrut|strut|pounds|euro|textdollar|linebreak)\b"
+    r"(?:\[\d\])?|(?<!\\)(?:\\[!,;:> \n$]|~|#)|"
     r"(?<![\w^_}'])\{\}(?!\s*[_^])|[£€]"
 )
 _ROW_BREAKS = re.compile(r"(?:\\\\)+\*?(?:\s*\[-?[\d.]+ ?[a-z]{2}\])?|\\(?:newline|cr)\b")
@@ -39,29 +41,24 @@ _WHOLE_ARRAY = re.compile(r"\\begin\{array\}\s*\{[^{}]*\}((?:(?!\\begin\{array).
 _SIGN = re.compile(r"\s*(?:[=<>]|\\(?:[lg]eq?|[lg]eqslant|approx|sim|iff|implies|(?:Long|long)?[A-Za-z]*arrow|to))\s*")
 _DEFINING = re.compile(r"def|\\triangle|\\Delta", re.IGNORECASE)
 _STYLED_OPERATOR = re.compile(r"(?<=\\)(?<!\\\\)[dt](?=(?:int|sum|prod|lim)(?![A-Za-z]))")
-_GROUPED_DIGITS = re.compile(r"(?<![\w^_.{])[1-9]\d{0,2}(?:\\,\d{3})+(?![\d,])")
-_DECIMAL_COMMA = re.compile(r"(?<![\w^_.,])(?<!_\{)(\d+)(?:,|\{,\})(\d+)(?![\d.]|,\s*[\d\\.])")
-_SURELY_DECIMAL = re.compile(
-    r"(?<![\w^_.,(\[{])(?<![a-z]=)(?<![a-z] = )0,\d\d+(?![\d.,)\]])|(?<![\d.])(?:0\{,\}\d|\d\{,\}\d\d?(?!\d))"
-)
 _LEADER = re.compile(
-    r"(?:(?:\\[lc]?dots|\.{3}|-{3})[-. ]{0,40}){1,12}(?=\((?:\d{1,2}|[ivx]{1,4}|\*+)\)[\s.]{0,9}(?:$|\\\\))"
+    r"(?:\\[lc]?dots|\.{3}|-{3})(?:\\[lc]?dots|[-. ]){0,60}(?=\((?:\d{1,2}|[ivx]{1,4}|\*{1,3})\)[\s.]{0,9}(?:$|\\\\))"
 )
 _SCRIPTED_SIGN = re.compile(r"(=|\\[lg]eq?(?![a-z])) ?[_^]\{ ?\((?:\w{1,3}|\*+)\) ?\}")
-_REPEATED = re.compile(
-    r"(?P<term>.{1,80}?)(?P<sign>\+|\\cdot(?!s)|\\times)(?:(?P=term)(?P=sign)){0,3}"
-    r"(?:(?P=term))?(?:\\[lc]?dots[bm]?|\.\.\.)(?:(?P=sign))?(?P=term)(?:(?P=sign)(?P=term))?"
+_SPACE = r"(?:(?:(?<!\\)\\[ ;:]|~|\\enspace\b) ?)"
+_SPACES = re.compile(
+    rf"{_SPACE}{{3,40}}(?!{_SPACE}{{0,40}}d[a-z]\b)"
+    rf"|{_SPACE}{{2}}(?=\(\d{{1,2}}\)|[a-z0] ?(?:[<>]|\\(?:[lg]eq?|in)(?![a-z])))"
 )
-_COUNT = re.compile(
-    r"\s*([nkmrN]|\d+(?=\s*\\text)|[nkmrN] ?[-+] ?[1k])\s*(?:\\(?:text|mbox|mathrm)\s*\{[\s-]*(?:times|terms|factors)\s*\}\s*)?"
-)
+_ITEM_LABEL = re.compile(rf"\A\s*(?:[a-h]\)|\\bullet\b|(?:\([a-h]\)|\([ivx]{{2,4}}\)|\d\.)(?= ?(?:{_SPACE}|\\quad)))")
+_BRACED_ENDING = re.compile(r"(?:\\(?:mathbf|boldsymbol|textbf) ?)?(?<![\^_])\{(?=\s*=)|(?<==)\s*(?:\\mathbf ?)?\{")
 ROW_BREAK = "\\\\ "
 
 
 def bare(text: Text) -> Text:
     """The formula without labels, colours, boxes, braces drawn under it, and environments that only align it."""
-    text = _with_plain_numbers(text)
-    text = text.sub(_ROW_BREAKS, ROW_BREAK).sub(_WIDE_SPACE, r"\quad ").sub(_NOISE, " ").sub(_LAYOUT, " ")
+    text = respelled(text).sub(_ITEM_LABEL, "").sub(_ROW_BREAKS, ROW_BREAK)
+    text = text.sub(_WIDE_SPACE, r"\quad ").sub(_SPACES, r"\quad ").sub(_NOISE, " ").sub(_LAYOUT, " ")
     text = text.sub(_STYLED_OPERATOR, "")
     for _ in range(3):
         before = text
@@ -75,24 +72,11 @@ def bare(text: Text) -> Text:
             break
     text = _without_leaders(text.sub(_SCRIPTED_SIGN, lambda match: _padded(text.group(match, 1))))
     text = text.sub(_BRACED_SIGN, lambda match: _padded(text.group(match, 1))).strip()
+    text = _with_open_ending(text)
     if text.string.startswith("{") and closing_brace(text.string, 0) == len(text.string.rstrip(" .,")) - 1:
         text = text[1 : len(text.string.rstrip(" .,")) - 1]
     array = _WHOLE_ARRAY.fullmatch(text.string)
     return text.group(array, 1) if array else text
-
-
-def _with_plain_numbers(text: Text) -> Text:
-    """10\\,000 as 10000, and the commas of a formula that holds 0,25 as decimal points."""
-    whole = text.sub(_GROUPED_DIGITS, lambda match: Text.at(match[0].replace("\\,", ""), text.origins[match.start()]))
-    if not _SURELY_DECIMAL.search(whole.string):
-        return whole
-
-    def with_point(match: re.Match[str]) -> Text:
-        may_be_a_pair = "{" not in match[0] and whole.string[match.end() : match.end() + 1] in (")", "]")
-        may_be_a_pair &= whole.string[match.start() - 1 : match.start()] in ("(", "[")
-        return Text.at(match[0] if may_be_a_pair else f"{match[1]}.{match[2]}", whole.origins[match.start()])
-
-    return whole.sub(_DECIMAL_COMMA, with_point)
 
 
 def _unwrapped(text: Text, wrapper: re.Pattern[str], count: int) -> Text:
@@ -121,6 +105,18 @@ def _without_leaders(text: Text) -> Text:
         return Text.at("" if is_elision else r"\quad ", text.origins[match.start()]) + text.group(match)
 
     return text.sub(_LEADER, replacement)
+
+
+def _with_open_ending(text: Text) -> Text:
+    """Without the braces of a colour or a font around the last step. Those of A = {X = 1} may mean a set."""
+    last = len(text.string.rstrip(" .,")) - 1
+    for match in _BRACED_ENDING.finditer(text.string):
+        if closing_brace(text.string, match.end() - 1) == last:
+            inside = text.string[match.end() : last]
+            is_arithmetic = "=" in inside and not re.search("[A-Za-z]", re.sub(r"\\[A-Za-z]+", "", inside))
+            is_a_step = is_arithmetic or inside.lstrip().startswith("=")
+            return text[: match.start()] + _padded(text[match.end() : last]) if is_a_step else text
+    return text
 
 
 def _padded(text: Text) -> Text:
@@ -156,25 +152,7 @@ def _without_braces(text: Text) -> Text:
         inside = text[start:end]
         if script := _SCRIPT.match(text.string, after):
             (label,), after = text.arguments(script.end(), 1)
-            inside = _counted(inside, label.string) or inside
+            inside = counted(inside, label.string) or inside
         parts += [text[done : match.start()], _padded(inside)]
         done = after
     return Text.join([*parts, text[done:]]) if parts else text
-
-
-def _counted(text: Text, label: str) -> Text | None:
-    """p + p + ... + p with "n times" under it. The label of a product of numbers may also be its value."""
-    squeezed = re.sub(r"(?<![A-Za-z])\s+|\s+(?![A-Za-z])", "", re.sub(r"(?<=dots|cdot|imes)\s+", "", text.string))
-    count, repeated = _COUNT.fullmatch(label), _REPEATED.fullmatch(squeezed[:500])
-    if not count or not repeated or len(squeezed) > 500:
-        return None
-    term = repeated["term"]
-    if "\\" not in label and set(re.findall("[A-Za-z]", label)) & set(re.findall(r"(?<![A-Za-z\\])[A-Za-z]", term)):
-        return None
-    if repeated["sign"] == "+":
-        return Text.at(rf"({count[1]}) \cdot ({term})", text.start)
-    return (
-        None
-        if re.search(r"[-+]", re.sub(r"\([^()]*\)|\{[^{}]*\}", "", term))
-        else Text.at(f"({term})^{{{count[1]}}}", text.start)
-    )

@@ -5,6 +5,7 @@ The words may tie such events to each other, so each is an atom: good for provin
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 _PROBABILITY = re.compile(
     r"(?:(?<![A-Za-z\\_^])Pr?|\\Pr|\\(?:math[a-z]+|text|operatorname)\s*\{\s*(?:Pr?|\\mathbb\{P\})\s*\})\s*"
@@ -16,11 +17,15 @@ _TOKEN = re.compile(
     r"|(?P<open>[(\[{]|\\\{)|(?P<close>[)\]}]|\\\}))|\\[A-Za-z]+|\\."
 )
 _STYLE = re.compile(r"\\(?:text[a-z]*|math(?:rm|it|sf)|mbox|emph)(?![A-Za-z])|[{}$]")
-_COMMAND = re.compile(r"\\(?:math(?!rm|it|sf)[a-z]+\s*\{\w*\}|[A-Za-z]+)|_\{[^{}]*\}|(?<![A-Za-z])[A-Za-z]+(?=_)")
+_COMMAND = re.compile(r"\\(?:math(?!rm|it|sf)[a-z]+\s*\{\w*\}|[A-Za-z]+)|_\{[^{}]*\}|(?<![A-Za-z])[a-z]+(?=_)")
 _WORD = re.compile(r"[A-Za-z][a-z]{2,}|[^\x00-\u03ff\u2000-\u2bff]{2}")
 _NOT_WORDS = {"and", "not", "var", "cov", "log", "exp", "min", "max", "sin", "cos", "tan", "sup", "inf", "npq", "for"}
 _MARKS = re.compile(r"[=<>^+]|\\(?:[lg]e|ne|in)")
 _DECORATED = re.compile(r"(\s*(?:\\(?:neg|lnot)\s*)?)(.*?)((?:\^\s*(?:[cC]|\{\s*[cC]\s*\}))?)", re.DOTALL)
+_OUTCOMES = re.compile(
+    r"(?<![A-Za-z_])(?:[HT]{2,12}|(?![A-Z]{0,12}U)[A-Z]{0,12}?([A-Z])[A-Z]{0,12}?\1[A-Z]{0,12})(?![A-Za-z_(])"
+)
+"""HHT is a row of outcomes, and no intersection."""
 _LONE_EVENT = re.compile(r"\s*[A-Z](?:_\w)?(?:\^c)?\s*")
 _VARIES = re.compile(r"\\(?:sum|prod|int|lim|max|min|sup|inf|bigc[au]p|partial|[lc]?dots)|\.\.\.|frac\s*\{\s*d")
 _LONE_LETTER = re.compile(r"(?<![A-Za-z])[b-z](?![A-Za-z])|\\")
@@ -66,6 +71,8 @@ def _sides(text: str, start: int) -> Iterator[list[tuple[int, int]]]:
 
 def _phrases(text: str, side: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """In `\\text{it lies in } A \\cup B` the sign is a part of the phrase."""
+    if any(_OUTCOMES.search(text, *span) for span in side) and not _MARKS.search(text, side[0][0], side[-1][1]):
+        return [(side[0][0], side[-1][1])]
     wordy = [span for span in side if _has_words(text[slice(*span)])]
     if not wordy:
         return []
@@ -75,7 +82,8 @@ def _phrases(text: str, side: list[tuple[int, int]]) -> list[tuple[int, int]]:
         else _LONE_EVENT.fullmatch(text, *span)
         for span in side
     )
-    if not is_simple:
+    joins = {text[one[1] : other[0]] for one, other in pairwise(side)}
+    if not is_simple or len(joins) > 1:
         return [(side[0][0], side[-1][1])]
     matches = (_DECORATED.fullmatch(text, start, start + len(text[start:end].rstrip())) for start, end in wordy)
     return [match.span(2) for match in matches if match]

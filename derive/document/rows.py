@@ -7,6 +7,7 @@ from derive.document.signs import Token
 _OPERATOR = r"(?:[-+*/·×]|\\(?:cdot|times|pm|mp|div)(?![a-z]))"
 _STARTS_WITH_OPERATOR = re.compile(rf"\s*{_OPERATOR}")
 ENDS_WITH_OPERATOR = re.compile(rf"(?<!\^){_OPERATOR}\s*$")
+_NO_MEMBER = re.compile(r"\s*(?:\\vdots|[\u0400-\u04ff\u3400-\u9fff]{2})")
 _ASIDE = re.compile(r"\W*(?:where|with)\W*")
 
 
@@ -63,3 +64,15 @@ def without_aside(cells: list[list[Token]]) -> list[list[Token]]:
 
 def _opens_an_aside(tokens: list[Token]) -> bool:
     return opens_with(tokens, "words") and bool(_ASIDE.fullmatch(solid_tokens(tokens)[0].text.string))
+
+
+def is_an_aside(row: list[Token]) -> bool:
+    """A row with no sign that holds words in a script which needs no \\text, or that opens with vertical dots."""
+    return not has_sign(row) and not continues(row) and any(_NO_MEMBER.match(token.text.string) for token in row[:1])
+
+
+def is_a_range(rest: list[Token]) -> bool:
+    """After a wide space, x > 0 and 0 < x < 1 say where a formula holds."""
+    first, *others = solid_tokens(rest)
+    is_bound = any(token.meaning in ("lt", "le", "gt", "ge") for token in others[:1])
+    return is_bound and bool(re.fullmatch(r"\s*(?:\\?[A-Za-z]+|0)\s*", first.text.string))

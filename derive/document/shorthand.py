@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Mapping
 
 from derive.document.text import argument
+from derive.notation import ReadError, Vocabulary, read
 from derive.terms import Term
 from derive.terms.build import sym
 from derive.terms.operators import SCOPE
@@ -50,6 +51,8 @@ _INTEGRAL = re.compile(
 _LEIBNIZ = re.compile(
     rf"\\[dt]?frac\s*\{{\s*((?:d|\\partial)(?:\^\{{?2\}}?)?)\s*({_FUNCTION}|[A-Z]+)\s*\}}\s*(\{{\s*(?:d|\\partial)[^{{}}]*(?:\{{[^{{}}]*\}}[^{{}}]*)*\}})"
 )
+_OBSERVATION = re.compile(r"\\(?:bar|overline)\s*(?:\{[^{}]*\}|\w)|\\[A-Za-z]+|([xyXY])")
+_OF_A_SAMPLE = re.compile(r"[xyXY]_|[nN]|\\mu|\\bar\{[xyXY]\}")
 _MARK = r"\mathrm{somewhere}"
 
 
@@ -64,7 +67,7 @@ def with_arguments(text: str, signatures: Mapping[str, str]) -> str:
 
 
 def spelled_out(text: str) -> str:
-    text = _SAMPLE.sub(r"\\mathrm{\1sample}", _ALL.sub("", _with_coefficients(text)))
+    text = _SAMPLE.sub(r"\\mathrm{\1sample}", _ALL.sub("", _with_indices(_with_coefficients(text))))
     # The first pass takes the inner bars of D(p(y|x) || q(y|x)).
     text = _GIVEN.sub(_two_arguments, _GIVEN.sub(_two_arguments, text))
     text = _INTEGRAL.sub(lambda match: rf"\int_{{{_MARK}}}^{{\mathrm{{width{_tag(match[1] or '')}}}}} ", text)
@@ -84,6 +87,18 @@ def spelled_out(text: str) -> str:
             sums = (rf"{match[0]}{{{letter}=1}}^{{\mathrm{{count{_tag(rest or letter)}}}}}" for letter in letters)
             text = text[: match.start()] + " ".join(sums) + text[end:]
     return text
+
+
+def _with_indices(text: str) -> str:
+    """Σx and Σxy run over a sample, if no other letter could vary and no x stands outside a sum."""
+    if not re.search(r"\\sum", text) or re.search(r"_|\^\s*\{?[^\d\s{]", text):
+        return text
+    indexed = _OBSERVATION.sub(lambda match: f"{match[1]}_i " if match[1] else match[0], text)
+    try:
+        free = read(indexed, "latex", Vocabulary(lenient=True)).free
+    except ReadError:
+        return text
+    return indexed if all(_OF_A_SAMPLE.fullmatch(name) for name in free) else text
 
 
 def _with_coefficients(text: str) -> str:

@@ -18,8 +18,9 @@ _SPELLINGS = {
     "eq": "== =",
     "approx": r"≈ \approx \thickapprox \approxeq",
     "lesssim": r"≲ \lesssim",
-    "other": r"<< >> ≠ ∈ ∼ ~ \ne \neq \in \notin \ni \sim \thicksim \simeq \cong \propto \ll \gg \subset \subseteq \supset "
-    r"\supseteq \prec \preceq \succ \succeq \asymp \gtrsim \mapsto \leftarrow \gets \questioned \nleq \ngeq \perp",
+    "other": r"<< >> ≠ ∈ ∼ ~ \ne \neq \in \notin \ni \sim \thicksim \simeq \cong \propto \ll \gg \subset "
+    r"\subseteq \supset \supseteq \prec \preceq \succ \succeq \asymp \gtrsim \mapsto \leftarrow \gets "
+    r"\questioned \nleq \ngeq \perp",
     "implies": r"=> ==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow",
     "iff": r"<=> <==> ⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow",
     "impliedby": r"⇐ \impliedby \Leftarrow \Longleftarrow",
@@ -33,11 +34,12 @@ _WORDS |= {r"\land": "and", r"\lor": "or"}
 _SYMBOLS = "|".join(re.escape(each) for each in sorted(_MEANING, key=len, reverse=True) if each[0] != "\\")
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])\s*"
 _SHORT_WORDS = r"(?<![A-Za-z])(?:i\.e|s\.t)\."
+_BARE_WORD = r"(?<=[\w)\]}] )\s{0,9}(?:for(?: all)?|if|and|where|when|since|because)(?= +[\w\\(]|$)"
 _STOP = r"(?<=[\w)\]}])\.(?=\s+[A-Za-z\\])|[，；。]"
 _TOKEN = re.compile(
     rf"(?P<sized>{_SIZE})(?P<delimiter>\\[A-Za-z]+|\\.|.)|[_^]\s*[<>=]|\\not\s*(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|"
     rf"{_SYMBOLS}"
-    rf"|(?<=\d)(?:,\d{{3}}(?!\d)| ?: ?\d)|\.\.\.|{_SHORT_WORDS}|{_STOP}|[(){{}}\[\],;:&⟨⟩∴∀∃]",
+    rf"|(?<=\d)(?:,\d{{3}}(?!\d)| ?: ?\d)|\.\.\.|{_SHORT_WORDS}|{_BARE_WORD}|{_STOP}|[(){{}}\[\],;:&⟨⟩∴∀∃]",
     re.DOTALL,
 )
 _OPENERS = {"(", "[", r"\{", r"\langle", "⟨", r"\lbrace", r"\lbrack"}
@@ -51,7 +53,10 @@ _LINKING = re.compile(
 _ROUNDING = (r"\simeq", r"\cong", r"\doteq", "≃", "≅")
 _DECIMAL = re.compile(r"[\s&]*-?\d*\.\d+\s*(?:\\%\s*)?(?:$|[.,]|\\\\|\\quad|\\text)")
 _ALIGNED_SIGN = re.compile(r"\s*(?:[=<>]|\\[lg]eq?(?![a-z]))")
-_REMARK = re.compile(r"(?:\\left)?[(\[]\s*\\(?:text|mbox|textrm)\s*\{[^{}]*(?:[a-z] |[a-z]{4})|\(\s*\\because")
+_REMARK = re.compile(
+    r"(?:\\left)?[(\[]\s*\\(?:text|mbox|textrm)\s*\{[^{}]*(?:[a-z] |[a-z]{4})|\(\s*\\because"
+    r"|[(\[](?:by|since|because|from|using) "
+)
 
 
 @dataclass(frozen=True)
@@ -141,11 +146,15 @@ def _outer_token(text: Text, token: str, start: int, end: int) -> tuple[Token | 
         return Token("words", Text.at(f" {_WORDS[token]} ", spelt.start)), end
     if token in (".", "，", "；", "。"):
         return Token("comma", spelt, "stop" if token == "." else ""), end
-    if re.fullmatch(_SHORT_WORDS, token):
+    if re.fullmatch(_SHORT_WORDS, token) or token.strip()[:2].isalpha():
         return Token("words", spelt), end
     if token in _TEXT:
         first, last, after = argument(text.string, end)
         if _is_prose(text.string[first:last], text.string[max(start - 12, 0) : start], text.string[after : after + 8]):
+            return Token("words", text[first:last]), after
+    if token == r"\mathrm":
+        first, last, after = argument(text.string, end)
+        if " " in text.string[first:last] and _LINKING.fullmatch(text.string[first:last].strip()):
             return Token("words", text[first:last]), after
     kinds: dict[str, Kind] = {"\\\\": "row", "&": "cell", ",": "comma", ";": "comma", r"\quad": "gap"}
     return (Token(kinds[token], spelt) if token in kinds else None), end

@@ -30,13 +30,21 @@ _OPEN_AT_END = re.compile(rf"(?<![\^_\\<=-])(?<!\\right)(?:{_SIGN}|{_OPERATOR})(
 _OPENS_WITH_SIGN = re.compile(rf"\s*{_SIGN}(?![>=])")
 _OPENS_WITH_OPERATOR = re.compile(rf"\s*(?:{_OPERATOR}\s*$|\\(?:cdot|times|div)(?![A-Za-z]))")
 _NAMED_VALUE = re.compile(r"\s*[\w\\{}]{1,20}(?:[(\[][^()\[\]]{1,30}[)\]])?\s*=")
+_LAYOUT = "newline|item|par|q?quad|noindent|indent|hline|centering|[a-z]{3,5}skip|[hv]space|hfill|begin|end|label"
 _OPENS_A_STATEMENT = re.compile(
-    r"(?:^|[\n.,:;=&{}*]|(?<!\w)\(|\\\\|\\[A-Za-z]+|\n *-|(?<![\w(])\(?\w\)|\b(?:is|are|be|so|then|thus|hence|therefore|have|get|"
-    r"gives|equals|and|since|because|where|let|now|also|but|if|when|given|suppose|assume|probability))[ \t~]*$",
+    rf"(?:^|[\n.,:;=&{{}}*]|[-=]>|(?<!\w)\(|\\\\|\\(?:{_LAYOUT})|\n *-|(?<![^\s{{])\(?\w\)|\b(?:is|are|be|so|then|thus|"
+    r"hence|therefore|have|get|gives|equals|and|since|because|where|let|now|also|but|if|when|given|suppose|assume|"
+    r"probability))[ \t~]*$",
     re.IGNORECASE,
 )
-_WORD_AT_END = re.compile(r"\b(?:of|that|for|in|at|to|with|than|[a-z]+ing)[\s}*]*$")
-_GOES_ON = re.compile(r"[\w^_(\[{\\!](?<!\\)|\\[A-Za-z](?!ewline|nd\b|ar\b)| +(?:[\d(]|x |(?:in|out of|to|over) \d)")
+_ENDS_UNFINISHED = re.compile(r"\b(?:of|that|for|in|at|to|with|than|[a-z]+ing)[\s}*]*$")
+_IN_A_PHRASE = re.compile(r"\b(?:of|between|that)\b[^.=:]*$")
+_UNITS = "(?:sec|min|hour|day|week|month|year|cent|inch|feet|[ckm]m|degree)"
+_GOES_ON = re.compile(
+    rf"[\w^_(\[!]|,\d| *\\(?!{_LAYOUT}|text|sect|subs|[\\\]\[ (,])"
+    rf"| +(?:\(?\.?\d|\(\$|x |(?:in|out of|to|over) \d|{_UNITS})"
+    r"|\s*(?:\\\\\s*[-+*]|\n *[+×])"
+)
 _WORD = re.compile(r" *[A-Za-z]")
 _LONGEST_RUN = 200
 
@@ -140,40 +148,55 @@ def _goes_on(run: list[_Piece], piece: _Piece) -> bool:
         return False
     if piece.kind in ("operator", "percent") or _OPENS_WITH_OPERATOR.match(string):
         return True
-    is_a_factor = "formula" not in (last.kind, piece.kind) or (piece.kind == "formula" and not piece.has_sign)
-    return piece.seam == "glued" and (is_a_factor or string.startswith("("))
+    if piece.kind == "formula":
+        return not piece.has_sign and (piece.seam == "glued" or any(each.kind == "sign" for each in run))
+    return piece.seam == "glued" and (last.kind != "formula" or string.startswith("("))
 
 
 def _trimmed(run: list[_Piece], string: str) -> list[_Piece]:
     """Without the members that words may be part of, as they are in "the variance of $X$ = 4"."""
-    if len(run) == 1:
-        return run
-    before = string[max(run[0].start - 30, 0) : run[0].start]
-    is_clear = _OPENS_A_STATEMENT.search(before) and not _WORD_AT_END.search(before)
-    is_whole = run[0].kind == "formula" and (run[0].display or (run[0].has_sign and not before[-1:].isalpha()))
-    if run[0].kind == "sign" or not (is_clear or is_whole):
+    if len(run) > 1 and not _opens_clearly(run, string[max(run[0].start - 40, 0) : run[0].start]):
         equals = [at for at, piece in enumerate(run) if piece.text.string == "="]
         is_label = run[0].kind == "value" and run[1].text.string == "-"
         if equals:
             run = run[equals[0] + 1 :]
         elif is_label or run[0].has_sign or any(_OPENS_WITH_SIGN.match(piece.text.string) for piece in run):
             return []
-    if run and run[0].text.string in ("-", "+") and run[0].kind == "operator" and run[0].seam != "glued":
-        run = run if run[1:] and run[1].seam == "glued" and run[0].text.string == "-" else run[1:]
-    return _without_loose_end(run, string) if run else run
+    if len(run) > 1 and run[0].kind == "operator" and run[0].text.string in "-+" and run[1].seam != "glued":
+        run = run[1:]
+    return [] if len(run) < 2 or _is_a_dash(run, string) else _without_loose_end(run, string)
+
+
+def _opens_clearly(run: list[_Piece], before: str) -> bool:
+    first = run[0]
+    if first.kind == "formula" and (first.display or (first.has_sign and not before[-1:].isalpha())):
+        return True
+    is_alone = run[1].kind == "sign" or _OPENS_WITH_SIGN.match(run[1].text.string)
+    if first.kind == "sign" or (is_alone and re.fullmatch(r"[\d.]+", first.text.string)):
+        return False
+    if is_alone and re.fullmatch(r"\\?[A-Za-z]+(?:_\w)?", first.text.string) and _IN_A_PHRASE.search(before):
+        return False
+    return bool(_OPENS_A_STATEMENT.search(before)) and not _ENDS_UNFINISHED.search(before)
+
+
+def _is_a_dash(run: list[_Piece], string: str) -> bool:
+    """Whether the only link is a - before a new statement or before words. After a 1 it makes a complement."""
+    links = [at for at, piece in enumerate(run) if piece.kind in ("sign", "operator")]
+    if len(links) != 1 or not 0 < (at := links[0]) < len(run) - 1 or run[at].text.string != "-":
+        return False
+    is_complement = re.search(r"(?<![\w.^])1$", run[at - 1].text.string[-2:])
+    if is_complement and not re.match(r"\w ?=", run[at + 1].text.string):
+        return False
+    return run[at + 1].has_sign or bool(_WORD.match(string, run[-1].end))
 
 
 def _without_loose_end(run: list[_Piece], string: str) -> list[_Piece]:
     """An operator at the end stays, so that the member before it is reported as unread."""
     last = run[-1]
     signs = [at for at, piece in enumerate(run) if piece.kind == "sign"]
-    if last.kind == "sign" or (last.kind == "operator" and last.text.string == "-"):
+    if last.kind == "sign":
         return run[:-1]
-    if signs and last.kind == "value" and _GOES_ON.match(string, last.end):
-        return run[: signs[-1]]
-    links = [at for at, piece in enumerate(run) if piece.kind in ("sign", "operator")]
-    if len(links) == 1 and 0 < (at := links[0]) < len(run) - 1 and run[at].text.string == "-":
-        is_complement = re.search(r"(?<![\w.^])1$", run[at - 1].text.string[-2:])
-        is_dash = run[at + 1].has_sign or _WORD.match(string, last.end)
-        return [] if is_dash and not (is_complement and not run[at + 1].text.string[:2].endswith((" ", "="))) else run
+    ends_in_a_dash = last.kind == "operator" and last.text.string == "-"
+    if ends_in_a_dash or (last.kind != "operator" and not last.display and _GOES_ON.match(string, last.end)):
+        return run[: signs[-1]] if signs else run[: len(run) - ends_in_a_dash]
     return run

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derive.notation import derivatives, differentials, infinities, names, ranges, reach, sets
@@ -129,15 +130,13 @@ def _integrand(reader: Reader, first: Token) -> tuple[Term, Term]:
 
 def _ends_inside_braces(reader: Reader) -> bool:
     """As in \\int_0^1{x dx}. In \\int_0^1{\\int_0^1 xy dx} dy the differential in braces is another integral's."""
-    if not reader.at("{"):
+    if not reader.at("{") or reader.at("^", "_", offset=reader.past_group()):
         return False
-    inside = list(reader.level(reader.index + 1))
-    if any(token.value in ("over", "choose") for token in inside):
+    inside = [token for token in reader.tokens[reader.index : reader.group_end(reader.index)] if token.value != "}"]
+    if any(token.value in ("over", "choose") for token in reader.level(reader.index + 1)):
         return False
-    ds = [at for at, token in enumerate(inside[:-1]) if differentials.is_d(token) and inside[at + 1].kind == "letter"]
-    has_its_own = differentials.is_d(reader.peek(reader.past_group()))
-    closes = bool(ds) and ds[-1] == len(inside) - 2 and not has_its_own
-    return closes and len(ds) > sum(token.value == "integral" for token in inside)
+    ends = [differentials.is_d(token) and after.kind == "letter" for token, after in pairwise(inside)]
+    return ends[-1:] == [True] and sum(ends) > sum(token.value == "integral" for token in inside)
 
 
 def _without_differential(reader: Reader, first: Token) -> tuple[Term, Term]:

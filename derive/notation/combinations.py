@@ -35,6 +35,13 @@ def from_its_parts(reader: Reader, total: Term) -> Term:
     parts = [DOTS if reader.accept("dots") else reader.number()]
     while reader.accept(",", ";"):
         parts.append(DOTS if reader.accept("dots") else reader.number())
+    if (
+        len(parts) == 1
+        and "," in reader.written(first)
+        and total.op == parts[0].op == "num"
+        and total.data < parts[0].data
+    ):
+        raise reader.error("ambiguous: put a space after each comma between the parts", first)
     if len(parts) == 1:
         return node("binomial", total, reader.value(parts[0]))
     if DOTS not in parts and not any(part.free for part in (total, *parts)) and lower(total) is not _sum_of(parts):

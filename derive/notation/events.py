@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derive.notation.forms import node
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 _ENDS = ("|", "mid", ")", "]", "\\}", ",", "cap", "cup")
 _STARTS = ("|", "mid", "(", "[", "\\{", ",", "cap", "cup")
+_BETWEEN_EVENTS = {"/": "mid", "U": "cup", "vee": "cup", "wedge": "cap", "union": "cup", "intersection": "cap"}
+_OPENS_AN_EVENT = ("(", "bar", "not")
 _CAPITALS = words("A B C D E F G H")
 
 
@@ -72,3 +75,19 @@ def difference(term: Term) -> tuple[Term, Term] | None:
         return None
     sides = term.args[0], term.args[1].args[0]
     return sides if all(side.op in ("sym", "at") and side.data in _CAPITALS for side in sides) else None
+
+
+def settle_signs(reader: Reader) -> None:
+    """Up to the closing bracket, / between events is a bar, U or \\vee a union, and \\wedge an intersection."""
+    level = list(reader.level(reader.index))
+    if any(token.value in (*RELATION_SIGNS, "in") for token in level):
+        return
+    for before, token, after in zip(level, level[1:], level[2:], strict=False):
+        sign = _BETWEEN_EVENTS.get(token.value)
+        follows_an_event = before.kind in ("letter", "number") or before.value in ("(", "{", "'")
+        if sign is None or not follows_an_event or not (after.value.isupper() or after.value in _OPENS_AN_EVENT):
+            continue
+        message = f"{reader.written(token)} between events was read as \\{sign}"
+        is_sure = token.value not in ("/", "U")
+        if is_sure or (reader.vocabulary.lenient and reader.guess_about("sign", token.value, True, message)):
+            reader.tokens[reader.tokens.index(token)] = replace(token, kind="sign", value=sign)

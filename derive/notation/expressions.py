@@ -196,7 +196,7 @@ class Reader(Cursor):
         if token.kind in ("letter", "accent"):
             return names.single(self)
         if token.kind == "number":
-            return numerals.single(self)
+            return numerals.as_an_argument(self)
         if token.kind == "operator" or self.at("{"):
             with self.within():
                 return self.value(self.primary(), token)
@@ -230,7 +230,9 @@ class Reader(Cursor):
         raise self.unexpected("a term")
 
     def construction(self, name: str) -> Term:
-        if name == "infinity" or (self.written(self.token) == "inf" and not self.at("_", "(", offset=1)):
+        written = self.written(self.token)
+        is_a_limit = written == r"\inf" and self.at("}", offset=1) and self.at("{", "-", "+", "to", offset=-1)
+        if name == "infinity" or is_a_limit or (written == "inf" and not self.at("_", "(", offset=1)):
             self.advance()
             return INFINITY
         if name in probability.OPERATORS:
@@ -254,7 +256,7 @@ class Reader(Cursor):
             raise self.error("ambiguous: this may be a set or a fractional part", opener)
         if opener.value in _WRAPPERS:
             return node(_WRAPPERS[opener.value], self.value(inside))
-        if opener.value in "[(" and evaluation.at_limits(self):
+        if opener.value in ("[", "(", "\\{") and evaluation.at_limits(self):
             return evaluation.evaluate(self, self.value(inside))
         return inside
 

@@ -63,9 +63,9 @@ def _root(reader: Reader, first: Token) -> Term:
     degree = num(3) if first.value == "cbrt" else None
     if reader.written(first).startswith("\\"):
         degree = one_argument(reader) if reader.at("[") else None
-        if reader.at("("):
+        if reader.at("(") and not reader.vocabulary.lenient:
             raise reader.error("\\sqrt takes its argument in braces")
-        radicand = reader.argument()
+        radicand = one_argument(reader) if reader.at("(") else reader.argument()
     elif reader.at("(", "{", "["):
         radicand = one_argument(reader)
     else:
@@ -87,6 +87,8 @@ def _function(reader: Reader, name: str, first: Token) -> Term:
             base = ranges.script(reader)
         else:
             raise reader.error(f"cannot read this script on {name}", sign)
+    if name == "exp" and power is not None and reader.vocabulary.lenient and not reader.starts_factor():
+        return node("exp", power)
     if power is node("neg", ONE):
         if name not in _INVERTIBLE:
             raise reader.error(f"ambiguous: {name}^{{-1}} may be an inverse or a reciprocal", first)

@@ -1,15 +1,21 @@
 """Passes over the tokens for things that authors type by their looks, not as TeX means them to be typed."""
 
 from dataclasses import replace
+from itertools import pairwise
 
-from derive.notation.symbols import CLOSERS
+from derive.notation.errors import ReadError
+from derive.notation.symbols import CLOSERS, RELATION_SIGNS
 from derive.notation.tokens import Token
 
+_ENDS = ("", "+", "-", "*", ",", ".", *RELATION_SIGNS)
+_LONGEST_STACK = 24
 _SPLIT_NAMES = {"Var": ("Var", "V", r"\mathbf{V}"), "Cov": ("C", r"\mathbb{C}", r"\mathbf{C}"), "Pr": ("P",)}
 
 
-def as_they_look(tokens: list[Token], text: str) -> list[Token]:
-    return _join_primes(_join_names(_stops_as_products(_join_dots(tokens), text), text))
+def as_they_look(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
+    tokens = _join_primes(_join_names(_stops_as_products(_join_dots(tokens), text), text))
+    tokens = _lone_brackets_as_bars(_stack_scripts(_drop_empty_degrees(tokens)))
+    return tokens if plain else _brace_negative_exponents(tokens, text)
 
 
 def _join_dots(tokens: list[Token]) -> list[Token]:
@@ -59,4 +65,60 @@ def _join_primes(tokens: list[Token]) -> list[Token]:
         for count in (2, 3, 4):
             if [token.value for token in tokens[index : index + count + 3]] == ["^", "{", *"'" * count, "}"]:
                 tokens[index : index + count + 3] = tokens[index + 2 : index + count + 2]
+    return tokens
+
+
+def _drop_empty_degrees(tokens: list[Token]) -> list[Token]:
+    """Editors fill in \\sqrt[]{}, and the degree stays empty."""
+    for index in reversed(range(len(tokens) - 3)):
+        if [token.value for token in tokens[index : index + 3]] == ["sqrt", "[", "]"]:
+            del tokens[index + 1 : index + 3]
+    return tokens
+
+
+def _stack_scripts(tokens: list[Token]) -> list[Token]:
+    """(^n_k) is a binomial coefficient."""
+    for index in reversed(range(len(tokens) - 6)):
+        if tokens[index].value != "(" or tokens[index + 1].value != "^":
+            continue
+        values = [token.value for token in tokens[index : index + _LONGEST_STACK]]
+        if "_" in values and ")" in values and values.index("_") + 1 < (end := values.index(")")):
+            middle, opener = values.index("_"), tokens[index]
+            if "(" in values[1:end] or values[:end].count("_") > 1:
+                continue
+            stacked = [replace(opener, kind="operator", value="binom")]
+            for first, last in ((2, middle), (middle + 1, end)):
+                stacked += [
+                    replace(opener, value="{"),
+                    *tokens[index + first : index + last],
+                    replace(opener, value="}"),
+                ]
+            tokens[index + 1 : index + end] = stacked
+    return tokens
+
+
+def _brace_negative_exponents(tokens: list[Token], text: str) -> list[Token]:
+    """In e^-x and 10^-3 TeX raises only the sign, but no such base has a negative part."""
+    for index in reversed(range(len(tokens) - 4)):
+        base, hat, minus, power, after = tokens[index : index + 5]
+        is_constant = base.value == "e" or (base.kind == "number" and tokens[index - 1].value != "_")
+        if not is_constant or (hat.value, minus.value) != ("^", "-") or power.value in (*CLOSERS, *_ENDS):
+            continue
+        if power.kind not in ("letter", "number") or after.value not in (*CLOSERS, *_ENDS):
+            raise ReadError("only the minus sign is raised here; put braces around the exponent", hat.start, text)
+        tokens[index + 2 : index + 4] = [
+            replace(minus, value="{"),
+            minus,
+            power,
+            replace(power, kind="sign", value="}"),
+        ]
+    return tokens
+
+
+def _lone_brackets_as_bars(tokens: list[Token]) -> list[Token]:
+    """F(x)]_a^b, in a formula where no square bracket opens."""
+    values = {token.value for token in tokens}
+    for index, (token, after) in enumerate(pairwise(tokens)):
+        if token.value == "]" and after.value in ("_", "^") and "[" not in values:
+            tokens[index] = replace(token, value="rvert" if "blank" in values else "|")
     return tokens

@@ -38,8 +38,6 @@ def single(reader: Reader) -> Term:
 def _letter(reader: Reader, name: str) -> Term:
     if name in reader.vocabulary.letters or name in reader.context.bound:
         return sym(name)
-    if name == "e" and reader.at("^") and reader.at("-", offset=1) and not reader.plain:
-        raise reader.error("only the minus sign is raised here; put braces around the exponent")
     return {"e": Term("e"), r"\pi": PI}.get(name) or sym(name)
 
 
@@ -176,10 +174,19 @@ def _at_big_operator(reader: Reader) -> bool:
     below, above = ([value for value in scripts.get(sign, ()) if value not in "{}"] for sign in "_^")
     if any(value in (*RELATION_SIGNS, "in") for value in below):
         return True
-    if len(below) != 1 or not reader.starts_factor(offset):
+    is_bare = not scripts and reader.vocabulary.lenient and _sums_a_sample(reader)
+    if not (len(below) == 1 or is_bare) or not reader.starts_factor(offset):
         return False
-    name, has_count = reader.token.value, above in (["n"], ["N"], ["m"], ["infinity"])
+    name, has_count = reader.token.value, is_bare or above in (["n"], ["N"], ["m"], ["infinity"])
     return reader.guess_about("operator", name, has_count, f"{name} may be a letter or a {_BIG_LETTERS[name]}")
+
+
+def _sums_a_sample(reader: Reader) -> bool:
+    """Σx_i and Σ(x_i - a)^2, in a formula with no sign of matrices."""
+    values = [token.value for token in reader.tokens if token.value not in ("{", "}")]
+    ahead = [token.value for token in reader.tokens[reader.index + 1 :][:6] if token.value not in ("(", "{")]
+    has_matrices = any(value in ("top", "T", "'") or value.startswith(r"\mathbf") for value in values)
+    return ahead[1:3] == ["_", "i"] and not has_matrices
 
 
 def _dependent_at_a_point(reader: Reader) -> Term | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
 from derive.notation import bars, events, formulas, functions, laws, powers, sets
@@ -181,6 +181,9 @@ def _bracketed(reader: Reader, *, event: bool) -> list[Term]:
         with reader.within():
             parts = _bracketed(reader, event=event)
     else:
+        if event:
+            _refuse_parameters(reader)
+            events.settle_signs(reader)
         with reader.enclosed(conditioning=True, event=event):
             parts = [formulas.as_event(reader, formulas.statements(reader)) if event else reader.number()]
         if not event and reader.accept(";"):
@@ -195,6 +198,12 @@ def _bracketed(reader: Reader, *, event: bool) -> list[Term]:
             parts[1:] = formulas.fold_families(reader, parts[1:], opener)
     reader.expect(OPENERS[opener.value], opener)
     return parts
+
+
+def _refuse_parameters(reader: Reader) -> None:
+    for sign, after in pairwise(reader.level(reader.index)):
+        if sign.value == ";" and after.value in laws.PARAMETERS:
+            raise reader.error("a parameter after a semicolon is not read; condition on it with \\mid", sign)
 
 
 def _condition(reader: Reader) -> Term:

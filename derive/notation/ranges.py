@@ -132,7 +132,7 @@ def _scripts(reader: Reader) -> tuple[list[Term], Term, Term | None]:
     while reader.at("_", "^"):
         sign = reader.advance()
         if sign.value == "^" and top is None:
-            top = script(reader)
+            top = _top(reader, letters)
         elif sign.value == "_" and not letters:
             letters, condition = _subscript(reader)
         else:
@@ -140,10 +140,25 @@ def _scripts(reader: Reader) -> tuple[list[Term], Term, Term | None]:
     return letters, condition, top
 
 
+def _top(reader: Reader, letters: list[Term]) -> Term:
+    """An upper limit, which may name the index again."""
+    if not (reader.at("{") and reader.at("eq", offset=2) and letters == [sym(reader.peek().value)]):
+        return script(reader)
+    opener = reader.token
+    reader.index += 3
+    with reader.enclosed(integrand=False, event=False):
+        top = reader.number()
+    reader.expect("}", opener)
+    return top
+
+
 def _subscript(reader: Reader) -> tuple[list[Term], Term]:
     if not reader.at("{", "("):
         return [names.bound_letter(reader)], TRUE
     opener = reader.advance()
+    if reader.at("eq", offset=1) and reader.peek(2).kind == "number" and reader.at(":", offset=3):
+        # i = 1:n, as in MATLAB and R.
+        reader.tokens[reader.index + 3] = replace(reader.peek(3), value="dots")
     with reader.enclosed(integrand=False, event=False):
         letters, condition = quantifiers.binding(reader)
     reader.expect(OPENERS[opener.value], opener)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _LABEL_CAPITALS = words("A B C E F G H P Q R S U V W X Y Z")
 _RANDOM_LETTERS = _LABEL_CAPITALS | words(r"\Theta \Lambda \Phi")
+_ESTIMATORS = words("mle mom MoM map ols obs")
 _JOINERS = words(", _ + - / ^")
 
 
@@ -32,7 +33,7 @@ def label(reader: Reader, name: str) -> str | None:
         found = word_name(written)
     elif values == ["*"] or (len(inside) == 1 and values[0].startswith(("\\mathrm", "\\mathcal"))):
         found = values[0]
-    elif written in ("new", "old", "opt", "out", "avg", "tot", "err", "eff", "emp"):
+    elif written in ("new", "old", "opt", "out", "avg", "tot", "err", "eff", "emp", *_ESTIMATORS):
         found = word_name(written)
     elif _are_initials(values) and not reader.context.bound.intersection(values):
         found = "".join(values).replace(",", "")

@@ -44,6 +44,7 @@ FUNCTION_WORDS = _spellings(
     {name: name for name in words("exp log ln lg log2 log10 sin cos tan cot sec csc sinh cosh tanh coth sech erf")}
     | {"asin": "arcsin asin", "acos": "arccos acos", "atan": "arctan atan", "sign": "sign sgn", "abs": "abs Abs"}
     | {"asinh": "arsinh arcsinh asinh", "acosh": "arcosh arccosh acosh", "atanh": "artanh arctanh atanh"}
+    | {"ln": "ln Ln", "log": "log Log", "sin": "sin Sin", "cos": "cos Cos", "tan": "tan Tan"}
     | {"floor": "floor", "ceiling": "ceil ceiling", "factorial": "factorial", "cbrt": "cbrt"}
 )
 OPERATOR_WORDS = _spellings(

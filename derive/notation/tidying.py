@@ -18,7 +18,7 @@ _VALUES = ("letter", "accent", "number")
 
 def tidy(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
     _check_braces(tokens, text)
-    tokens = as_they_look(tokens, text)
+    tokens = as_they_look(tokens, text, plain=plain)
     ellipses = [token for token in tokens if token.value == "dots"]
     if len(ellipses) > MAX_ELLIPSES:
         raise LimitError(f"the formula has more than {MAX_ELLIPSES} ellipses", ellipses[MAX_ELLIPSES].start, text)

@@ -16,6 +16,7 @@ MAX_NESTING = 30
 COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
 _NUMBER = re.compile(r"[0-9]{1,3}(?:(?:\{,\}|\\,|\u202f|\u2009)[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?|[0-9]*\.?[0-9]+")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
+_BRACKET = re.compile(r"[\\_]?[{}]|[()\[\]]")
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]+")
 LETTERS = re.compile(r"[A-Za-z]+")
 _GLUED = re.compile(r"([a-z]{1,3}|[A-Z](?=[A-Z][a-z]))([A-Z][A-Za-z]+)")
@@ -96,11 +97,13 @@ class Scanner(ABC):
         match = _THOUSANDS.match(self.text, at, end)
         if match is None or ",0" in match.group():
             return match
-        return (
-            match
-            if sum(map(self.text[:at].count, "([")) + self.text[:at].count("\\{") + self.text[:at].count("_{") == 0
-            else None
-        )
+        opened: list[str] = []
+        for bracket in _BRACKET.findall(self.text, 0, at):
+            if bracket[-1] in "([{":
+                opened.append(bracket)
+            elif opened:
+                opened.pop()
+        return match if set(opened) <= {"{"} else None
 
     def is_one_sign(self, sign: str, at: int) -> bool:
         if sign == "!=":
@@ -178,7 +181,7 @@ class Scanner(ABC):
 
     def letters(self, run: str, at: int) -> int:
         end = at + len(run)
-        if run in self.words:
+        if run in self.words and not (self.text[at - 1 : at] in ("(", "|") and _are_events(run)):
             return self.emit("letter", word_name(run), at, end)
         if self.plain and (based := re.match(r"log(2|10)(?=\()", self.text[at : at + 6])):
             return self.emit("operator", based.group(), at, at + based.end())
@@ -195,6 +198,8 @@ class Scanner(ABC):
         if glued := _ONE_FUNCTION.fullmatch(run) or _RUN_TOGETHER.fullmatch(run):
             self.single_letters(glued[1], at)
             return self.emit("operator", NAMED[glued[2]], at + glued.start(2), at + glued.end(2))
+        if re.fullmatch("Var[U-Z]", run):
+            return self.emit("operator", "Var", at, end - 1)
         if factors := self.factors_before_a_name(run, end):
             return self.single_letters(factors, at)
         if run in symbols.UNREAD and len(run) > 2 and _OPENING.match(self.text, end):
@@ -240,6 +245,11 @@ class Scanner(ABC):
         word = re.sub(r"[-.]", "", word.lower())
         is_sign = word in ("and", "or", "not", "iff", "implies", "in", "forall", "exists")
         return self.emit("sign" if is_sign else "prose", word, start, end)
+
+
+def _are_events(run: str) -> bool:
+    """As in P(ABC) and P(AUB)."""
+    return len(run) > 2 and run.replace("U", "") in "ABCDE"
 
 
 def _looks_like_word(run: str, before_bracket: bool) -> bool:
