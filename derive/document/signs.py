@@ -34,12 +34,13 @@ _WORDS |= {r"\land": "and", r"\lor": "or"}
 _SYMBOLS = "|".join(re.escape(each) for each in sorted(_MEANING, key=len, reverse=True) if each[0] != "\\")
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])\s*"
 _SHORT_WORDS = r"(?<![A-Za-z])(?:i\.e|s\.t)\."
+_PLURAL = r"(?<=\d ) {0,9}(?!\w*(?:cos|abs))(?=\w{4})[a-z]{1,4}[aeiou][a-z]{0,9}s(?=[ .]{0,9}$)"
 _BARE_WORD = r"(?<=[\w)\]}] )\s{0,9}(?:for(?: all)?|if|and|where|when|since|because)(?= +[\w\\(]|$)"
 _STOP = r"(?<=[\w)\]}])\.(?=\s+[A-Za-z\\])|[，；。]"
 _TOKEN = re.compile(
     rf"(?P<sized>{_SIZE})(?P<delimiter>\\[A-Za-z]+|\\.|.)|[_^]\s*[<>=]|\\not\s*(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|"
     rf"{_SYMBOLS}"
-    rf"|(?<=\d)(?:,\d{{3}}(?!\d)| ?: ?\d)|\.\.\.|{_SHORT_WORDS}|{_BARE_WORD}|{_STOP}|[(){{}}\[\],;:&⟨⟩∴∀∃]",
+    rf"|(?<=\d)(?:,\d{{3}}(?!\d)| ?: ?\d)|\.\.\.|{_SHORT_WORDS}|{_BARE_WORD}|{_PLURAL}|{_STOP}|[(){{}}\[\],;:&⟨⟩∴∀∃]",
     re.DOTALL,
 )
 _OPENERS = {"(", "[", r"\{", r"\langle", "⟨", r"\lbrace", r"\lbrack"}

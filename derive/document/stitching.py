@@ -12,9 +12,10 @@ from derive.document.text import Text
 FindEnd = Callable[[str, re.Match[str]], tuple[int, int] | None]
 """Where the mathematics with this opening ends, and where the text goes on."""
 
-_CALL = r"(?:Pr|Var|Cov|[A-Za-z])[(\[][^()\[\]{}$\\\n^_]{1,60}[)\]]"
+_CALL = r"(?:Pr|Var|Cov|[A-Za-z])[(\[](?:[^()\[\]{}$\\\n^_]|\$[^$\n()]{1,60}\$){1,60}[)\]]"
+_GROUP = r"\((?:[\d .+*/-]|\$[^$\n()=<>]{1,60}\$){1,60}\)"
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30}"
-_FACTOR = rf"{_CALL}|(?:{_NUMBER})(?:!|\\?%)?|\([\d .+*/-]{{1,60}}\)|(?![aAI] [a-z])[A-Za-z](?![A-Za-z'])"
+_FACTOR = rf"{_CALL}|(?:{_NUMBER})(?:!|\\?%)?|{_GROUP}|(?![aAI] [a-z])[A-Za-z](?![A-Za-z'])"
 _TOKEN = (
     r"(?P<math>\$\$?|\\\[|\\\()|\\begin\s*\{{(?P<environment>(?:{displays})\*?)\}}"
     r"|(?P<space>[ \t~]+|\\[ ,;:!]|\\(?:q?quad|indent|noindent)\b|\\hspace\*?\{{[^{{}}]{{1,20}}\}})"
@@ -32,11 +33,13 @@ _OPENS_WITH_OPERATOR = re.compile(rf"\s*(?:{_OPERATOR}\s*$|\\(?:cdot|times|div)(
 _NAMED_VALUE = re.compile(r"\s*[\w\\{}]{1,20}(?:[(\[][^()\[\]]{1,30}[)\]])?\s*=")
 _LAYOUT = "newline|item|par|q?quad|noindent|indent|hline|centering|[a-z]{3,5}skip|[hv]space|hfill|begin|end|label"
 _OPENS_A_STATEMENT = re.compile(
-    rf"(?:^|[\n.,:;=&{{}}*]|[-=]>|(?<!\w)\(|\\\\|\\(?:{_LAYOUT})|\n *-|(?<![^\s{{])\(?\w\)|\b(?:is|are|be|so|then|thus|"
-    r"hence|therefore|have|get|gives|equals|and|since|because|where|let|now|also|but|if|when|given|suppose|assume|"
-    r"probability))[ \t~]*$",
+    rf"(?:^|[\n;=&{{}}]|(?<!\d)[.,:]|[.,:] |(?<![\w*)])\*\*?$|[^\s*]\*\* |[-=]>|(?:^|\n) *[-+*] |(?<!\w)\("
+    rf"|\\\\|\\(?:{_LAYOUT})"
+    r"|(?<![^\s{])\(?\w\)|\b(?:is|are|be|so|then|thus|hence|therefore|have|get|gives|equals|and|since|because|where"
+    r"|let|now|also|but|if|when|given|suppose|assume|probability))[ \t~]*$",
     re.IGNORECASE,
 )
+_BULLET = re.compile(r"(?:\A|\n) *[-+*] +")
 _ENDS_UNFINISHED = re.compile(r"\b(?:of|that|for|in|at|to|with|than|[a-z]+ing)[\s}*]*$")
 _IN_A_PHRASE = re.compile(r"\b(?:of|between|that)\b[^.=:]*$")
 _UNITS = "(?:sec|min|hour|day|week|month|year|cent|inch|feet|[ckm]m|degree)"
@@ -45,6 +48,8 @@ _GOES_ON = re.compile(
     rf"| +(?:\(?\.?\d|\(\$|x |(?:in|out of|to|over) \d|{_UNITS})"
     r"|\s*(?:\\\\\s*[-+*]|\n *[+×])"
 )
+_DOLLAR = re.compile(r"\$")
+_ARITHMETIC = re.compile(r"(?:Pr?|E|Var|Cov)[(\[]|[\d.(]")
 _WORD = re.compile(r" *[A-Za-z]")
 _LONGEST_RUN = 200
 
@@ -73,7 +78,7 @@ def stitched(text: Text, displays: str, find_end: FindEnd, *, lines_count: bool)
     parts, done = [], 0
     for run in _runs(_pieces(text, displays, find_end, lines_count)):
         run = _trimmed(run, text.string)
-        if len(run) > 1 and any(piece.kind == "formula" for piece in run) and any(piece.has_sign for piece in run):
+        if len(run) > 1 and _is_mathematics(run, text.string) and any(piece.has_sign for piece in run):
             opening, closing = (r"\[", r"\]") if any(piece.display for piece in run) else (r"\(", r"\)")
             parts += [text[done : run[0].start], Text.at(opening, text.origins[run[0].start])]
             for piece in run:
@@ -84,12 +89,23 @@ def stitched(text: Text, displays: str, find_end: FindEnd, *, lines_count: bool)
     return Text.join([*parts, text[done:]]) if parts else text
 
 
+def _is_mathematics(run: list[_Piece], string: str) -> bool:
+    """With no maths mode at all, only arithmetic is: 1-5 = 0 may be a code, and x = 2*y a program."""
+    if any(piece.kind == "formula" for piece in run) or "$" in string[run[0].start : run[-1].end]:
+        return True
+    computes = any(piece.kind == "operator" and piece.text.string != "-" for piece in run)
+    return computes and all(_ARITHMETIC.match(piece.text.string) for piece in run if piece.kind == "value")
+
+
 def _pieces(text: Text, displays: str, find_end: FindEnd, lines_count: bool) -> Iterator[_Piece]:
     pattern = re.compile(_TOKEN.format(displays=displays, factor=_FACTOR), re.DOTALL)
     position = cuts = 0
     seam: Literal["glued", "space", "line", "words"] = "words"
     while match := pattern.match(text.string, position):
         start, position, piece = match.start(), match.end(), None
+        if lines_count and (bullet := _BULLET.match(text.string, start)):
+            position, seam = bullet.end(), "words"
+            continue
         if match["math"] or match["environment"]:
             span = find_end(text.string, match)
             if span and match["math"] and (inside := text[position : span[0]].strip()):
@@ -103,7 +119,7 @@ def _pieces(text: Text, displays: str, find_end: FindEnd, lines_count: bool) -> 
         elif match["percent"]:
             piece = _Piece("percent", start, position, Text.at(r"\%", text.origins[start]))
         elif match["value"]:
-            piece = _Piece("value", start, position, text[start:position])
+            piece = _Piece("value", start, position, text[start:position].sub(_DOLLAR, " "))
         elif match["sign"] or match["operator"]:
             piece = _Piece("sign" if match["sign"] else "operator", start, position, text[start:position])
         if piece:
@@ -157,13 +173,11 @@ def _trimmed(run: list[_Piece], string: str) -> list[_Piece]:
     """Without the members that words may be part of, as they are in "the variance of $X$ = 4"."""
     if len(run) > 1 and not _opens_clearly(run, string[max(run[0].start - 40, 0) : run[0].start]):
         equals = [at for at, piece in enumerate(run) if piece.text.string == "="]
-        is_label = run[0].kind == "value" and run[1].text.string == "-"
+        is_label = "-" in (run[0].text.string, run[1].text.string) and run[0].kind != "formula"
         if equals:
             run = run[equals[0] + 1 :]
         elif is_label or run[0].has_sign or any(_OPENS_WITH_SIGN.match(piece.text.string) for piece in run):
             return []
-    if len(run) > 1 and run[0].kind == "operator" and run[0].text.string in "-+" and run[1].seam != "glued":
-        run = run[1:]
     return [] if len(run) < 2 or _is_a_dash(run, string) else _without_loose_end(run, string)
 
 
@@ -171,6 +185,8 @@ def _opens_clearly(run: list[_Piece], before: str) -> bool:
     first = run[0]
     if first.kind == "formula" and (first.display or (first.has_sign and not before[-1:].isalpha())):
         return True
+    if first.kind == "operator" and (first.text.string != "-" or run[1].seam != "glued" or "}" in before[-2:]):
+        return False
     is_alone = run[1].kind == "sign" or _OPENS_WITH_SIGN.match(run[1].text.string)
     if first.kind == "sign" or (is_alone and re.fullmatch(r"[\d.]+", first.text.string)):
         return False

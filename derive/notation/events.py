@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from derive.notation.forms import node
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 _ENDS = ("|", "mid", ")", "]", "\\}", ",", "cap", "cup")
 _STARTS = ("|", "mid", "(", "[", "\\{", ",", "cap", "cup")
 _BETWEEN_EVENTS = {"/": "mid", "U": "cup", "vee": "cup", "wedge": "cap", "union": "cup", "intersection": "cap"}
-_OPENS_AN_EVENT = ("(", "bar", "not")
+_OPENS_AN_EVENT = ("(", "bar", "not", "sim")
 _CAPITALS = words("A B C D E F G H")
 
 
@@ -28,6 +29,15 @@ def is_named_alone(reader: Reader) -> bool:
     if reader.at("|", offset=1):
         return rest.count("|") % 2 == 1
     return reader.peek().value in _CAPITALS and not RELATION_SIGNS.intersection(rest)
+
+
+def at_complement(reader: Reader) -> bool:
+    """Whether a sign here negates only the next event, as in \\neg A \\cap B. That of \\neg X > 1 covers the relation."""
+    if not (reader.context.event and reader.at("not", "sim")):
+        return False
+    ahead = takewhile(lambda token: token.value not in _ENDS, reader.level(reader.index + 1))
+    values = [token.value for token in ahead]
+    return bool(values) and not {*RELATION_SIGNS, "in", "notin", "forall", "exists", "+", "-"}.intersection(values)
 
 
 def outcome_of_a_test(reader: Reader) -> Term | None:
@@ -90,4 +100,4 @@ def settle_signs(reader: Reader) -> None:
         message = f"{reader.written(token)} between events was read as \\{sign}"
         is_sure = token.value not in ("/", "U")
         if is_sure or (reader.vocabulary.lenient and reader.guess_about("sign", token.value, True, message)):
-            reader.tokens[reader.tokens.index(token)] = replace(token, kind="sign", value=sign)
+            reader.tokens[reader.tokens.index(token, reader.index)] = replace(token, kind="sign", value=sign)

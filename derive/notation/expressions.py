@@ -210,9 +210,13 @@ class Reader(Cursor):
             if token.value == "1" and probability.at_indicator_argument(self, 1):
                 return probability.read(self, "indicator")
             return numerals.read(self)
-        if token.value == "bar" and self.context.event and probability.at_indicator_argument(self, 1, named=False):
+        is_over_a_group = token.value == "bar" and not self.at("_", offset=1)
+        if is_over_a_group and self.context.event and probability.at_indicator_argument(self, 1, named=False):
             self.advance()
             return node("not", formulas.as_event(self, self.group()))
+        if events.at_complement(self):
+            self.advance()
+            return node("not", formulas.as_event(self, self.factor()))
         if token.kind in ("letter", "accent"):
             return derivatives.slash_derivative(self) or differentials.lone_differential(self) or names.read(self)
         if token.kind == "operator":

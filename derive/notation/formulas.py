@@ -100,7 +100,7 @@ def _accept_set_sign(reader: Reader, op: str, before: Term) -> Token | None:
 
 def _negated(reader: Reader, lists: bool) -> Term:
     first = reader.token
-    if reader.accept("not") or (reader.context.event and reader.accept("sim")):
+    if not events.at_complement(reader) and reader.accept("not"):
         with reader.within():
             return node("not", statement(reader, _negated(reader, lists), first))
     if reader.at_word("for") and reader.peek().value in ("all", "every", "each", "any"):

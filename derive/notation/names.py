@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
-from derive.notation import combinations, derivatives, functions, powers, probability, ranges, subscripts, variances
+from derive.notation import (
+    combinations,
+    derivatives,
+    functions,
+    powers,
+    probability,
+    ranges,
+    sigmas,
+    subscripts,
+    variances,
+)
 from derive.notation.forms import DOTS, node
 from derive.notation.symbols import RELATION_SIGNS, VARIABLES, words
 from derive.notation.tokens import Token
@@ -23,7 +34,7 @@ ITERATE = "^{()}"
 RANKED = "_{()}"
 """Ends the name of a sequence of order statistics, as in X_{(k)}."""
 
-_BIG_LETTERS = {r"\Sigma": "sum", r"\Pi": "product"}
+_LAW = re.compile(r"[pPfFM]_\{[U-Z]")
 _ORDERS = {"O": "O", r"\mathcal{O}": "O", "o": "o", r"\Theta": "Theta", r"\Omega": "Omega"}
 
 
@@ -129,8 +140,8 @@ def _special(reader: Reader) -> Term | None:
     name = reader.token.value
     if name in reader.context.bound:
         return None
-    if name in _BIG_LETTERS and _at_big_operator(reader):
-        return ranges.read(reader, _BIG_LETTERS[name])
+    if name in sigmas.OPERATORS and sigmas.at_operator(reader):
+        return ranges.read(reader, sigmas.OPERATORS[name])
     if variances.at_variance(reader):
         return probability.read(reader, "Var")
     if value := _dependent_at_a_point(reader) or combinations.read(reader):
@@ -150,7 +161,7 @@ def _special(reader: Reader) -> Term | None:
         and reader.written(reader.token) in ("Σ", "Π")
         and (reader.starts_factor(1) or reader.at("_", offset=1))
     ):
-        return ranges.read(reader, _BIG_LETTERS[name])
+        return ranges.read(reader, sigmas.OPERATORS[name])
     operator = probability.operator_of_letter(reader)
     return probability.read(reader, operator) if operator else None
 
@@ -162,31 +173,6 @@ def _at_order(reader: Reader) -> bool:
     if not (is_squared or (kind and reader.at("(", offset=1))):
         return False
     return not any(token.value == "," for token in reader.level(reader.index + 2))
-
-
-def _at_big_operator(reader: Reader) -> bool:
-    """Whether a capital sigma or pi carries a range. With an index alone it may be one of a sequence."""
-    scripts, offset = {}, 1
-    while reader.at("_", "^", offset=offset) and reader.peek(offset).value not in scripts:
-        end = reader.past_group(offset + 1)
-        scripts[reader.peek(offset).value] = [reader.peek(at).value for at in range(offset + 1, end)]
-        offset = end
-    below, above = ([value for value in scripts.get(sign, ()) if value not in "{}"] for sign in "_^")
-    if any(value in (*RELATION_SIGNS, "in") for value in below):
-        return True
-    is_bare = not scripts and reader.vocabulary.lenient and _sums_a_sample(reader)
-    if not (len(below) == 1 or is_bare) or not reader.starts_factor(offset):
-        return False
-    name, has_count = reader.token.value, is_bare or above in (["n"], ["N"], ["m"], ["infinity"])
-    return reader.guess_about("operator", name, has_count, f"{name} may be a letter or a {_BIG_LETTERS[name]}")
-
-
-def _sums_a_sample(reader: Reader) -> bool:
-    """Σx_i and Σ(x_i - a)^2, in a formula with no sign of matrices."""
-    values = [token.value for token in reader.tokens if token.value not in ("{", "}")]
-    ahead = [token.value for token in reader.tokens[reader.index + 1 :][:6] if token.value not in ("(", "{")]
-    has_matrices = any(value in ("top", "T", "'") or value.startswith(r"\mathbf") for value in values)
-    return ahead[1:3] == ["_", "i"] and not has_matrices
 
 
 def _dependent_at_a_point(reader: Reader) -> Term | None:
@@ -273,6 +259,7 @@ def _is_call(reader: Reader, name: str, first: Token, primed: bool, indexed: boo
     is_sum = any(token.value in ("+", "-", "dots") for token in inside)
     is_raised = reader.at("^", "!", offset=reader.past_group())
     is_simple = len(inside) == 1 or (len(inside) == 3 and inside[1].value == "_")
+    is_simple |= len(inside) == 2 and inside[0].value == "-" and bool(_LAW.match(name))
     is_call = name in USUAL_FUNCTIONS or is_simple or (not is_sum and (primed or not is_raised))
     if is_call and (is_simple or name in USUAL_FUNCTIONS):
         reader.uses[first.start] = (key, "called" if is_simple or primed else "perhaps called")

@@ -24,6 +24,7 @@ _ONE_FUNCTION = re.compile(r"([a-zA-Z]??)(sinh?|cosh?|tanh?|log|ln|exp|sqrt|max|
 _RUN_TOGETHER = re.compile(
     r"([kmnpqxyz]{0,3})(sin|cos|tan|log|ln)(?:[knpqtxyz]{0,2}(?:sin|cos|tan|log|ln))?[knpqtxyz]{0,2}"
 )
+_OF_A_STATISTIC = re.compile(r"(?:\\left)?\(\s*(?:[A-Z]|\\(?:hat|widehat|bar|overline))")
 _DIFFERENTIALS = re.compile(r"[a-z]{0,2}(?:d[r-z]){2,}")
 _OPENING = re.compile(r"\s*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\?\{)")
 PROSE_PHRASE = re.compile(r"i\.i\.d\b\.?|a\.s\b\.?|s\.t\b\.?|r\.v\b\.?s?|non-(?=[a-z]{4})[a-z]+|-Lipschitz", re.I)
@@ -198,6 +199,8 @@ class Scanner(ABC):
         if glued := _ONE_FUNCTION.fullmatch(run) or _RUN_TOGETHER.fullmatch(run):
             self.single_letters(glued[1], at)
             return self.emit("operator", NAMED[glued[2]], at + glued.start(2), at + glued.end(2))
+        if run in ("SD", "SE", "sd", "se") and _OF_A_STATISTIC.match(self.text, end):
+            return self.emit("letter", word_name(run), at, end)
         if re.fullmatch("Var[U-Z]", run):
             return self.emit("operator", "Var", at, end - 1)
         if factors := self.factors_before_a_name(run, end):
