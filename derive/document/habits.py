@@ -4,7 +4,13 @@ import re
 
 from derive.document.text import Text
 
+_OTHERWISE = r"o\.w\.?|o/w|elsewhere|(?:if )?otherwise|others?|sonst|sinon|иначе|其他|其它"
 _SPELLINGS = {
+    re.compile(
+        rf"(?<=[&,]) {{0,9}}\(?(?:\\(?:text|textrm|mbox|mathrm) ?\{{ ?(?:{_OTHERWISE})\.? ?\}}|{_OTHERWISE})\)?"
+        r"(?=[\s.,]{0,40}(?:\\\\|\\end))",
+        re.IGNORECASE,
+    ): r" \\text{otherwise}",
     re.compile(r"(?<![A-Za-z\\])I\s?(?:\\!){1,3}\s?([EPRN])"): r"\\mathbb{\1}",
     re.compile(r"(\\[dt]?frac\s?\{\s?)\\delta((?:\^2)?\s?\}\s?\{\s?)\\delta(?=\s?\\?[A-Za-z])"): (
         r"\1\\partial\2\\partial"

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from derive.notation.symbols import words
+
 _PROBABILITY = re.compile(
     r"(?:(?<![A-Za-z\\_^])Pr?|\\Pr|\\(?:math[a-z]+|text|operatorname)\s*\{\s*(?:Pr?|\\mathbb\{P\})\s*\})\s*"
     r"(?:\\(?:left|[bB]igg?l?)\s*)?(?:[(\[]|\\\{)"
@@ -19,7 +21,7 @@ _TOKEN = re.compile(
 _STYLE = re.compile(r"\\(?:text[a-z]*|math(?:rm|it|sf)|mbox|emph)(?![A-Za-z])|[{}$]")
 _COMMAND = re.compile(r"\\(?:math(?!rm|it|sf)[a-z]+\s*\{\w*\}|[A-Za-z]+)|_\{[^{}]*\}|(?<![A-Za-z])[a-z]+(?=_)")
 _WORD = re.compile(r"[A-Za-z][a-z]{2,}|[^\x00-\u03ff\u2000-\u2bff]{2}")
-_NOT_WORDS = {"and", "not", "var", "cov", "log", "exp", "min", "max", "sin", "cos", "tan", "sup", "inf", "npq", "for"}
+_NOT_WORDS = words("and not for even odd var cov log exp min max sin cos tan sup inf")
 _MARKS = re.compile(r"[=<>^+]|\\(?:[lg]e|ne|in)")
 _DECORATED = re.compile(r"(\s*(?:\\(?:neg|lnot)\s*)?)(.*?)((?:\^\s*(?:[cC]|\{\s*[cC]\s*\}))?)", re.DOTALL)
 _OUTCOMES = re.compile(
@@ -44,10 +46,10 @@ def with_named_events(text: str) -> tuple[str, dict[str, str]]:
         parts += [text[done : match.start()], r"\Pr", re.sub(r"^.*?(?=\\left|\\[bB]ig|[(\[]|\\\{)", "", match[0])]
         done = match.end()
         for start, end in phrases:
-            words = " ".join(_STYLE.sub(" ", text[start:end]).split())
-            if len(names) == _MOST_EVENTS or (_VARIES.search(text) and _LONE_LETTER.search(words)):
+            phrase = " ".join(_STYLE.sub(" ", text[start:end]).split())
+            if len(names) == _MOST_EVENTS or (_VARIES.search(text) and _LONE_LETTER.search(phrase)):
                 return text, {}
-            name = names.setdefault(f"{{{words}}}", rf"\mathrm{{event{chr(ord('a') + len(names))}}}")
+            name = names.setdefault(f"{{{phrase}}}", rf"\mathrm{{event{chr(ord('a') + len(names))}}}")
             parts += [text[done:start], f" {name} "]
             done = end
     return "".join([*parts, text[done:]]), {name: atom for atom, name in names.items()}
@@ -91,6 +93,8 @@ def _phrases(text: str, side: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 def _has_words(piece: str) -> bool:
     """A relation, as in `\\text{sum} = 7`, is the reader's to read."""
-    words = {word.lower() for word in _WORD.findall(_COMMAND.sub(" ", piece))} - _NOT_WORDS
-    is_text = _STYLE.search(piece.replace("{", "").replace("}", "")) or any(re.search("[aeiou]", w) for w in words)
-    return bool(words and is_text) and not _MARKS.search(re.sub(r"\^\s*\{?[cC]\}?\s*$", "", piece))
+    found = {word.lower() for word in _WORD.findall(_COMMAND.sub(" ", piece))} - _NOT_WORDS
+    is_text = _STYLE.search(piece.replace("{", "").replace("}", "")) or any(
+        re.search("[aeiou]", word) for word in found
+    )
+    return bool(found and is_text) and not _MARKS.search(re.sub(r"\^\s*\{?[cC]\}?\s*$", "", piece))

@@ -32,7 +32,7 @@ def is_named_alone(reader: Reader) -> bool:
 
 
 def at_complement(reader: Reader) -> bool:
-    """Whether a sign here negates only the next event, as in \\neg A \\cap B. That of \\neg X > 1 covers the relation."""
+    """Whether a sign here negates only the next event, as in \\neg A \\cap B, and not a relation, as in \\neg X > 1."""
     if not (reader.context.event and reader.at("not", "sim")):
         return False
     ahead = takewhile(lambda token: token.value not in _ENDS, reader.level(reader.index + 1))

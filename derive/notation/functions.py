@@ -1,15 +1,25 @@
-"""Named functions, fractions, roots and cases, and how far an argument without brackets reaches."""
+"""Named functions, fractions and roots, and how far an argument without brackets reaches."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import bars, calculus, combinations, derivatives, differentials, formulas, names, powers, ranges
+from derive.notation import (
+    bars,
+    calculus,
+    cases,
+    combinations,
+    derivatives,
+    differentials,
+    names,
+    powers,
+    ranges,
+)
 from derive.notation.forms import DOTS, joined, node
 from derive.notation.symbols import FUNCTION_WORDS
 from derive.notation.tokens import Token
 from derive.terms import Term
-from derive.terms.build import ONE, TRUE, num
+from derive.terms.build import ONE, num
 
 if TYPE_CHECKING:
     from derive.notation.expressions import Reader
@@ -34,9 +44,9 @@ def read(reader: Reader, name: str) -> Term:
         case "sqrt" | "cbrt":
             return _root(reader, first)
         case "rows":
-            return _rows(reader)
+            return cases.in_rows(reader)
         case "cases":
-            return _listed_cases(reader)
+            return cases.listed(reader)
         case "nabla":
             return names.read(reader, prefix="\\nabla ")
         case "norm":
@@ -176,38 +186,3 @@ def _slash_is_inside(reader: Reader, argument: Term, first: Token) -> bool:
         return False
     message = f"the division may be inside or outside {reader.written(first)}; add brackets"
     return reader.guess("argument", first, "pi" in argument.ops or argument.op == "num", message, doubtful=True)
-
-
-def _rows(reader: Reader) -> Term:
-    parts: list[Term] = []
-    with reader.enclosed(event=False):
-        while not reader.accept("\\end"):
-            parts.append(reader.number())
-            while reader.accept(",", "&", ";", ":"):
-                pass
-            parts.append(_condition(reader))
-            reader.accept(",", ".", ";")
-            if not reader.at("\\end"):
-                reader.expect("row")
-    if not parts:
-        raise reader.error("cases needs at least one row")
-    return Term("cases", tuple(parts))
-
-
-def _condition(reader: Reader) -> Term:
-    if reader.accept_word("otherwise", "else", "elsewhere"):
-        return TRUE
-    reader.accept_word("if", "for", "when")
-    first = reader.token
-    return formulas.statement(reader, formulas.formula(reader), first)
-
-
-def _listed_cases(reader: Reader) -> Term:
-    """The plain form: cases(x if x >= 0; -x otherwise)."""
-    opener = reader.expect("(")
-    parts: list[Term] = []
-    with reader.enclosed(event=False):
-        while not parts or reader.accept(";"):
-            parts += [reader.number(), _condition(reader)]
-    reader.expect(")", opener)
-    return Term("cases", tuple(parts))

@@ -14,7 +14,7 @@ _SPLIT_NAMES = {"Var": ("Var", "V", r"\mathbf{V}"), "Cov": ("C", r"\mathbb{C}", 
 
 def as_they_look(tokens: list[Token], text: str, *, plain: bool) -> list[Token]:
     tokens = _join_primes(_join_names(_stops_as_products(_join_dots(tokens), text), text))
-    tokens = _lone_brackets_as_bars(_stack_scripts(_drop_empty_degrees(tokens)))
+    tokens = _sized_bars_as_conditions(_lone_brackets_as_bars(_stack_scripts(_drop_empty_degrees(tokens))))
     return tokens if plain else _brace_negative_exponents(tokens, text)
 
 
@@ -122,3 +122,17 @@ def _lone_brackets_as_bars(tokens: list[Token]) -> list[Token]:
         if token.value == "]" and after.value in ("_", "^") and "[" not in values:
             tokens[index] = replace(token, value="rvert" if "blank" in values else "|")
     return tokens
+
+
+def _sized_bars_as_conditions(tokens: list[Token]) -> list[Token]:
+    """P(\\left. A \\right| B) sizes the bar of a condition. With a script, the same bar evaluates."""
+    dropped, opened = set(), []
+    for index, (token, after) in enumerate(pairwise(tokens)):
+        if token.value in ("blank", "lvert"):
+            opened.append(index)
+        elif token.value == "rvert" and opened and tokens[start := opened.pop()].value == "blank":
+            is_a_condition = tokens[start - 1].value in ("(", "[") and after.value not in ("_", "^")
+            if is_a_condition:
+                tokens[index] = replace(token, value="mid")
+                dropped.add(start)
+    return [token for index, token in enumerate(tokens) if index not in dropped]

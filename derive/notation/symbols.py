@@ -113,7 +113,7 @@ SIGNS = _spellings(
         "top": r"\top \intercal ⊤ ᵀ",
         "circ": r"\circ ∘",
         "complement": r"\complement",
-        "|": r"| \vert",
+        "|": r"| \vert \textbar",
         "mid": r"\mid ∣",
         "‖": r"\| \Vert ‖ ∥",
         "lvert": r"\lvert",

@@ -18,6 +18,8 @@ _ENVIRONMENT = r"\{(?:equation|align|aligned|gather|split|displaymath)\*?\}"
 _DISPLAY = re.compile(
     rf"\s*(?:\$\$?|\\[\[(]|\\begin{_ENVIRONMENT})(?P<body>[^$]*)(?:\$\$?|\\[\])]|\\end{_ENVIRONMENT})\s*"
 )
+_RIGHT_BRACE = re.compile(r"\s*\\right\s*\\\}")
+_APPLIED = re.compile(r"(E|P|Pr|Var|Cov)\s*[(\[](?=.*[A-Z])(?!.*(?<![\\a-z])[a-z]{2}).*[)\]]")
 _LENGTH = re.compile(r"\s*-?[0-9.]{1,6} ?(?:pt|mu|em|ex|mm)")
 _EMPHASISED = re.compile(r"-?(?:\\[dt]?frac|[0-9.][^-+]*[-+])")
 _OPPOSITES = {"eq": "ne", "in": "notin", "le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}
@@ -140,10 +142,15 @@ class _TexScanner(Scanner):
         """Cases, also when written as an array after a lone brace."""
         start, stop, end = self.argument(end)
         name = self.text[start:stop]
-        if name == "array" and edge == "begin" and self.tokens and self.tokens[-1].value == "\\{":
-            at, end = self.tokens.pop().start, self.argument(end)[2]
-        elif name not in ("cases", "dcases", "cases*") and (name, edge) != ("array", "end"):
+        is_array = name in ("array", "matrix")
+        if is_array and edge == "begin" and self.tokens and self.tokens[-1].value == "\\{":
+            at, end = self.tokens.pop().start, self.argument(end)[2] if name == "array" else end
+        elif is_array and edge == "end" and self.open_cases:
+            closer = _RIGHT_BRACE.match(self.text, end)
+            end = closer.end() if closer else end
+        elif name not in ("cases", "dcases", "cases*"):
             raise self.error(f"the environment {name!r} is not read inside a formula", at)
+        self.open_cases += 1 if edge == "begin" else -1
         return self.emit("operator", "rows", at, end) if edge == "begin" else self.emit("sign", "\\end", at, end)
 
     def delimiter(self, size: str, at: int, end: int) -> int:
@@ -201,6 +208,11 @@ class _TexScanner(Scanner):
         content = raw.strip()
         if operator := symbols.STYLED_OPERATORS.get((font, content)) or NAMED.get(content):
             return self.emit("operator", operator, at, end)
+        if font in ("mathbb", "text") and (applied := _APPLIED.fullmatch(content)):
+            after_name = self.skip_spaces(start) + applied.end(1)
+            self.emit("operator", NAMED.get(applied[1], applied[1]), at, after_name)
+            self.scan(after_name, stop)
+            return end
         if font == "mathbf" and content == "0":
             return self.emit("number", "0", at, end)
         is_letter = re.fullmatch("[A-Za-z]", content) or (content[:1] == "\\" and content[1:] in symbols.GREEK)

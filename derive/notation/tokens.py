@@ -53,7 +53,7 @@ class Scanner(ABC):
         self.source, self.text, self.plain, self.words = text, text.translate(_FULL_WIDTH), plain, words
         self.tokens: list[Token] = []
         self.gap = False
-        self.depth = 0
+        self.depth = self.open_cases = 0
 
     @abstractmethod
     def command(self, command: str, at: int, end: int) -> int:
@@ -191,6 +191,8 @@ class Scanner(ABC):
             return self.emit("operator", named, at, end)
         in_script = self.text[at - 1 : at] == "_" or self.text[max(at - 2, 0) : at] == "_{"
         if run.lower() in symbols.PROSE_WORDS and (len(run) > 3 or (self.plain and self.stands_alone(at, end))):
+            return self.prose(run, at, end)
+        if run in ("if", "for") and self.open_cases:
             return self.prose(run, at, end)
         if run in symbols.GREEK and (self.plain or len(run) > 3 or ("{" in self.text and "\\" not in self.text)):
             return self.emit("letter", "\\" + run, at, end)

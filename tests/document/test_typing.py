@@ -82,6 +82,11 @@ def test_whether_a_member_may_go_on(steps_of, text, is_doubted):
         (r"So $\frac38$ + $\frac18$ = 1/2.", "1/2", "1/3"),
         (r"\[ \underbrace{p + p + \dots + p}_{n \text{ times}} - np = p - p \]", "p - p", "p + p"),
         (r"\[ \frac{1}{\begin{pmatrix} 5 \\ 2 \end{pmatrix}} = \frac{1}{10} \]", "{10}", "{20}"),
+        (
+            r"Let \[ f(x) = \begin{cases} x & x = 1, 2 \\ 0 & \text{o.w.} \end{cases} \] Then $f(2) + f(3) = 2$.",
+            "= 2$",
+            "= 5$",
+        ),
         (r"\[ \sum (x + y) = \sum x + \sum y \]", r"+ \sum", r"- \sum"),
         (r"\[ \frac{\delta}{\delta t} t^3 = 3t^2 \]", "3t", "2t"),
         (r"\[ I\!E[2X + 1] = 2 I\!E[X] + 1 \]", "] + 1", "] + 2"),

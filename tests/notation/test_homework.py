@@ -69,6 +69,13 @@ def meaning(text, vocabulary=LENIENT):
     P(\neg (A \cap B)) ≡ P((A \cap B)^c)
     P(\neg X > 1) ≡ P(\neg (X > 1))
     P(\neg |X| > 1) ≡ P(\neg (|X| > 1))
+    \mathbb{E[X]} + \text{Var(X)} ≡ E[X] + Var(X)
+    E[\left. X \right| Y] ≡ E[X \mid Y]
+    (\left. x^2 \right|_0^1) ≡ 1^2 - 0^2
+    \begin{cases} 1 & if x > 0 \\ & 2 & else \end{cases} ≡ \begin{cases} 1 & x > 0 \\ 2 & else \end{cases}
+    \{\begin{matrix} 1 & x > 0 \end{matrix} ≡ \begin{cases} 1 & x > 0 \end{cases}
+    \begin{cases} 1 & x > 0, y > 0, \end{cases} ≡ \begin{cases} 1 & x > 0 \land y > 0 \end{cases}
+    \begin{cases} 1 & x = 1, 3 \end{cases} ≡ \begin{cases} 1 & x \in \{1, 3\} \end{cases}
     P(A \bigcap B) ≡ P(A \cap B)
 """)
 def test_everywhere(written, meant):
@@ -131,6 +138,9 @@ def test_the_other_reading_is_kept(text):
         r"p(X = x)",
         r"\overset{a}{(x)}",
         r"P(\overline_{X > 1})",
+        r"\begin{cases} 1 & x < 0, x > 1 \end{cases}",
+        r"\begin{cases} 0 & x < 0, y < 0 \end{cases}",
+        r"\begin{matrix} 1 & x > 0 \end{matrix}",
         "cosine",
     ],
 )
