@@ -1,7 +1,7 @@
-"""A step about vectors, on the line. What fails there is false, and what holds there has only been tested."""
+"""A step about vectors or matrices, on the line. What fails there is false. What holds is only tested."""
 
 from derive.terms import Term
-from derive.terms.build import TRUE
+from derive.terms.build import ONE, TRUE
 from derive.terms.substitution import fresh
 
 ONE_DIMENSION = "it was checked in one dimension only"
@@ -12,8 +12,12 @@ def on_the_line(term: Term) -> Term:
     args = tuple(map(on_the_line, term.args))
     if term.op == "inner":
         return Term("mul", args)
-    if term.op == "norm":
+    if term.op in ("norm", "frobenius"):
         return Term("abs", args)
+    if term.op in ("transpose", "trace", "det", "diag"):
+        return args[0]
+    if term.op == "identity":
+        return ONE
     if term.op == "call" and term.data.startswith(_GRADIENT) and len(args) == 1:
         letter = fresh(term.free)
         return Term("derivative", (letter, Term("call", (letter,), term.data.removeprefix(_GRADIENT).strip()), args[0]))
