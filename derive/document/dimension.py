@@ -1,10 +1,13 @@
 """A step about vectors or matrices, on the line. What fails there is false. What holds is only tested."""
 
+import re
+
 from derive.terms import Term
 from derive.terms.build import ONE, TRUE
 from derive.terms.substitution import fresh
 
 ONE_DIMENSION = "it was checked in one dimension only"
+_BOLD = re.compile(r"\\(?:mathbf|vec)")
 _GRADIENT = r"\nabla"
 
 
@@ -24,3 +27,9 @@ def on_the_line(term: Term) -> Term:
     if (term.op == "in" and args[1].op == "space") or (term.op == "declare" and term.data == "vector"):
         return TRUE
     return term.with_args(args)
+
+
+def in_plain_letters(term: Term) -> Term:
+    """The judge takes a bold letter for a vector. Upright, it is a number, and still differs from the italic one."""
+    args = tuple(map(in_plain_letters, term.args))
+    return Term(term.op, args, _BOLD.sub(r"\\mathrm", term.data) if term.op in ("sym", "at", "call") else term.data)

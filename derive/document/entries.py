@@ -47,11 +47,11 @@ class Entries:
                 return reduce(_times, [args[0] if exponent > 0 else _inverse(args[0])] * abs(exponent))
             case "trace":
                 return ((_total(row[at] for at, row in enumerate(args[0])),),)
-            case "det" | "abs" if term.op == "det" or not _is_number(args[0]):
+            case "det" | "abs" if term.op == "det" or len(args[0]) == len(args[0][0]) > 1:
                 return ((_determinant(args[0]),),)
             case "inner":
                 return ((_total(_flat(_entrywise(Term("mul"), args))),),)
-            case "norm" | "frobenius":
+            case "norm" | "frobenius" | "abs" if term.op != "abs" or not _is_number(args[0]):
                 return ((Term("sqrt", (_total(Term("pow", (entry, TWO)) for entry in _flat(args[0])),)),),)
             case "diag":
                 return _diagonal(_flat(args[0]))

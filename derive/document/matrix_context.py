@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.document.definitions import is_quantity, pattern_of
-from derive.document.dimension import on_the_line
+from derive.document.dimension import in_plain_letters, on_the_line
 from derive.document.matrix_reading import read_matrices
 from derive.document.steps import ARROWS, Assumption, Part, Remark, Role, Step
 from derive.terms import Term
 
 _BEFORE, _AFTER = 60, 20
+_LONGEST_MEMBER = 1_500
+_FRESH = 2_500
 _GRADIENT = "\\nabla "
 _NAME = re.compile(r"(\\?[A-Za-z]+(?:\{\w+\})?) ?(?:\(.*\))?")
 _MAY_TRANSPOSE = re.compile(r"[)\]A-Z]'|'(?![(']|\\left)|\\prime")
@@ -31,9 +33,9 @@ def primes_transpose(step: Step) -> bool:
 
 def statement_of(step: Step, last: Step | None = None) -> Term | None:
     """The step, or its chain from there to the right side of `last`."""
-    if step.syntax != "latex" or step.relation in ARROWS:
-        return None
     texts = (step.left.text, (last or step).right.text)
+    if step.syntax != "latex" or step.relation in ARROWS or max(map(len, texts)) > _LONGEST_MEMBER:
+        return None
     sides = read_matrices(texts, step.vocabulary, _signatures(step), primes=primes_transpose(step))
     return Term("eq" if step.relation == "defines" else step.relation, sides) if sides else None
 
@@ -54,10 +56,11 @@ def definitions_for(step: Step) -> list[Assumption]:
 
 
 def is_the_only_value(definition: Assumption, step: Step) -> bool:
-    """Whether its name was defined, and takes no other value nearby."""
+    """Whether its name was defined not long before, and takes no other value nearby."""
     openers = list(_openers(step, _AFTER))
     own = next(each for each in openers if each.place == definition.place)
-    return own.role is Role.DEFINITION and sum(_key(each) == _key(own) for each in openers) == 1
+    is_fresh = step.place.offset - own.place.offset < _FRESH
+    return own.role is Role.DEFINITION and is_fresh and sum(_key(each) == _key(own) for each in openers) == 1
 
 
 def with_gradients(term: Term, definitions: list[Assumption]) -> Term:
@@ -75,7 +78,10 @@ def part_on_the_line(step: Step) -> Part:
 
     def flattened(remark: Remark) -> Remark:
         formula = statement_of(remark.step) if remark.step and remark in near else None
-        return replace(remark, formula=on_the_line(formula)) if formula and "grid" not in formula.ops else remark
+        if formula is None or "grid" in formula.ops:
+            return remark
+        formula = in_plain_letters(on_the_line(formula))
+        return replace(remark, formula=formula, names=remark.names | formula.free)
 
     return replace(step.part, remarks=list(map(flattened, step.part.remarks)))
 

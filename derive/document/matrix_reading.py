@@ -27,7 +27,6 @@ _SPELLINGS = [
     for pattern, replacement in (
         (r"\\mathit\s*\{(\\?[A-Za-z]+)\}", r" \1 "),
         (rf"({_BOLD})\s*\{{\s*\{{(\\?[A-Za-z]+)\}}\s*\}}", r"\1{\2}"),
-        (rf"{_BOLD}\s*\{{([A-Za-z]{{2,4}})\}}", lambda run: "".join(rf"\mathbf{{{each}}}" for each in run[1])),
         (r"\\textbf(?=\{[A-Za-z]\})", r"\\mathbf"),
         (rf"{_BOLD}\s*\{{?1\}}|\{{\\bf ?1\}}", lambda _: ONES.data),
         (rf"{_BOLD}\s*\{{\s*(\\nabla|0)\s*\}}|\{{\\bf ?(0)\}}", r" \1\2 "),
@@ -50,6 +49,10 @@ _SPELLINGS = [
 ]
 _GRID = re.compile(r"\\begin\{(?:([pbv]?)(?:small)?matrix\}|array\}\s*\{[lcr ]*\})(.*?)\\end\{\w+\}")
 _BARE_GRADIENT = re.compile(rf"\\nabla\s*_\s*({_LETTER})\s*([A-Za-z]|\\ell|\\mathcal\{{[A-Z]\}})\s*$")
+_BOLD_RUN = re.compile(
+    rf"{_BOLD}\s*\{{(?![Tt]r|[Vv]ar|[Cc]ov|det|diag|Pr|\\(?:math|text))((?:[^{{}}]|\{{[^{{}}]*\}})*)\}}"
+)
+_PIECE = re.compile(r"[_^]\s*(?:\{[^{}]*\}|\w)|\\[A-Za-z]+|([A-Za-z])")
 _PRIME = re.compile(r"'|\^\s*(?:\\prime|\{\s*\\prime\s*\})")
 _BARE_T = re.compile(r"(?<![A-Za-z\\])T|\\sum_\S*\s*\^\{\\mathrm\{transposed")
 _POWER_OF_E = re.compile(r"e\s*\^(?!\{\\mathrm\{transposed)")
@@ -81,9 +84,16 @@ def read_matrices(
 def _spelled(text: str, signatures: Mapping[str, str], *, primes: bool) -> str:
     text = with_arguments(_BARE_GRADIENT.sub(r"\\frac{\\partial \2}{\\partial \1}", text), signatures)
     text = _PRIME.sub(r"^\\top ", text) if primes else text
+    text = _BOLD_RUN.sub(_each_in_bold, text)
     for pattern, replacement in _SPELLINGS:
         text = pattern.sub(replacement, text)
     return _GRID.sub(_as_calls, text)
+
+
+def _each_in_bold(run: re.Match[str]) -> str:
+    if sum(bool(piece[1]) for piece in _PIECE.finditer(run[1])) < 2:
+        return run[0]
+    return _PIECE.sub(lambda piece: rf"\mathbf{{{piece[1]}}}" if piece[1] else piece[0], run[1])
 
 
 def _as_calls(grid: re.Match[str]) -> str:

@@ -1,7 +1,7 @@
 """Checking a step with matrices. Only explicit ones are proved; a step with letters for them is at best tested."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,8 +16,9 @@ from derive.document.matrix_context import (
     statement_of,
     with_gradients,
 )
-from derive.document.matrix_trials import Trial, mendings
+from derive.document.matrix_trials import LARGEST_ENTRY, Trial
 from derive.document.members import Member
+from derive.document.mendings import with_a_lost_inverse, with_other_numbers
 from derive.document.results import CHECKED, HOLDING, Result
 from derive.document.shapes import MATRIX, NUMBER, is_capital, shapes_of
 from derive.document.steps import Assumption, Role, Step
@@ -25,6 +26,7 @@ from derive.judge import Judge, Status
 from derive.notation import latex, plain
 from derive.terms import Term
 from derive.terms.build import ONE, ZERO, num, sym
+from derive.terms.term import head_name
 
 _MOST_DEFINITIONS, _MOST_MENDINGS = 4, 120
 _FACTORS = [Fraction(each) ** sign for each in (-1, 2, 3, 4) for sign in (1, -1)]
@@ -33,6 +35,7 @@ _NOT_GENERAL = "it was not found to hold for all matrices and vectors, and may r
 _BY_ENTRIES = "it was checked entry by entry"
 _DISAGREE = "not all of its entries were found to agree"
 _OTHER_PRODUCT = re.compile(r"(?<![\^{])(?:\*|\\ast|\\star|\\bullet)")
+_DECORATION = re.compile(r"\\mathbf\{([^{}]*)\}|_$|\(\)$")
 _TABLE = frozenset({"grid", "row", "num", "decimal", "neg", "div", "sym", "at"})
 _ON_THE_LINE = "the counterexample is in one dimension, where every matrix and vector is a number"
 
@@ -45,21 +48,23 @@ class MatrixStep:
 
     def needs_matrices(self) -> bool:
         """Whether it has no reading with numbers and vectors alone."""
-        return any(not shapes_of(trial.statement, matrices=False) for trial, _ in self._trials)
+        return any(not shapes_of(trial.statement, matrices=False) for trial, used in self._trials if not used)
 
     def has_a_matrix(self) -> bool:
         """Whether its most usual reading has one."""
-        return any(trial.shapes.named(MATRIX) for trial, _ in self._trials)
+        return any(trial.shapes.named(MATRIX) for trial, used in self._trials if not used)
 
     def result(self) -> Result | None:
         """None if it cannot be read, or has no matrices after all."""
+        if self.step.role is Role.EQUATION:
+            return None
         best = None
         for trial, used in self._trials:
             result = self._tested(trial, used) if trial.has_arrays else self._by_entries(trial, used)
             if result.status in HOLDING and not (result.status is Status.TESTED and result.convention):
                 return result
             best = best if best and best.status in HOLDING else result
-        if best is None or best.status in CHECKED or self.step.role is Role.EQUATION:
+        if best is None or best.status in CHECKED:
             return best
         return next(filter(None, (self._slip(*each) for each in reversed(self._trials))), best)
 
@@ -91,41 +96,42 @@ class MatrixStep:
         symmetric = trial.symmetry_needed()
         if symmetric is None or (symmetric and _is_about_symmetry(trial.statement)):
             return self._undecided(_NOT_GENERAL)
-        names = ", ".join(plain(sym(name.removesuffix("_").removesuffix("()"))) for name in symmetric)
+        names = ", ".join(plain(sym(_DECORATION.sub(r"\1", name))) for name in symmetric)
         condition = f"{names} {'are' if len(symmetric) > 1 else 'is'} symmetric" if symmetric else None
         question = trial.on_the_line()
         guessed = question.guessed if question.statement.op != "eq" else ()
         result = Result(self.step, Status.TESTED, None, _TESTED, (*question.used, *used), guessed, condition)
-        return _with_values(result, used)
+        return _with_values(result, [each for each in used if "grid" in each.formula.ops])
 
     def _slip(self, trial: Trial, used: tuple[Assumption, ...]) -> Result | None:
-        """Prose may say anything of a matrix, so the step has to be one sign or number away from an identity."""
+        """Prose may say anything of a matrix, so the step has to be one small edit away from an identity."""
         if trial.statement.op != "eq" or "grid" in trial.statement.ops or not self._may_rely_on(used):
             return None
-        if self._written is None or "vanishing products" in self.step.part.topics:
+        if "special matrices" in self.step.part.topics or trial.in_one_dimension().status is not Status.REFUTED:
             return None
-        if trial.in_one_dimension().status is not Status.REFUTED:
+        mended = self._mended(trial, used)
+        if mended is None or _may_be_skew(trial, mended) or self._may_divide_zero(trial):
             return None
-        patterns = [each.pattern for each in used if each.pattern]
-        for mended in islice(mendings(self._written, trial.shapes.named(NUMBER)), _MOST_MENDINGS):
-            other = replace(trial, statement=unfold(mended, patterns)[0])
-            if other.in_one_dimension().status in HOLDING and other.passes(other.squares):
-                break
-        else:
+        question, part = trial.on_the_line(), part_on_the_line(self.step)
+        if any(each.formula is question.statement for each in part.remarks[: self.step.remarks_before]):
             return None
-        if any(trial.passes([name], skew=True) for name in trial.squares):
-            return None
-        if self._may_divide_zero(trial):
-            return None
-        question = trial.on_the_line()
-        given = tuple(Assumption(each, None, plain(each)) for each in question.given if each.op == "declare")
-        step = replace(self.step, part=part_on_the_line(self.step), hypotheses=(*question.used, *given), definitions=())
-        if any(each.formula is question.statement for each in step.part.remarks[: step.remarks_before]):
-            return None
+        declared = (Assumption(each, None, plain(each)) for each in question.given if each.op == "declare")
+        step = replace(self.step, part=part, hypotheses=(*question.used, *declared), definitions=())
         result = self.with_numbers(_about(step, question.statement))
         if result.status is not Status.REFUTED:
             return None
         return Result(self.step, Status.REFUTED, result.verdict, None, used, result.guessed, _ON_THE_LINE)
+
+    def _mended(self, trial: Trial, used: tuple[Assumption, ...]) -> Trial | None:
+        """An inverse must mend it without symmetry, or the Q' of an orthogonal Q would pass for a slip."""
+        written, patterns = self._written or trial.statement, [each.pattern for each in used if each.pattern]
+        numbers = with_other_numbers(written, trial.shapes.named(NUMBER))
+        for edits, symmetric in ((numbers, trial.squares), (with_a_lost_inverse(written), [])):
+            for edit in islice(edits, _MOST_MENDINGS):
+                other = trial.about(unfold(edit, patterns)[0])
+                if other and other.in_one_dimension().status in HOLDING and other.passes(symmetric):
+                    return other
+        return None
 
     def _may_divide_zero(self, trial: Trial) -> bool:
         """In a chain that is set to 0, a factor may be dropped from a whole member."""
@@ -138,6 +144,8 @@ class MatrixStep:
     def _by_entries(self, trial: Trial, used: tuple[Assumption, ...]) -> Result:
         """Every letter is a number, so the entries say all that the step does."""
         relations = trial.relations(trial.shapes.sizes(tall=True))
+        if max(each.size for each in relations) > LARGEST_ENTRY:
+            return self._undecided("its entries are too long to be written out")
         results = [self.with_numbers(_about(self.step, each)) for each in relations]
         wrong = [at for at, each in enumerate(results) if each.status not in HOLDING]
         if not wrong:
@@ -150,6 +158,8 @@ class MatrixStep:
         first, relation = results[wrong[0]], relations[wrong[0]]
         if first.status is not Status.REFUTED or not self._may_rely_on(used) or _may_mean_more(self.step, trial):
             return self._undecided(_DISAGREE)
+        if used and not self._works_out_a_value():
+            return self._undecided("it fails for the values given before, which may be only an example")
         # With letters it may be a system to be solved, and if nothing agrees it may be meant up to a factor.
         if len(wrong) == len(relations) > 1 or (relation.free and (len(wrong) > 1 or not is_balanced(relation))):
             return self._undecided(_DISAGREE)
@@ -160,13 +170,22 @@ class MatrixStep:
         where = f"this is entry {wrong[0] + 1} of {len(relations)}, row by row" if len(relations) > 1 else None
         return Result(self.step, Status.REFUTED, first.verdict, None, (*used, *first.used), first.guessed, where)
 
+    def _works_out_a_value(self) -> bool:
+        """Unlike AB = BA or det A = 0, which may be a question or a condition."""
+        sides = self._written.args if self._written else ()
+        is_a_number = len(self.step.chain) > 1 and any(not side.free and side is not ZERO for side in sides)
+        return is_a_number or any("grid" in side.ops for side in sides)
+
     def _may_rely_on(self, used: tuple[Assumption, ...]) -> bool:
         return not self.step.doubt and all(is_the_only_value(each, self.step) for each in used)
 
 
 def _unfoldings(written: Term, definitions: list[Assumption]) -> Iterator[tuple[Term, tuple[Assumption, ...]]]:
     """With no definitions, with each alone, and with all."""
-    by_pattern = {each.pattern: each for each in definitions if each.pattern}
+    shared = written.args[0].free & written.args[1].free
+    # A step with t on both sides is meant for every t, even if the text last tried t = 0.
+    general = (each for each in definitions if not (_gives_a_number(each) and each.formula.free <= shared))
+    by_pattern = {each.pattern: each for each in general if each.pattern}
     bearing = unfold(written, list(by_pattern))[1]
     seen = set()
     for chosen in ([], *([each] for each in bearing[:_MOST_DEFINITIONS]), bearing):
@@ -176,9 +195,16 @@ def _unfoldings(written: Term, definitions: list[Assumption]) -> Iterator[tuple[
             yield statement, tuple(by_pattern[each] for each in patterns)
 
 
-def _with_values(result: Result, used: tuple[Assumption, ...]) -> Result:
-    """An explicit matrix is often only an example."""
-    places = sorted({each.place for each in used if each.place and "grid" in each.formula.ops})
+def _may_be_skew(trial: Trial, mended: Trial) -> bool:
+    """A sign is no slip where the step turns a matrix round, and holds if that is skew-symmetric."""
+    bases = (node.args[0] for node in trial.statement.walk() if node.op == "transpose")
+    turned = {head_name(base) for base in bases if is_name(base)} if mended.passes() else trial.squares
+    return any(trial.passes([name], skew=True) for name in trial.squares if name in turned)
+
+
+def _with_values(result: Result, used: Iterable[Assumption]) -> Result:
+    """A value may have been only an example."""
+    places = sorted({each.place for each in used if each.place})
     return result.under(f"the values at {', '.join(map(str, places))} are still meant") if places else result
 
 
@@ -197,6 +223,10 @@ def _may_mean_more(step: Step, trial: Trial) -> bool:
         or "modular" in step.part.topics
         or bool(_OTHER_PRODUCT.search(step.written))
     )
+
+
+def _gives_a_number(definition: Assumption) -> bool:
+    return not definition.formula.args[1].free and "grid" not in definition.formula.ops
 
 
 def _is_about_symmetry(statement: Term) -> bool:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
 from derive.document import conventions
-from derive.document.definitions import NAMES
-from derive.document.dimension import on_the_line
+from derive.document.dimension import in_plain_letters, on_the_line
 from derive.document.entries import Entries, Grid
 from derive.document.evidence import is_scalar
 from derive.document.matrix_reading import ONES
 from derive.document.questions import Question
 from derive.document.results import HOLDING
-from derive.document.shapes import MATRIX, NUMBER, Shapes, shapes_of
+from derive.document.shapes import MATRIX, NUMBER, ShapeError, Shapes, shapes_of
 from derive.document.steps import Step
 from derive.judge import Judge, Status, Task, Verdict
 from derive.terms import Term
@@ -28,8 +27,10 @@ from derive.terms.substitution import substitute
 from derive.terms.term import head_name
 
 _EFFORT = 0.3
-_LARGEST_ENTRY = 3_000
-_CONSTANT = re.compile(r"(?:\\mathbf\{)?(?:[a-d]|\\(?:mu|beta|alpha|theta|lambda|sigma))\}?$")
+LARGEST_ENTRY = 3_000
+_LARGEST_BEFORE_FOLDING = 10**8
+_ENTRY = re.compile(r"_\{\\mathrm\{entry\w+\}\}")
+_CONSTANT = re.compile(r"(?:\\math[a-z]+\{)?(?:[a-d]|\\(?:mu|beta|alpha|theta|lambda|sigma))\}?$")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,14 @@ class Trial:
         layouts = (False, True) if "derivative" in statement.ops else (False,)
         found = (shapes_of(statement, by_rows=by_rows) for by_rows in layouts)
         return [Trial(judge, step, statement, shapes) for shapes in found if shapes]
+
+    def about(self, statement: Term) -> Trial | None:
+        """Another statement in the same letters, if its parts fit."""
+        try:
+            shapes = Shapes(statement, self.shapes.kinds, by_rows=self.shapes.by_rows)
+        except ShapeError:
+            return None
+        return Trial(self.judge, self.step, statement, shapes)
 
     @property
     def has_arrays(self) -> bool:
@@ -77,7 +86,7 @@ class Trial:
         """With the `mirrored` matrices symmetric, or else `skew`. X'X has an inverse only if X is tall."""
         tall, wide = self.shapes.sizes(tall=True), self.shapes.sizes(tall=False)
         for sizes in [tall] if tall == wide else [tall, wide]:
-            statuses = (self._status(lower(each)) for each in self.relations(sizes, mirrored, skew=skew))
+            statuses = (self._status(each) for each in self.relations(sizes, mirrored, skew=skew))
             failure = next((status for status in statuses if status not in HOLDING), None)
             if failure in (None, Status.REFUTED):
                 return failure is None
@@ -108,13 +117,14 @@ class Trial:
         return Entries(grid, by_rows=self.shapes.by_rows).relations(self.statement)
 
     def _status(self, relation: Term) -> Status:
-        if relation.size > _LARGEST_ENTRY:
+        if relation.size > _LARGEST_BEFORE_FOLDING or lower(relation).size > LARGEST_ENTRY:
             return Status.UNKNOWN
-        return self._question(relation).ask(self.judge, Task.REFUTE, effort=_EFFORT).status
+        return self._question(lower(relation)).ask(self.judge, Task.REFUTE, effort=_EFFORT).status
 
     def _question(self, relation: Term) -> Question:
         """Signs are guessed for numbers only, and only their ranges are taken from the text."""
-        numbers, random = set(self.shapes.named(NUMBER)), _random_names(self.statement)
+        relation, numbers = in_plain_letters(relation), set(self.shapes.named(NUMBER))
+        random = _random_names(in_plain_letters(self.statement))
         used = tuple(each for each in self.step.hypotheses if is_scalar(each.formula) and each.formula.free <= numbers)
         given = [each.formula for each in used]
         for letter in conventions.letters_of(relation) if relation.ops & AVERAGES else ():
@@ -123,9 +133,6 @@ class Trial:
         guessed = conventions.signs_and_integers(relation, given, relation.free - numbers)
         counts = (each for each in guessed if each.op == "integer" or relation.op != "eq")
         return Question(self.step, relation, tuple(given), used, guessed=tuple(counts))
-
-
-_ENTRY = re.compile(r"_\{\\mathrm\{entry\w+\}\}")
 
 
 def _entry_name(name: str, i: int, j: int) -> str:
@@ -139,18 +146,3 @@ def _random_names(statement: Term) -> set[str]:
         likely = {name for name in body if not _CONSTANT.match(name)}
         random |= likely - outside or likely
     return random
-
-
-def mendings(statement: Term, numbers: Collection[str]) -> Iterator[Term]:
-    """The statement with one sign or one number changed. None of these edits brings in a fact about a letter."""
-    for at, arg in enumerate(statement.args):
-        is_summand = statement.op in ("add", "eq") and arg.op != "num"
-        edits: list[Term] = []
-        if is_summand:
-            edits += [Term("mul", (num(factor), arg)) for factor in (-1, 2, Fraction(1, 2))]
-        is_exponent = statement.op == "pow" and at == 1
-        if arg.op == "num" and arg is not ZERO and (not is_exponent or statement.args[0].free <= set(numbers)):
-            edits += [num(value) for value in sorted({1, 2, 4, arg.data - 1, arg.data + 1} - {0, arg.data})]
-        if arg.op not in NAMES and not is_exponent:
-            edits += mendings(arg, numbers)
-        yield from (statement.with_args((*statement.args[:at], each, *statement.args[at + 1 :])) for each in edits)

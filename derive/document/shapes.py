@@ -24,7 +24,7 @@ _CAPITAL = re.compile(r"(?:\\[a-z]+\{)*\\?[A-Z]")
 _OF_AN_IDENTITY = "any size "
 """Sorts before the dimensions of letters, so that it gives way to them."""
 _KEEP_AN_IDENTITY = ("add", "neg", "mul", "div", "pow", "transpose", "sum", "E")
-_MOST_READINGS = 3_000
+_MOST_READINGS = 2_100
 _LARGEST_POWER, _LARGEST_GRID = 4, 4
 
 
@@ -64,7 +64,7 @@ def _costs(letter: Term, is_number: bool, is_array: bool) -> dict[str, int]:
             letter.op == "at" and letter.data == "Y"
         )
     else:
-        costs, may_be_number = {VECTOR: 0, **({MATRIX: 5} if is_bold else {})}, True
+        costs, may_be_number = {VECTOR: 0, MATRIX: 5} if letter.data.startswith(r"\mathbf") else {VECTOR: 0}, True
     return costs | {NUMBER: 2} if may_be_number and not is_array and not is_bold else costs
 
 
@@ -97,6 +97,7 @@ class Shapes:
     def __init__(self, statement: Term, kinds: Mapping[str, str], *, by_rows: bool) -> None:
         self.kinds, self.by_rows = kinds, by_rows
         self._same: dict[Dimension, Dimension] = {}
+        self._known: dict[Term, Shape] = {}
         self._fresh = (f"{_OF_AN_IDENTITY}{number}" for number in count())
         if self._common(statement.args) != _SCALAR and statement.op not in ("eq", "approx"):
             raise ShapeError
@@ -156,18 +157,22 @@ class Shapes:
             self._join(before[1], after[0])
         return shapes[0][0], shapes[-1][1]
 
-    def _has_no_size(self, term: Term) -> bool:
-        """As in the trace of 2I."""
-        return "identity" in term.ops and str(self._find(self._of(term)[0])).startswith(_OF_AN_IDENTITY)
+    def _has_no_size(self, shape: Shape) -> bool:
+        """As 2I has none, whose trace is therefore not known."""
+        return str(self._find(shape[0])).startswith(_OF_AN_IDENTITY)
 
     def _of(self, term: Term) -> Shape:
+        shape = self._known.get(term) or self._worked_out(term)
+        if not self._has_no_size(shape):
+            self._known[term] = shape
+        return shape
+
+    def _worked_out(self, term: Term) -> Shape:
         args = term.args
-        if term.op not in _KEEP_AN_IDENTITY and any(map(self._has_no_size, args)):
+        if term.op not in _KEEP_AN_IDENTITY and any(self._has_no_size(self._of(arg)) for arg in args):
             raise ShapeError
         match term.op, len(args):
             case ("sym" | "at" | "call", _):
-                for arg in args:
-                    self._of(arg)
                 return self.of_letter(head_name(term))
             case ("identity", _):
                 return (size := next(self._fresh)), size
@@ -183,13 +188,13 @@ class Shapes:
                 return self._square(args[0])
             case ("transpose", _) if self._has_an_array(term):
                 return self._of(args[0])[::-1]
-            case ("trace" | "det" | "abs", 1) if term.op == "abs" or self._has_an_array(term):
+            case ("norm" | "abs", _) if term.data is None and 1 in self._of(args[0]):
+                return _SCALAR
+            case ("trace" | "det" | "abs", 1) if self._has_an_array(term):
                 self._square(args[0])
                 return _SCALAR
             case ("inner", _) | ("frobenius", 1):
                 self._common(args)
-                return _SCALAR
-            case ("norm", _) if term.data is None and 1 in self._of(args[0]):
                 return _SCALAR
             case ("diag", 1) if (shape := self._of(args[0]))[1] == 1:
                 return shape[0], shape[0]

@@ -8,6 +8,7 @@ from derive.notation import bars
 from derive.notation.forms import node
 from derive.notation.tokens import Token
 from derive.terms import Term
+from derive.terms.build import sym
 
 if TYPE_CHECKING:
     from derive.notation.expressions import Reader
@@ -20,7 +21,8 @@ def pair_transposes(reader: Reader, factors: list[Term], first: Token) -> list[T
     for position, factor in enumerate(factors):
         if paired and paired[-1].op == "transpose":
             rest = factors[position + 1 :]
-            if factor.op == "transpose" or (rest and rest[0].op != "transpose"):
+            is_transposed = factor.op == "transpose" or (factor.op == "pow" and factor.args[1] is sym("T"))
+            if is_transposed or (rest and rest[0].op != "transpose"):
                 raise reader.error("products with matrices are not read", first)
             paired[-1] = node("inner", paired[-1].args[0], factor)
         else:
