@@ -109,6 +109,8 @@ class MatrixStep:
             return None
         if "special matrices" in self.step.part.topics or trial.in_one_dimension().status is not Status.REFUTED:
             return None
+        if not self.step.position and _may_define_a_product(trial.statement.args[0]):
+            return None
         mended = self._mended(trial, used)
         if mended is None or _may_be_skew(trial, mended) or self._may_divide_zero(trial):
             return None
@@ -193,6 +195,12 @@ def _unfoldings(written: Term, definitions: list[Assumption]) -> Iterator[tuple[
         if statement not in seen and not any(set(written.args) == {each.left, each.value} for each in patterns):
             seen.add(statement)
             yield statement, tuple(by_pattern[each] for each in patterns)
+
+
+def _may_define_a_product(left: Term) -> bool:
+    """An author may choose an inner product, or its norm, with a factor of their own."""
+    base = left.args[0] if left.op == "pow" else left
+    return base.op in ("inner", "norm") and all(map(is_name, base.args))
 
 
 def _may_be_skew(trial: Trial, mended: Trial) -> bool:

@@ -163,6 +163,10 @@ def test_a_tower_of_powers_is_refused(last, base):
     assert last("(" * 12 + base + ")^4" * 12 + " = 2" + base).status is Status.UNKNOWN
 
 
+def test_an_inner_product_may_have_a_factor_of_its_own(check):
+    assert check(r"We use \[ \langle A, B\rangle = \frac12 \mathrm{tr}(A^TB) \]")[-1].status is not Status.REFUTED
+
+
 def test_one_mistyped_member_is_one_slip(check):
     results = check(r"\[ S = (y - Xb)^T(y - Xb) = y^Ty + 2b^TX^Ty + \|Xb\|^2 = y^Ty - 2y^TXb + \|Xb\|^2 \]")
     assert [each.slip for each in results[1:]] == ["typo", "echo"]
