@@ -11,7 +11,6 @@ from derive.document.cues import Cue
 from derive.document.dummies import rule_out_typical_terms, with_an_escaped_dummy
 from derive.document.evidence import differ_in_one_symbol, is_balanced, is_scalar, may_be_normalised, replaced_name
 from derive.document.laws import has_a_point_event
-from derive.document.normals import STANDARD_NORMALS
 from derive.document.parabolas import on_a_parabola
 from derive.document.questions import Question
 from derive.document.remarks import informed
@@ -191,13 +190,10 @@ def _may_tie(remark: Remark, step: Step) -> bool:
 
 
 def _miscalculates_inside(suspect: Suspect) -> bool:
-    """As in G(6/4) = G(2.5). The sign may go by symmetry, and a bound on a count may move to the next half."""
+    """As in G(6/4) = G(2.5). The sign may go by symmetry."""
     for pair in rounding.worked_numbers(suspect.statement):
         sizes = Term("eq", tuple(apply("abs", side) for side in pair.args))
-        has_a_count = "P" in suspect.statement.ops and not suspect.names <= STANDARD_NORMALS
-        near = [rounding.within_carried_error(pair) or pair, sizes]
-        near += [apply("le", apply("abs", apply("add", pair.args[0], neg(pair.args[1]))), 1)] * has_a_count
-        if suspect.fails_as(any_of(*near)):
+        if suspect.fails_as(any_of(rounding.within_carried_error(pair) or pair, sizes)):
             return True
     return False
 

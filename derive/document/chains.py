@@ -11,6 +11,7 @@ from derive.document.conventions import averaged_alone
 from derive.document.cues import Cue, asserts_its_goal, denies
 from derive.document.densities import density_names
 from derive.document.estimates import ESTIMATE, with_its_estimate
+from derive.document.limits import as_a_limit
 from derive.document.members import Member, letters_in, read_member
 from derive.document.normals import table_values, usual_law
 from derive.document.optimisers import compared
@@ -100,18 +101,24 @@ class ChainReader:
         if len(chain) - bool(arrow) + covered < len(clause.relations) or not all(step.statement for step in chain):
             context.remark(clause.whole, clause.whole.free if clause.whole else clause.names, place)
         Values(context, self._sentence).record(clause, chain, frame)
-        proportions = [] if supposed else self._proportions(clause)
-        return sorted([*chain, *proportions], key=lambda step: step.place) if proportions else chain
+        asides = [] if supposed else self._asides(clause)
+        return sorted([*chain, *asides], key=lambda step: step.place) if asides else chain
 
-    def _proportions(self, clause: Clause) -> list[Step]:
-        """Each is a chain of its own, since it says nothing of the value of either side."""
+    def _asides(self, clause: Clause) -> list[Step]:
+        """A proportion or a limit is a chain of its own, since it does not give the value of the member before it."""
         formula, steps = clause.mention.formula, []
         for index, sign in enumerate(formula.signs):
-            is_whole = sign.text.string == r"\propto" and not {index, index + 1} & formula.doubtful
-            if is_whole and (rates := growth_rates(clause.members[0].text, *clause.members[index : index + 2])):
-                place = self._context.source.place(sign.text.start)
-                step = self._new(clause, place, sign.text.string, "eq", *rates, [])
-                step.convention = BETWEEN_ZEROS
+            spelling, members = sign.text.string, clause.members[index : index + 2]
+            if sign.meaning != "other" or {index, index + 1} & formula.doubtful:
+                continue
+            is_a_proportion = spelling == r"\propto"
+            if is_a_proportion:
+                sides = growth_rates(clause.members[0].text, *members)
+            else:
+                sides = as_a_limit(spelling, members[0], members[1], self._sentence)
+            if sides:
+                step = self._new(clause, self._context.source.place(sign.text.start), spelling, "eq", *sides, [])
+                step.convention = BETWEEN_ZEROS if is_a_proportion else None
                 steps.append(step)
         return steps
 
@@ -245,7 +252,7 @@ class ChainReader:
         sides = [member.term for member in (left, right) if member.term]
         terms = [*sides, *(each.formula for each in definitions)]
         definitions = (*context.meanings.of(terms, (*hypotheses, *definitions)), *definitions)
-        normal = self._standard_normal(sides, (*hypotheses, *definitions))
+        normal = self._standard_normal(sides, (*hypotheses, *definitions), chain)
         if normal:
             hypotheses += (normal,)
             definitions = tuple(each for each in definitions if each.formula.args[0] is not normal.formula.args[0])
@@ -266,14 +273,16 @@ class ChainReader:
         context.part.random.update(averaged_alone(member.term for member in (left, right) if member.term))
         return step
 
-    def _standard_normal(self, terms: list[Term], known: tuple[Assumption, ...]) -> Assumption | None:
-        """Unless the text has described the letter in words."""
-        law = usual_law(terms, known) if self._context.meanings.knows_the_normal_law else None
-        remarks = self._context.part.remarks
-        described = law and any(
-            not each.step and not each.formula and each.names & law.formula.free for each in remarks
-        )
-        return None if described else law
+    def _standard_normal(
+        self, terms: list[Term], known: tuple[Assumption, ...], chain: list[Step]
+    ) -> Assumption | None:
+        """Where the problem speaks of the normal law or the chain standardises, unless Z is described in words."""
+        part = self._context.part
+        standardises = any(link.right.term and {"P", "div"} <= link.right.term.ops for link in chain)
+        is_meant = "normal" in part.topics or (standardises and self._context.meanings.knows_the_normal_law)
+        law = usual_law(terms, known) if is_meant else None
+        in_words = (each.names for each in part.remarks if not each.step and not each.formula)
+        return None if law and any(names & law.formula.free for names in in_words) else law
 
 
 def _rests_on_an_order(step: Step) -> bool:

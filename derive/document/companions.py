@@ -66,7 +66,9 @@ def _agreements(own: Pattern, other: Pattern, is_about_chance: bool) -> Iterator
         is_the_density = own.left.data[0] == "f"
         density, total = (own.left, other.left) if is_the_density else (other.left, own.left)
         sides = (_slope(earlier, letter), value) if is_the_density else (earlier, _slope(value, letter))
-        yield Rewriting(eq(*sides), ranges, f"{plain(density)} is the derivative of {plain(total)}", slips=())
+        # A bare f and F may belong to two variables.
+        slips = () if "_" in own.left.data else None
+        yield Rewriting(eq(*sides), ranges, f"{plain(density)} is the derivative of {plain(total)}", slips=slips)
 
 
 def _slope(term: Term, letter: Term) -> Term:

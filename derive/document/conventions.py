@@ -212,6 +212,11 @@ def hunches(statement: Term, topics: Collection[str], settled: Collection[str]) 
         for letter in letters.values():
             if letter.op == "at" or letter.data.isupper():
                 yield any_of(eq(letter, ZERO), eq(letter, ONE))
+    marked = [node.args[0] for node in statement.walk() if node.op == "event"]
+    bare = [each for node in statement.walk() if node.op == "P" for each in node.args if each.op in ("sym", "at")]
+    events = list(dict.fromkeys((*marked, *bare)))
+    if len(events) > 1 and not {head_name(each) for each in events} & {*settled}:
+        yield Term("declare", tuple(events), "independent")
     for letter in _exponents_at_infinity(statement):
         yield from (apply("gt", letter, _HIGH_EXPONENT), apply("lt", letter, apply("div", 1, _HIGH_EXPONENT)))
     if statement.op != "eq":

@@ -71,7 +71,11 @@ _DENIED = re.compile(
 _DENIAL_OF_A_CLAIM = re.compile(
     r"contradict|absurd|impossible|false|wrong|incorrect|fallacy|nonsense|not (?:true|hold|possible|correct|valid)"
 )
-_FOR_CONTRADICTION = re.compile(r"(?:for|towards?|way of|sake of|seeking) (?:a )?contradiction")
+_NO_DENIAL = re.compile(
+    r"(?:for|towards?|way of|sake of|seeking) (?:a )?contradiction|false (?:positive|negative|alarm|discover)"
+    r"|\b(?:probability|chance|number) (?:that|of)\b[^,;]{0,100}?\b(?:not|never|fails?|wrong|incorrect|\w+n't)\b"
+)
+"""In "the probability that it is not red", an event is denied, and no claim."""
 _OPEN_ENDED = re.compile(r"[\s,:;)]*(?:then|we have|we get)?[\s,:]*")
 _IMPLIES = re.compile(r",? ?\(?(?:(?:which|this) )?(?:implies|forces|entails)(?: that)?,?:?")
 _EQUIVALENT = re.compile(
@@ -137,11 +141,11 @@ def has_a_condition(words: str) -> bool:
 
 
 def denies(words: str) -> bool:
-    return bool(_DENIED.search(_FOR_CONTRADICTION.sub("", words)))
+    return bool(_DENIED.search(_NO_DENIAL.sub("", words)))
 
 
 def denies_what_went_before(words: str) -> bool:
-    return bool(_DENIAL_OF_A_CLAIM.search(_FOR_CONTRADICTION.sub("", words)))
+    return bool(_DENIAL_OF_A_CLAIM.search(_NO_DENIAL.sub("", words)))
 
 
 def link_of(words: str) -> str | None:

@@ -8,7 +8,7 @@ from derive.document.definitions import is_quantity
 from derive.document.evidence import is_balanced, is_scalar
 from derive.document.growth import outgrows_its_orders, without_shared_orders
 from derive.document.ladder import result_of
-from derive.document.matrices import with_matrices
+from derive.document.matrices import as_a_gradient, with_matrices
 from derive.document.mending import mending_of
 from derive.document.moments import with_usual_moments
 from derive.document.proving import try_to_prove
@@ -33,12 +33,15 @@ def decide(judge: Judge, step: Step) -> Result:
     if step.waived:
         status = Status.ASSUMED if step.waived == "assume" else Status.UNKNOWN
         return Result(step, status, reason="the author asked derive not to check it")
+    with_numbers = partial(_with_numbers, judge)
+    if step.role is Role.DEFINITION and (gradient := as_a_gradient(judge, step, with_numbers)):
+        return gradient
     if step.role in (Role.DEFINITION, Role.HYPOTHESIS):
         return Result(step, Status.PREMISE, reason=f"a {step.role}")
     if statement and (repeated := _repeated(step, statement)):
         status = Status.UNKNOWN if repeated.support else Status.PREMISE
         return Result(step, status, reason=f"it repeats {repeated}", used=(repeated,))
-    return with_matrices(judge, step, partial(_with_numbers, judge)) or _with_numbers(judge, step)
+    return with_matrices(judge, step, with_numbers) or with_numbers(step)
 
 
 def _with_numbers(judge: Judge, step: Step) -> Result:

@@ -53,6 +53,9 @@ def with_its_mean_written_out(step: Step, statement: Term) -> Iterator[Rewriting
     for found in _weightings(step, statement):
         totals, words = found.totals, f"{found.words}, and the {found.totals[0].op} leaves out nothing"
         if "infinity" in totals[0].ops and step.unfold(found.law, stated=True) is found.law:
+            if totals[0].args[2] is ZERO and any(TWO in each.args for each in statement.walk() if each.op == "mul"):
+                # Twice the integral over the half line is the whole, for a symmetric law.
+                continue
             # Nothing is said of the law, so it may live on a short range.
             totals, words = list(map(_shortened, totals)), f"{found.words}, and is 0 outside a short range"
         bodies = (found.body if found.mean in side.walk() else totals[-1].args[1] for side in statement.args)

@@ -62,6 +62,8 @@ _QUANTIFYING = re.compile(r"\bfor (?:all|any|every|each)(?: \w+){0,3}$")
 _ABOUT_FUNCTIONS = ("convex", "concave", "increasing", "decreasing")
 _TOPICS = {
     "matrices": r"\b(?:matri(?:x|ces)|linear (?:operator|map)s?|commut\w+|groups?|quaternions?)\b",
+    "special matrices": r"\b(?:skew|anti-? ?(?:symm|commut)|ortho[gn]|perpendicular|nilpotent|involut|reflect|"
+    r"householder|permutation|own inverse|unit (?:vector|norm|length))",
     "indicators": r"\b(?:indicators?|bernoulli|binary)\b",
     "probability": r"\b(?:probab\w+|random|chance|coins?|bernoulli|binomial|expect\w+|variance)\b",
     "complex": r"\b(?:complex|imaginary|fourier|characteristic function)\b",
@@ -70,7 +72,8 @@ _TOPICS = {
     "concave": r"\bconcav\w+",
     "special functions": r"\b(?:affine|linear (?:function|map|loss)|homogeneous|non-?convex|periodic|"
     r"(?:in|de)creasing|monoton|utility)",
-    "discrete": r"\b(?:discrete\w*|integers?|dice|die)\b",
+    "discrete": r"\b(?:discrete\w*|integers?|digits?|dice|die)\b",
+    "normal": r"\b(?:normal\w*|gaussian|central limit|clt|z[- ](?:score|table)s?|standardi[sz]\w+)\b",
     "symmetry": r"\bsymmetr",
     "induction": r"\b(?:induct\w+|base case)\b",
     "modular": r"\b(?:modulo|mod|congruen\w+|finite field|boolean|xor|in binary|hexadecimal)\b",

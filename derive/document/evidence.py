@@ -60,7 +60,9 @@ def is_near_miss(statement: Term, repair: Term) -> bool:
 
     same_kind = repair.op == statement.op or statement.op != "eq"
     same_names = all(one.free == other.free for one, other in zip(statement.args, repair.args, strict=False))
-    vanishes = statement.args[0].op == "limit" and repair.args[-1] is ZERO
+    # The k of k/n may grow with n.
+    has_constants_only = all(name in "abc" or name.startswith("\\") for name in statement.free)
+    vanishes = statement.args[0].op == "limit" and repair.args[-1] is ZERO and has_constants_only
     drops_a_term = ZERO in repair.walk() and ZERO not in statement.walk() and not vanishes
     return (
         same_kind

@@ -9,6 +9,7 @@ from derive.document.definitions import is_instance, unfold
 from derive.document.evidence import has_a_ratio_of_increments, is_balanced, is_scalar, may_be_applied, weakened
 from derive.document.laws import may_be_discrete, other_meanings, proper_events, shorter_ranges
 from derive.document.members import is_atom, letters_in
+from derive.document.normals import STANDARD_NORMALS
 from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
 from derive.document.results import HOLDING
@@ -18,7 +19,7 @@ from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
 from derive.terms import Term
-from derive.terms.build import TWO, ZERO, factors_of, lt, sym
+from derive.terms.build import TWO, ZERO, all_of, apply, factors_of, le, lt, sub, sym
 from derive.terms.inspection import functions_among
 from derive.terms.randomness import AVERAGES, exposed
 from derive.terms.substitution import names_in
@@ -174,6 +175,9 @@ def narrow(suspect: Suspect) -> None:
     if statement.op == "eq" and any(link.relation == "approx" for link in links):
         # The step may use the rounded value at which that chain arrived.
         statement = Term("approx", statement.args)
+    pairs = rounding.worked_numbers(statement) if "P" in statement.ops and not suspect.names <= STANDARD_NORMALS else []
+    if pairs and not suspect.fails_as(all_of(*(le(apply("abs", sub(*pair.args)), 1) for pair in pairs))):
+        raise ExplainedError("a bound on a count may move to the next whole number, or to the half between")
     if (close := rounding.within_carried_error(statement)) and not suspect.fails_as(close):
         raise ExplainedError("the sides differ by no more than rounding could explain")
     weaker = weakened(suspect.statement)

@@ -28,7 +28,8 @@ def with_edges_aligned(term: Term, given: Sequence[Term]) -> Term:
     if term.op not in _ORDERS or _is_random(term.args[0], given) == _is_random(term.args[1], given):
         return term
     points_up = term.op in ("lt", "le")
-    is_closed = points_up == _is_random(term.args[0], given)
+    variable = term.args[not _is_random(term.args[0], given)]
+    is_closed = (points_up == (variable is term.args[0])) != (variable.op == "neg")
     return Term((("gt", "ge"), ("lt", "le"))[points_up][is_closed], term.args)
 
 
@@ -38,7 +39,9 @@ def other_meanings(law: Term, statement: Term) -> Iterator[tuple[Term, Term]]:
     if law.data == "exponential" and parameters != [ONE]:
         yield law.with_args((variable, Term("div", (ONE, *parameters)))), statement
     elif law.data == "normal" and parameters[1] is not ONE and parameters[1].op != "pow":
-        yield law.with_args((variable, parameters[0], Term("pow", (parameters[1], TWO)))), statement
+        mean, spread = parameters
+        variances = [Term("pow", (spread, TWO)), *[Term("div", (ONE, spread))] * bool(spread.free)]
+        yield from ((law.with_args((variable, mean, each)), statement) for each in variances)
     elif law.data == "geometric":
         entries = [
             node for node in statement.walk() if node.op in ("sym", "at") and head_name(node) in exposed(variable)

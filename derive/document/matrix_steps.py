@@ -16,9 +16,9 @@ from derive.document.matrix_context import (
     statement_of,
     with_gradients,
 )
+from derive.document.matrix_slips import with_a_lost_inverse, with_other_numbers
 from derive.document.matrix_trials import LARGEST_ENTRY, Trial
 from derive.document.members import Member
-from derive.document.mendings import with_a_lost_inverse, with_other_numbers
 from derive.document.results import CHECKED, HOLDING, Result
 from derive.document.shapes import MATRIX, NUMBER, is_capital, shapes_of
 from derive.document.steps import Assumption, Role, Step

@@ -32,8 +32,9 @@ def mending_of(judge: Judge, question: Question) -> Edit | None:
     if statement.op != "eq" or is_definition:
         return None
     for setting in _settings(question):
-        found = _holding(judge, setting, _edits_in(setting, plain_slips))
-        if found := found or _holding(judge, _without_independence(setting), _edits_in(setting, misplaced_pieces)):
+        strict, (left, right) = _without_independence(setting), setting.statement.args
+        found = _holding(judge, setting if left.free == right.free else strict, _edits_in(setting, plain_slips))
+        if found := found or _holding(judge, strict, _edits_in(setting, misplaced_pieces)):
             return found
     return None
 
@@ -107,7 +108,8 @@ def _of_an_inequality(judge: Judge, question: Question) -> Edit | None:
         return None
     if not any((step.statement or statement).ops & ops for ops in (AVERAGES, {"norm", "inner"})):
         return None
-    candidates = _edits_in(question, plain_slips)
+    # A factor may come from an angle or a symmetry that the text knows of.
+    candidates = [each for each in _edits_in(question, plain_slips) if not each.is_of_a_factor]
     identities = [replace(each, statement=Term("eq", each.statement.args)) for each in candidates]
     if _survivors(judge, question.about(Term("eq", statement.args)), identities):
         return None

@@ -22,12 +22,21 @@ def usual_law(terms: Sequence[Term], known: Sequence[Assumption]) -> Assumption 
     names = {name for event in events for name in exposed(event) if not name.islower() or name in STANDARD_NORMALS}
     if len(names) != 1 or not names <= STANDARD_NORMALS or any("eq" in event.ops for event in events):
         return None
+    if not all(map(_is_from_a_table, terms)):
+        return None
     letter = sym(*names)
     said = (each for each in known if letter.data in each.formula.free and each.formula.op != "declare")
     if not all(_standardises(each, letter) for each in said):
         return None
     law = Term("distributed", (letter, ZERO, ONE), "normal")
     return Assumption(law, None, f"the usual meaning {plain(law)}")
+
+
+def _is_from_a_table(term: Term) -> bool:
+    """Sums of probabilities and numbers. An e^-z or a z^2 belongs to another law."""
+    if term.op in ("add", "neg", "mul"):
+        return all(map(_is_from_a_table, term.args))
+    return term.op in ("P", "num", "decimal") or (term.op, term.data) == ("call", r"\Phi")
 
 
 def _standardises(known: Assumption, letter: Term) -> bool:

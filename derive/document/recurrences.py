@@ -24,9 +24,11 @@ def unrolled(step: Step, statement: Term) -> Iterator[Rewriting]:
     kept = set(_uses(right, head))
     values = {each: substitute(value, {head.args[0]: each.args[0]}, tidy=False) for each in _uses(left, head)}
     words = f"{plain(recurrence)} holds at each argument"
+    # Another chain may unroll another recurrence for the same letter.
+    slips = () if step.chain[0].left.term is head else None
     for chosen in dict.fromkeys((tuple(values), tuple(each for each in values if each not in kept))):
         if chosen:
-            yield Rewriting(eq(_put(left, {each: values[each] for each in chosen}), right), (), words, slips=())
+            yield Rewriting(eq(_put(left, {each: values[each] for each in chosen}), right), (), words, slips=slips)
 
 
 def _is_a_recurrence(formula: Term) -> bool:

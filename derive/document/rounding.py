@@ -144,10 +144,12 @@ def within_carried_error(statement: Term) -> Term | None:
         carried = apply("max", carried, add(mul(num(_slack_of(statement)), apply("abs", left)), num(hidden / 2)))
     lookups = sum(node.op in ("erf", "P") for node in statement.walk()) if _has_tables(statement) else 0
     from_tables = mul(num(_SLACK_OF_A_TABLE * lookups), add(1, _size(statement)))
+    # A whole number is rounded, where a decimal may also be cut off.
+    last_digit = place * (Fraction(1, 2) if right.op == "num" and statement.op == "eq" else Fraction(3, 2))
     return apply(
         "le" if statement.free else "lt",
         _distance(statement),
-        add(_within(place * Fraction(3, 2), statement), carried, from_tables),
+        add(_within(last_digit, statement), carried, from_tables),
     )
 
 

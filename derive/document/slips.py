@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from derive.document.matrices import may_not_commute
 from derive.document.proving import try_to_prove
 from derive.document.results import HOLDING, Result
 from derive.document.steps import ARROWS, Step
@@ -28,6 +29,10 @@ def locate_slip(judge: Judge, result: Result, alone: Callable[[Step], Result]) -
 def _is_bridged(judge: Judge, first: Step, second: Step, alone: Callable[[Step], Result]) -> bool:
     left, middle, right = first.left.term, first.right.term, second.right.term
     relations = {first.relation, second.relation} - {"eq"}
+    if not relations and any(each.problem or may_not_commute(each) for each in (first, second)):
+        # Members with matrices are read from their text.
+        is_false = alone(first).status is Status.REFUTED and alone(second).status not in HOLDING
+        return is_false and alone(replace(first, right=second.right)).status in HOLDING
     if (
         not (left and middle and right)
         or middle is not second.left.term

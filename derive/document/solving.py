@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 
 from derive.document import rounding
 from derive.document.alarms import weigh
@@ -14,9 +15,11 @@ from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.steps import ARROWS, Assumption, Role, Step
 from derive.judge import Judge, Status
 from derive.terms import Term
-from derive.terms.build import apply, lt, sub
+from derive.terms.build import any_of, apply, eq, lt, mul, num, sub
 
 _CONCLUDING = (Cue.CONCLUSION, Cue.NONE, Cue.SOLVE)
+_UNITS = (12, 24, 60, 100, 1000)
+_ANGLES = frozenset({"sin", "cos", "tan"})
 
 
 def as_a_solution(judge: Judge, step: Step, alone: Callable[[Step], Result]) -> Result | None:
@@ -59,10 +62,11 @@ def _judged(judge: Judge, arrow: Step, statement: Term) -> Result | None:
         return result if result.status in SHOWN else None
     letter, number = value.args
     if not number.free:
-        # A count is rounded to a whole number, and a decimal to its digits.
+        # A count is rounded to a whole number, a decimal to its digits, and hours are given in minutes.
         near = lt(apply("abs", sub(letter, number)), 1) if number.op == "num" else rounding.within_carried_error(value)
-        rounded = try_to_prove(judge, arrow, Term("implies", (equation, near)), hypotheses) if near else None
-        if rounded and rounded.status is not Status.REFUTED:
+        converted = (eq(mul(letter, num(Fraction(unit) ** way)), number) for unit in _UNITS for way in (1, -1))
+        meant = Term("implies", (equation, any_of(near or value, *converted)))
+        if equation.ops & _ANGLES or try_to_prove(judge, arrow, meant, hypotheses).status is not Status.REFUTED:
             return None
     weighed = weigh(judge, result, result.question)
     return weighed if weighed.status is Status.REFUTED else None

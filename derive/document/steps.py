@@ -31,7 +31,7 @@ class Caveat(StrEnum):
     GOAL = "it is stated as a goal"
     ORDERED = "it may rest on how order statistics are tied to their sample"
     MODULAR = "the text may be computing modulo a number"
-    UNREAD = "a definition that it uses was not read in full"
+    UNREAD = "an event that it names in words, or a definition that it uses, was not read in full"
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,9 @@ def plain_slips(statement: Term) -> Iterator[Edit]:
         for edit in kind(site)
     )
     yield from (each for each in found if is_near_miss(statement, each.statement))
-    yield from (edit for site in sites for edit in (*_events(site), *_powers_of_means(site)))
+    yield from (edit for site in sites for edit in _powers_of_means(site))
+    if not _shares_a_chance(statement):
+        yield from (edit for site in sites for edit in _events(site))
 
 
 def misplaced_pieces(statement: Term) -> Iterator[Edit]:
@@ -41,7 +43,11 @@ def misplaced_pieces(statement: Term) -> Iterator[Edit]:
     """
     names = statement.args[0].free
     # Short polynomials are near each other by chance.
-    if names != statement.args[1].free or (is_scalar(statement) and statement.size < _LONG):
+    if (
+        names != statement.args[1].free
+        or _shares_a_chance(statement)
+        or (is_scalar(statement) and statement.size < _LONG)
+    ):
         return
     averaged = {name for node in statement.walk() if node.op in AVERAGES for arg in node.args for name in exposed(arg)}
     random = {name for name in averaged if not name.islower() or len(name) > 1}
@@ -59,6 +65,12 @@ def misplaced_pieces(statement: Term) -> Iterator[Edit]:
             factors = dict.fromkeys((*values, *chances))
             found += (site.edit(Term("mul", (*factors_of(site.term), each)), "a lost factor") for each in factors)
         yield from (each for each in found if all(side.free == names for side in each.statement.args))
+
+
+def _shares_a_chance(statement: Term) -> bool:
+    """Such a step may say that two events are equally likely."""
+    left, right = ({node for node in side.walk() if node.op == "P"} for side in statement.args)
+    return bool(left & right)
 
 
 def _sites(statement: Term) -> list[Site]:

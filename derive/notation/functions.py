@@ -72,7 +72,7 @@ def one_argument(reader: Reader) -> Term:
 def _root(reader: Reader, first: Token) -> Term:
     degree = num(3) if first.value == "cbrt" else None
     if reader.written(first).startswith("\\"):
-        degree = one_argument(reader) if reader.at("[") else None
+        degree = one_argument(reader) if reader.at("[") and not degree else degree
         if reader.at("(") and not reader.vocabulary.lenient:
             raise reader.error("\\sqrt takes its argument in braces")
         radicand = one_argument(reader) if reader.at("(") else reader.argument()

@@ -212,7 +212,8 @@ def _condition(reader: Reader) -> Term:
     condition = formulas.formula(reader)
     if not (condition.free or is_formula(condition) or condition is DOTS):
         raise reader.error("a number alone is no condition; say what takes that value", first)
-    if events.is_primed(condition):
+    is_a_complement = condition.op == "pow" and condition.args[1].data == "c" and str(condition.args[0].data).isupper()
+    if is_a_complement or events.is_primed(condition):
         return formulas.as_event(reader, condition)
     letters = {part.data.removeprefix("\\bar{")[0] for part in condition.walk() if part.op in ("sym", "at")}
     is_compound = condition.op in ("mul", "pow") or str(condition.data).startswith("\\bar{")

@@ -36,7 +36,7 @@ def check_juxtaposition(reader: Reader, previous: Term) -> None:
         return
     if reader.token.kind == "number":
         raise reader.error("two numbers stand side by side with no sign between them")
-    shape = [reader.peek(offset) for offset in range(1, reader.group_end(reader.group_end(reader.index + 1) + 1) + 1)]
+    shape = reader.tokens[reader.index + 1 : reader.group_end(reader.group_end(reader.index + 1) + 1) + 1]
     parts = [token for token in shape if token.value not in "{}"][:2]
     if reader.at_operator("frac") and len(parts) == 2 and all(token.value.isdigit() for token in parts):
         closed = reader.at("}", offset=3) and reader.at("}", offset=6) if reader.at("{", offset=1) else True

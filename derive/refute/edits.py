@@ -24,6 +24,10 @@ class Edit:
     def is_of_a_sign(self) -> bool:
         return self.description.startswith("a sign")
 
+    @property
+    def is_of_a_factor(self) -> bool:
+        return self.description.startswith(("a factor", "a number"))
+
 
 @dataclass(frozen=True)
 class Site:
@@ -73,7 +77,7 @@ def sites(term: Term, put: Callable[[Term], Term] = lambda whole: whole, depth: 
             return put(with_arg(term, position, new))
 
         arg = term.args[position]
-        if arg.op not in (*RELATIONS, *CONNECTIVES, "in"):
+        if arg.op not in (*RELATIONS, *CONNECTIVES, "in", "event"):
             yield Site(arg, term, position, put_here, depth)
         yield from sites(arg, put_here, depth + (arg.op != "neg"))
 
@@ -91,7 +95,7 @@ def shifted(term: Term, step: int) -> Term:
     )
     parts, total = ([*rest, last], step) if constant is None else (rest, constant + step)
     parts += [written_number(Fraction(total))] if total else []
-    return Term("add", tuple(parts)) if len(parts) > 1 else parts[0]
+    return Term("add", tuple(parts)) if len(parts) > 1 else parts[0] if parts else build.ZERO
 
 
 def written_number(value: Fraction) -> Term:
