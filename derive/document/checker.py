@@ -60,6 +60,8 @@ class Checker:
             )
         if result.status in (Status.UNKNOWN, Status.TESTED) and step.statement and not step.waived:
             result = self._from_earlier_steps(result) or result
+        if result.status is Status.ASSUMED and step.statement and not step.waived:
+            result = believed(self._judge, with_earlier_values(self._judge, step, step.statement)) or result
         if result.status is Status.REFUTED or result.suspect:
             result = locate_slip(self._judge, result, self.alone)
         result = self._inherit(result).as_written()

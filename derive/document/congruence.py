@@ -1,4 +1,4 @@
-"""Two sides with the same sums, integrals and limits around them are equal if what is inside is."""
+"""Two sides with the same sums, integrals, limits and derivatives around them are equal if what is inside is."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from derive.terms.build import apply, conjuncts, eq, integer
 from derive.terms.inspection import only_difference
 from derive.terms.substitution import fresh, substitute
 
-_BINDERS = ("sum", "product", "integral", "limit", "sup", "inf", "maximum", "minimum")
+_BINDERS = ("sum", "product", "integral", "limit", "derivative", "sup", "inf", "maximum", "minimum")
 _TRANSPARENT = ("add", "neg", "mul", "div", "log", "exp", "E")
 _CONVENTION = "both sides are defined"
 
@@ -43,7 +43,7 @@ def range_of(binder: Term) -> tuple[Term, ...]:
     letter, _, *ends = binder.args
     if binder.op in ("sup", "inf"):
         return conjuncts(ends[0])
-    if binder.op == "limit":
+    if binder.op in ("limit", "derivative"):
         return ()
     # An integral may run backwards, so its ends are not bounds unless they are numbers.
     if binder.op == "integral" and not _runs_upwards(*ends):

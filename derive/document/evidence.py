@@ -6,6 +6,7 @@ from collections import Counter
 from derive.terms import Term
 from derive.terms.build import ZERO, summands
 from derive.terms.inspection import only_difference
+from derive.terms.lowering import lower
 from derive.terms.operators import RANGED, SCOPE
 from derive.terms.randomness import AVERAGES
 from derive.terms.term import head_name
@@ -63,7 +64,8 @@ def is_near_miss(statement: Term, repair: Term) -> bool:
     # The k of k/n may grow with n.
     has_constants_only = all(name in "abc" or name.startswith("\\") for name in statement.free)
     vanishes = statement.args[0].op == "limit" and repair.args[-1] is ZERO and has_constants_only
-    drops_a_term = ZERO in repair.walk() and ZERO not in statement.walk() and not vanishes
+    cancels = lower(repair.args[-1]) is ZERO and lower(statement.args[-1]) is not ZERO
+    drops_a_term = (cancels or (ZERO in repair.walk() and ZERO not in statement.walk())) and not vanishes
     return (
         same_kind
         and same_names
@@ -74,7 +76,14 @@ def is_near_miss(statement: Term, repair: Term) -> bool:
         )
         and applications(statement) == applications(repair)
         and _averages(statement) == _averages(repair)
+        and not _states_another_value(statement, repair)
     )
+
+
+def _states_another_value(statement: Term, repair: Term) -> bool:
+    """P(X = 2) = 0.3 is no miscopy of P(X = 1) = 0.3."""
+    left, right = statement.args[0], statement.args[-1]
+    return left.op in AVERAGES and not right.ops & AVERAGES and repair.args[0] is not left
 
 
 def _cancels_a_name(statement: Term, repair: Term) -> bool:

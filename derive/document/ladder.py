@@ -5,6 +5,7 @@ from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.rounding import to_printed_digits
 from derive.document.steps import Role
 from derive.judge import Cause, Judge, Status, Task, Verdict
+from derive.terms import Term
 
 SHORT = 0.2
 """The share of the budget for a first try."""
@@ -75,6 +76,15 @@ def _outranks(verdict: Verdict, rung: Question, best: Result) -> bool:
     return best.status is Status.REFUTED and not unfitting
 
 
+def _differentiates_a_chance(statement: Term) -> bool:
+    return "P" in statement.ops and any(
+        node.op == "derivative" and "P" in node.args[1].ops for node in statement.walk()
+    )
+
+
 def result_of(question: Question, verdict: Verdict) -> Result:
+    if verdict.status in (Status.TESTED, Status.REFUTED) and _differentiates_a_chance(question.statement):
+        reason = "the derivative of a probability needs a continuous law, and those that were tried are discrete"
+        return Result(question.step, Status.UNKNOWN, None, reason, question.used, question=question)
     status = Status.CONDITIONAL if verdict.status is Status.PROVED and question.guessed else verdict.status
     return Result(question.step, status, verdict, verdict.reason, question.used, question.guessed, question=question)

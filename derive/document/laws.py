@@ -10,6 +10,7 @@ from derive.terms.substitution import substitute
 from derive.terms.term import head_name
 
 _ORDERS = ("lt", "le", "gt", "ge")
+_COUNTING = ("bernoulli", "binomial", "poisson", "geometric")
 _FRACTIONAL = frozenset({"decimal", "div", "sqrt", "log", "exp", "pi", "e"})
 
 
@@ -81,25 +82,34 @@ def shorter_ranges(statement: Term, guessed: Sequence[Term]) -> Iterator[Term]:
 
 
 def within_the_support(statement: Term, given: Sequence[Term]) -> Iterator[Term]:
-    """A formula for P(X = x) is meant for the values that X can take."""
+    """A formula for P(X = x) is meant for the values that X can take, and one for P(X <= x) for whole x."""
     laws = {each.args[0]: each for each in given if each.op == "distributed"}
-    for variable, value in (each.args for each in _comparisons(statement) if each.op == "eq"):
+    for event in _comparisons(statement):
+        variable, value = event.args
         law = laws.get(variable)
-        if law is None or value.op not in ("sym", "at") or _is_random(value, given) or value in laws:
+        if law is None or not value.free or _is_random(value, given) or any(each in laws for each in value.walk()):
             continue
-        if law.data == "rademacher":
+        if not value.free <= statement.free or (event.op != "eq" and value.op != "sym"):
+            continue
+        if law.data == "rademacher" and event.op == "eq":
             yield eq(apply("abs", value), 1)
-        elif law.data in ("bernoulli", "binomial", "poisson", "geometric"):
-            yield from (integer(value), apply("ge", value, 0))
+        elif law.data in _COUNTING:
+            yield from (integer(value), apply("ge", value, int(law.data == "geometric")))
         if law.data in ("bernoulli", "binomial"):
             yield apply("le", value, 1 if law.data == "bernoulli" else law.args[1])
 
 
 def proper_events(statement: Term, given: Sequence[Term]) -> list[Term]:
-    """A formula for P(X <= x) is meant for x inside the range of X, where a uniform law ends."""
-    uniform = {name for law in given if (law.op, law.data) == ("distributed", "uniform") for name in law.args[0].free}
-    chances = (node for node in statement.walk() if node.op == "P" and node.free & uniform and node.free - uniform)
-    return [bound for chance in chances for bound in (lt(ZERO, chance), lt(chance, ONE))]
+    """A formula for P(X <= x) is meant for x inside the range of X, if that has an end."""
+    laws = (each for each in given if each.op == "distributed" and each.data in ("uniform", "exponential"))
+    bounded = {name for law in laws for name in law.args[0].free}
+    chances = (node for node in statement.walk() if node.op == "P" and node.free & bounded and node.free - bounded)
+    counts = {name for law in given if law.op == "distributed" and law.data in _COUNTING for name in law.args[0].free}
+    points = (each for each in _comparisons(statement) if each.op == "eq" and each.free & counts and each.free - counts)
+    possible = [
+        lt(ZERO, Term("P", (each,))) for each in points if each.args[0].op != "sym" and each.free <= statement.free
+    ]
+    return [*possible, *(bound for chance in chances for bound in (lt(ZERO, chance), lt(chance, ONE)))]
 
 
 def _comparisons(statement: Term) -> list[Term]:

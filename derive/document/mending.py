@@ -88,7 +88,11 @@ def _without_independence(question: Question) -> Question:
 def _survivors(judge: Judge, question: Question, candidates: list[Edit]) -> list[Edit]:
     by_statement = {each.statement: each for each in reversed(candidates)}
     variants = tuple(dict.fromkeys(each.statement for each in candidates))
-    return [by_statement[each] for each in question.sift(judge, variants)] if variants else []
+    found = question.sift(judge, variants) if variants else []
+    # The right side is the one that the step has just produced.
+    return [
+        by_statement[each] for each in sorted(found, key=lambda each: each.args[0] is not question.statement.args[0])
+    ]
 
 
 def _holding(judge: Judge, question: Question, candidates: list[Edit]) -> Edit | None:

@@ -34,7 +34,7 @@ def usual_law(terms: Sequence[Term], known: Sequence[Assumption]) -> Assumption 
 
 def _is_from_a_table(term: Term) -> bool:
     """Sums of probabilities and numbers. An e^-z or a z^2 belongs to another law."""
-    if term.op in ("add", "neg", "mul"):
+    if term.op in ("add", "neg", "mul", "div"):
         return all(map(_is_from_a_table, term.args))
     return term.op in ("P", "num", "decimal") or (term.op, term.data) == ("call", r"\Phi")
 

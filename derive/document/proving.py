@@ -8,7 +8,7 @@ from derive.document.members import is_atom
 from derive.document.questions import Question, questions_of, read_with
 from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.series import EXCHANGE, with_expectations_inside
-from derive.document.steps import Assumption, Step
+from derive.document.steps import ARROWS, Assumption, Step
 from derive.judge import Cause, Judge, Status, Task
 from derive.terms import Term
 from derive.terms.build import all_of, num
@@ -22,6 +22,10 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         )
     questions = questions_of(step, statement, hypotheses)
     result = climb(judge, questions)
+    if result.status in HOLDING and result.question and _has_no_case(judge, result.question):
+        # With nothing guessed of its letters.
+        questions = [replace(each, bound=each.statement.free) for each in questions]
+        result = climb(judge, questions)
     if result.verdict and result.verdict.cause is Cause.CONTRADICTORY:
         result = rescues.from_ranges_alone(judge, step, statement, hypotheses) or result
     elif result.status is Status.UNKNOWN and result.verdict and result.verdict.cause is Cause.BUDGET:
@@ -68,6 +72,14 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         if other.status is Status.UNKNOWN:
             return result.undecided(f"it is false for the natural logarithm, but may hold to base {base}")
     return result
+
+
+def _has_no_case(judge: Judge, question: Question) -> bool:
+    """With x > 0 guessed, x + 1 = 0 would imply anything."""
+    if question.statement.op not in ARROWS or not question.guessed:
+        return False
+    denial = question.about(Term("not", question.statement.args[:1]))
+    return denial.ask(judge, Task.PROVE, effort=0.1).status in SHOWN
 
 
 def _rounded_inside(judge: Judge, question: Question) -> Result | None:

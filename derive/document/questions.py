@@ -95,9 +95,9 @@ class Question:
             found += conventions.about_random_variables(self.statement, self.given, self.settled)
         if random and laws.has_a_point_event(self.statement):
             found += laws.as_counts(self.statement, self.given, self.settled)
-            found += (
-                each for each in laws.within_the_support(self.statement, self.given) if not each.free & self.settled
-            )
+        if random and "P" in self.statement.ops:
+            inside = laws.within_the_support(self.statement, self.given)
+            found += (each for each in inside if not each.free & self.settled)
         return self.guessing(*found)
 
 

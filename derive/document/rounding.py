@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from derive.document.normals import STANDARD_NORMALS
 from derive.notation.forms import is_formula
 from derive.terms import Term
 from derive.terms.build import add, apply, mul, num, sub, summands
@@ -54,7 +53,7 @@ def _printed_place(statement: Term) -> Fraction | None:
 
 
 def _is_from_a_table(statement: Term) -> bool:
-    return bool(statement.ops & {"erf", "P"}) and statement.free <= STANDARD_NORMALS
+    return "erf" in statement.ops and not statement.free
 
 
 def _distance(statement: Term) -> Term:
@@ -142,7 +141,7 @@ def within_carried_error(statement: Term) -> Term | None:
         # Each term may have been rounded out of sight before it was added.
         hidden = place * sum(part.op not in ("num", "decimal") for part in summands(left))
         carried = apply("max", carried, add(mul(num(_slack_of(statement)), apply("abs", left)), num(hidden / 2)))
-    lookups = sum(node.op in ("erf", "P") for node in statement.walk()) if _has_tables(statement) else 0
+    lookups = sum(node.op in ("erf", "P") for node in statement.walk())
     from_tables = mul(num(_SLACK_OF_A_TABLE * lookups), add(1, _size(statement)))
     # A whole number is rounded, where a decimal may also be cut off.
     last_digit = place * (Fraction(1, 2) if right.op == "num" and statement.op == "eq" else Fraction(3, 2))
@@ -166,7 +165,3 @@ def _moved_by(decimal: Term, statement: Term) -> Term:
 
 def _size(statement: Term) -> Term:
     return add(*(apply("abs", part) for part in summands(statement.args[0])))
-
-
-def _has_tables(statement: Term) -> bool:
-    return "erf" in statement.ops or _is_from_a_table(statement)

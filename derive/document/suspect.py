@@ -38,7 +38,7 @@ class Suspect:
         self.step, self.statement = question.step, question.statement
         self.names = self.statement.free
         self.remarks = remarks_near(self.step, self.names | (self.step.statement or self.statement).free)
-        self.complete = bool(self.step.region.given) and self.names <= question.settled
+        self.complete = bool(self.step.region.given) and self.names <= question.settled - question.bound
         """The givens from outside say all that there is to say of its names."""
         self.opens = self.step.position == 0
         self.lone = len(self.step.chain) == 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from derive.document.laws import with_edges_aligned
+from derive.document.laws import has_a_point_event, with_edges_aligned
 from derive.document.results import HOLDING
 from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Task
@@ -25,8 +25,10 @@ def rule_out_symmetries(suspect: Suspect) -> None:
         return
     random = {head_name(each.args[0]) for each in given if (each.op, each.data) == ("declare", "random")}
     for part, image in list(dict.fromkeys(_reflections(statement, random)))[:_MOST_REFLECTIONS]:
-        trial = suspect.question.about(with_edges_aligned(_replaced(statement, part, image), given))
-        if trial.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
+        mirrored = _replaced(statement, part, image)
+        forms = (mirrored, mirrored if has_a_point_event(mirrored) else with_edges_aligned(mirrored, given))
+        trials = map(suspect.question.about, dict.fromkeys(forms))
+        if any(trial.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING for trial in trials):
             raise ExplainedError(f"it holds if {plain(part)} = {plain(image)}, by a symmetry")
 
 
