@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from derive.document import conventions, excuses, rounding
 from derive.document.cues import Cue
-from derive.document.dummies import rule_out_typical_terms, with_an_escaped_dummy
+from derive.document.dummies import rule_out_typical_terms, variation, with_an_escaped_dummy
 from derive.document.evidence import differ_in_one_symbol, is_balanced, is_scalar, may_be_normalised, replaced_name
 from derive.document.laws import has_a_point_event
 from derive.document.parabolas import on_a_parabola
@@ -21,7 +21,7 @@ from derive.document.symmetries import rule_out_symmetries
 from derive.judge import Allowance, Judge, Status, Task
 from derive.notation import plain
 from derive.terms import Term
-from derive.terms.build import any_of, apply, neg
+from derive.terms.build import any_of, apply, neg, sym
 from derive.terms.randomness import AVERAGES, exposed
 
 _TIMEOUTS_TO_WEIGH = 3
@@ -53,6 +53,7 @@ def _weighed(suspect: Suspect, result: Result) -> Result:
         suspect, convincing = _with_a_sign_of_a_slip(suspect)
         excuses.rule_out_what_the_text_says(suspect, convincing=convincing)
         excuses.rule_out_other_readings(suspect)
+        excuses.rule_out_single_pieces(suspect)
         rule_out_symmetries(suspect)
         verdict = suspect.explained
         if verdict.status is not Status.REFUTED:
@@ -112,7 +113,7 @@ def _with_stated_moments(suspect: Suspect) -> Suspect | None:
     wider = suspect.question.with_moments()
     if wider is suspect.question or suspect.statement.op != "eq":
         return None
-    other = Suspect(suspect.judge, wider)
+    other = Suspect(suspect.judge, wider.without_independence())
     if not other.fails_beyond_rounding():
         return None
     excuses.rule_out_stale_values(other)
@@ -126,7 +127,8 @@ def _against_earlier_statements(suspect: Suspect) -> Suspect | None:
     if other is None or not other.fails_as(other.statement):
         return None
     if other.statement.op == "eq":
-        return other if other.is_near_miss else None
+        # The equations of a system are all "= 0", and look alike.
+        return other if all(side.free for side in other.statement.args) and other.is_near_miss else None
     return other if other.holds_reversed() or _loses_a_sign(suspect, trials[-1]) else None
 
 
@@ -164,7 +166,7 @@ def _weigh_equation(suspect: Suspect) -> bool:
         return True
     if (suspect.complete and not suspect.lone) or suspect.names <= step.for_all:
         return False
-    if not is_balanced(statement) or may_be_normalised(statement):
+    if not (is_balanced(statement) or _works_out_a_total(suspect)) or may_be_normalised(statement):
         raise suspect.missing_context()
     if any(node.op == "derivative" and "call" in node.ops for node in statement.walk()):
         raise DoubtError("it may be a differential equation that its function satisfies")
@@ -178,6 +180,14 @@ def _weigh_equation(suspect: Suspect) -> bool:
         if _may_tie(remark, step) and len(remark.names & suspect.names) > 1:
             raise DoubtError(f"what {remark.place} says of its letters was not understood")
     return False
+
+
+def _works_out_a_total(suspect: Suspect) -> bool:
+    """An explicit sum or integral, whose value does not depend on the letters that the right side lacks."""
+    left, right = suspect.statement.args
+    is_explicit = bool(left.ops & _CLOSED) and not suspect.statement.ops & (AVERAGES | {"at", "call", "norm", "inner"})
+    lacking = (sym(name) for name in sorted(left.free - right.free))
+    return is_explicit and right.free < left.free and all(variation(suspect, left, each) in HOLDING for each in lacking)
 
 
 def _may_tie(remark: Remark, step: Step) -> bool:
@@ -226,7 +236,9 @@ def _weigh_inequality(suspect: Suspect) -> bool:
         suspect.complete or ((bounded or suspect.names <= step.for_all) and not unclear and is_scalar(statement))
     )
     # A bare letter or number at an end of a chain, as in `... < 0`, often tells the reader of a sign.
-    is_a_bound = min(left.size, right.size) < 3 and (suspect.opens or step.chain[-1] is step)
+    is_a_bound = (min(left.size, right.size) < 3 or not (left.free and right.free)) and (
+        suspect.opens or step.chain[-1] is step
+    )
     if (same_names or known or not (suspect.lone or is_a_bound)) and suspect.holds_reversed():
         return True
     if {left.op, right.op} <= {"sym", "at", "num", "decimal"} and not suspect.complete:

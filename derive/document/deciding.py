@@ -5,7 +5,7 @@ from functools import partial
 
 from derive.document.alarms import believed, weigh
 from derive.document.definitions import is_quantity
-from derive.document.evidence import is_balanced, is_scalar
+from derive.document.evidence import is_scalar
 from derive.document.growth import outgrows_its_orders, without_shared_orders
 from derive.document.ladder import result_of
 from derive.document.matrices import as_a_gradient, with_matrices
@@ -17,6 +17,7 @@ from derive.document.rescues import by_convention, usual_readings
 from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, Assumption, Caveat, Role, Step
+from derive.document.supports import on_a_short_range
 from derive.document.suspect import Suspect
 from derive.judge import Cause, Judge, Status, Task
 from derive.terms import Term
@@ -53,6 +54,14 @@ def _with_numbers(judge: Judge, step: Step) -> Result:
         usual = _as_usually_meant(judge, step, statement) or _by_usual_moments(judge, step, statement)
         return usual or Result(step, Status.ASSUMED, reason=reason)
     result = try_to_prove(judge, step, statement, _hypotheses(judge, step, statement))
+    if (
+        result.status is Status.TESTED
+        and step.role is Role.CLAIM
+        and not step.problem
+        and (cut := on_a_short_range(step.unfold(statement)))
+    ):
+        # A sample of an unknown function seldom has an integral over the whole line, unless it is 0.
+        return believed(judge, by_convention(judge, step, cut)) or result
     if result.status not in HOLDING and (usual := _as_usually_meant(judge, step, statement)):
         return usual if step.role is not Role.EQUATION or usual.status in SHOWN else Result(step, Status.UNKNOWN)
     if step.role is Role.EQUATION and result.status not in SHOWN:
@@ -93,15 +102,25 @@ def _on_its_own(judge: Judge, result: Result, statement: Term) -> Result | None:
     if (
         not (result.reason == Caveat.UNREAD or cause in _OBSTACLES)
         or statement.op != "eq"
-        or not is_balanced(statement)
+        or statement.args[0].free != statement.args[1].free
     ):
         return None
-    bare = question_of(step, statement, [each for each in step.hypotheses if bounded_letter(each.formula)], ())
+    ranges = [each for each in step.hypotheses if bounded_letter(each.formula)]
+    samples = [
+        replace(each, formula=_by_entry(each.formula)) for each in step.hypotheses if each.formula.op == "declare"
+    ]
+    bare = question_of(step, statement, (*ranges, *samples), ())
     # An integral may converge only where a letter is negative.
     bare = bare if cause is Cause.UNDEFINED else bare.with_conventions()
     found = result_of(bare, bare.ask(judge, Task.REFUTE, effort=0.3))
     is_a_slip = found.status is Status.REFUTED and (mending_of(judge, bare) or Suspect(judge, bare).is_near_miss)
     return believed(judge, found) if is_a_slip else None
+
+
+def _by_entry(declaration: Term) -> Term:
+    """No model holds all of X_1, X_2, ..., but one may hold those that a step names."""
+    items = (item.args[1] if item.op == "family" and "infinity" in item.ops else item for item in declaration.args)
+    return declaration.with_args(tuple(items))
 
 
 def _by_its_right_sides(judge: Judge, step: Step, statement: Term) -> Result | None:

@@ -1,22 +1,22 @@
 """A mean or a probability written out as a sum or an integral against the law of its variables."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derive.document.congruence import range_of
 from derive.document.definitions import main_piece
 from derive.document.shorthand import UNKNOWN_RANGE
 from derive.document.steps import Rewriting, Step
+from derive.document.supports import on_a_short_range
 from derive.notation import plain
 from derive.notation.forms import node
 from derive.terms import Term
-from derive.terms.build import INFINITY, TWO, ZERO, add, all_of, conjuncts, eq, factors_of, le, sym
+from derive.terms.build import INFINITY, TWO, all_of, conjuncts, eq, factors_of, le, sym
 from derive.terms.lowering import lower
 from derive.terms.randomness import AVERAGES, exposed, looks_random
 from derive.terms.substitution import substitute
 
 _BINDERS = ("sum", "integral")
-_SHORT_RANGE = 3
 _MINUS_INFINITY = node("neg", INFINITY)
 
 
@@ -52,15 +52,13 @@ def with_its_mean_written_out(step: Step, statement: Term) -> Iterator[Rewriting
     """Terms that differ may still have one total, so a counterexample has to be one for the totals."""
     for found in _weightings(step, statement):
         totals, words = found.totals, f"{found.words}, and the {found.totals[0].op} leaves out nothing"
-        if "infinity" in totals[0].ops and step.unfold(found.law, stated=True) is found.law:
-            if totals[0].args[2] is ZERO and any(TWO in each.args for each in statement.walk() if each.op == "mul"):
-                # Twice the integral over the half line is the whole, for a symmetric law.
-                continue
-            # Nothing is said of the law, so it may live on a short range.
-            totals, words = list(map(_shortened, totals)), f"{found.words}, and is 0 outside a short range"
         bodies = (found.body if found.mean in side.walk() else totals[-1].args[1] for side in statement.args)
-        cores = (_nested(totals, body) for body in bodies)
-        yield Rewriting(eq(*map(_with_core, statement.args, cores)), (), words, slips=())
+        written_out = eq(*map(_with_core, statement.args, (_nested(totals, body) for body in bodies)))
+        if "infinity" in totals[0].ops and found.law.op == "call" and step.unfold(found.law, stated=True) is found.law:
+            cut = on_a_short_range(written_out)
+            yield from (replace(each, convention=f"{found.words}, and {each.convention}") for each in cut)
+        else:
+            yield Rewriting(written_out, (), words, slips=())
 
 
 def against_its_density(step: Step, statement: Term) -> Iterator[Rewriting]:
@@ -165,11 +163,6 @@ def _variables_in(*terms: Term) -> list[Term]:
     )
     random = {each for each in letters if looks_random(each.data) or each.data.isupper()}
     return sorted(random, key=lambda each: each.key)
-
-
-def _shortened(total: Term) -> Term:
-    low = ZERO if "infinity" in total.args[2].ops else total.args[2]
-    return total.with_args((*total.args[:2], low, add(low, _SHORT_RANGE)))
 
 
 def _nested(totals: list[Term], body: Term) -> Term:

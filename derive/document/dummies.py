@@ -46,7 +46,7 @@ def _depends_on(letter: Term, side: Term, binder: Term, suspect: Suspect) -> boo
         # Elsewhere, it may be an antiderivative whose limits the author left out.
         ends = (end for node in side.walk() if node.op == "integral" for end in node.args[2:])
         return any(letter.data in end.free for end in ends)
-    return any(_uses(letter, side)) and _varies(suspect, side, letter)
+    return any(_uses(letter, side)) and variation(suspect, side, letter) is Status.REFUTED
 
 
 def _uses(letter: Term, term: Term) -> Iterator[Term]:
@@ -61,9 +61,10 @@ def _uses(letter: Term, term: Term) -> Iterator[Term]:
             yield from _uses(letter, arg)
 
 
-def _varies(suspect: Suspect, side: Term, letter: Term) -> bool:
+def variation(suspect: Suspect, side: Term, letter: Term) -> Status:
+    """What comes of the claim that the side does not vary with the letter."""
     question, other = suspect.question, fresh(suspect.statement.free)
     about_it = [each for each in (*question.given, *question.guessed) if letter.data in each.free]
     both = question.supposing(*(substitute(each, {letter: other}, tidy=False) for each in about_it))
     constant = both.about(Term("eq", (side, substitute(side, {letter: other}, tidy=False))))
-    return constant.ask(suspect.judge, Task.REFUTE, effort=0.3).status is Status.REFUTED
+    return constant.ask(suspect.judge, Task.REFUTE, effort=0.3).status

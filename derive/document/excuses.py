@@ -22,7 +22,7 @@ from derive.terms import Term
 from derive.terms.build import TWO, ZERO, all_of, apply, factors_of, le, lt, sub, sym
 from derive.terms.inspection import functions_among
 from derive.terms.randomness import AVERAGES, exposed
-from derive.terms.substitution import names_in
+from derive.terms.substitution import names_in, with_part
 
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
 _BEYOND_LETTERS = AVERAGES | {"integral", "limit", "derivative", "call"}
@@ -46,6 +46,8 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         _rule_out_a_function(suspect, name)
     if suspect.names and all(map(_UNIT.fullmatch, suspect.names)):
         raise ExplainedError("the two sides may be in different units")
+    if any(node.op == "P" and not node.free for node in statement.walk()):
+        raise ExplainedError("a number that its random variable took in one case was put in for it")
     if _OVER_ONE.search(step.written):
         raise ExplainedError("the brackets around a denominator may be missing")
     if rounding.may_round_a_constant(statement):
@@ -233,6 +235,16 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
             raise ExplainedError(f"it seems to hold if {plain(hunch)}, which the text does not say")
 
 
+def rule_out_single_pieces(suspect: Suspect) -> None:
+    """A function that is defined by cases is often used on one piece without a word."""
+    written = suspect.step.statement or suspect.statement
+    for piecewise in (node for node in suspect.statement.walk() if node.op == "cases" and "cases" not in written.ops):
+        for value in piecewise.args[::2] if piecewise.free else ():
+            trial = suspect.question.about(with_part(suspect.statement, piecewise, value))
+            if value is not ZERO and trial.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
+                raise ExplainedError(f"it holds where the function is {plain(value)}")
+
+
 def rule_out_other_readings(suspect: Suspect) -> None:
     step = suspect.step
     for guess in list(dict.fromkeys((*step.left.guesses, *step.right.guesses)))[:_MOST_TRIALS]:
@@ -256,6 +268,8 @@ def _may_help(suspect: Suspect, remark: Remark) -> bool:
         return False
     if other is None:
         return True
+    if other.left.term is step.right.term and other.role is Role.CLAIM and other.place > step.place:
+        return False
     if other.role is Role.GOAL or (suspect.complete and other.role is not Role.HYPOTHESIS):
         return False
     if step.relation in ARROWS and (other is step.follows or other.relation in ARROWS or other.role is Role.EQUATION):

@@ -82,9 +82,17 @@ def _differentiates_a_chance(statement: Term) -> bool:
     )
 
 
+def _misses_its_letter(side: Term) -> bool:
+    """The derivative in θ_j of a formula in θ is read as 0, and so would agree with any other."""
+    slopes = (node for node in side.walk() if node.op == "derivative")
+    return any(node.args[1].free and node.args[0].data not in node.args[1].free for node in slopes)
+
+
 def result_of(question: Question, verdict: Verdict) -> Result:
     if verdict.status in (Status.TESTED, Status.REFUTED) and _differentiates_a_chance(question.statement):
         reason = "the derivative of a probability needs a continuous law, and those that were tried are discrete"
         return Result(question.step, Status.UNKNOWN, None, reason, question.used, question=question)
+    if verdict.status in HOLDING and all(map(_misses_its_letter, question.statement.args)):
+        return Result(question.step, Status.UNKNOWN, None, "one of its letters may depend on another", question.used)
     status = Status.CONDITIONAL if verdict.status is Status.PROVED and question.guessed else verdict.status
     return Result(question.step, status, verdict, verdict.reason, question.used, question.guessed, question=question)

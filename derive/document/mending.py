@@ -32,7 +32,7 @@ def mending_of(judge: Judge, question: Question) -> Edit | None:
     if statement.op != "eq" or is_definition:
         return None
     for setting in _settings(question):
-        strict, (left, right) = _without_independence(setting), setting.statement.args
+        strict, (left, right) = setting.without_independence(), setting.statement.args
         found = _holding(judge, setting if left.free == right.free else strict, _edits_in(setting, plain_slips))
         if found := found or _holding(judge, strict, _edits_in(setting, misplaced_pieces)):
             return found
@@ -78,11 +78,6 @@ def _edits_in(question: Question, kind: Callable[[Term], Iterator[Edit]]) -> lis
 
 def _is_a_copy(statement: Term) -> bool:
     return len({sorted_under(side, _UNORDERED) for side in statement.args}) == 1
-
-
-def _without_independence(question: Question) -> Question:
-    """With it, P(AB) = P(A) would have lost a factor."""
-    return replace(question, guessed=tuple(each for each in question.guessed if each.op != "declare"))
 
 
 def _survivors(judge: Judge, question: Question, candidates: list[Edit]) -> list[Edit]:

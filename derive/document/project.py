@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from derive.document.macros import Macros
+from derive.document.packages import PACKAGES
 from derive.document.source import DocumentError, read_text
 from derive.document.text import Text
 
@@ -69,6 +70,8 @@ class Project:
                     self._seen.add(path.resolve())
                     self.macros.expand(Text.of(self._read(path)))
                 return
+        if suffix == ".sty" and name in PACKAGES:
+            self.macros.expand(Text.of(PACKAGES[name]))
 
     def _allowed(self, path: Path) -> bool:
         return self._limit is None or path.resolve().is_relative_to(self._limit)

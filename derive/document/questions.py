@@ -86,6 +86,10 @@ class Question:
             return self
         return replace(self.supposing(*moments.values()), used=tuple(dict.fromkeys((*self.used, *moments))), foreign=())
 
+    def without_independence(self) -> Question:
+        """With it guessed, P(AB) = P(A) would have lost a factor."""
+        return replace(self, guessed=tuple(each for each in self.guessed if each.op != "declare"))
+
     def guessing(self, *formulas: Term) -> Question:
         return replace(self, guessed=tuple(dict.fromkeys((*self.guessed, *formulas))))
 

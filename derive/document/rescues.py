@@ -20,6 +20,7 @@ from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
 from derive.document.skeleton import skeleton_of
 from derive.document.steps import Assumption, Rewriting, Step
+from derive.document.supports import on_a_short_range
 from derive.judge import Judge, Status, Task, Verdict
 from derive.terms import Term
 from derive.terms.build import TRUE, conjuncts, sym
@@ -41,6 +42,7 @@ def usual_readings(step: Step, statement: Term) -> Iterator[Rewriting]:
         by_total_probability(statement),
         unrolled(step, statement),
         term_by_term(statement, spoken_of),
+        on_a_short_range(step.unfold(statement)),
     )
 
 
@@ -55,7 +57,7 @@ def by_convention(judge: Judge, step: Step, rewritings: Iterable[Rewriting]) -> 
             result = by_the_kind_of_law(judge, questions[0]) or result
         if result.status is Status.REFUTED:
             result = rounded(judge, questions[-1]) or result
-        if result.status in HOLDING:
+        if result.status in HOLDING and not found.is_one_case:
             return replace(result.under(found.convention), question=None)
         if result.status is Status.REFUTED and found.slips is not None:
             failing = failing or replace(result, convention=found.convention)

@@ -49,7 +49,7 @@ _INTEGRAL = re.compile(
     r"\\int(?![A-Za-z])(?:\s*_\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w))?(?!\s*[_^]|[A-Za-z{}]*\s*\^)"
 )
 _LEIBNIZ = re.compile(
-    rf"\\[dt]?frac\s*\{{\s*((?:d|\\partial)(?:\^\{{?2\}}?)?)\s*({_FUNCTION}|[A-Z]+)\s*\}}\s*(\{{\s*(?:d|\\partial)[^{{}}]*(?:\{{[^{{}}]*\}}[^{{}}]*)*\}})"
+    rf"\\[dt]?frac\s*\{{\s*((?:d|\\partial)(?:\^\{{?[12]\}}?)?)\s*({_FUNCTION}|[A-Z]+)\s*\}}\s*(\{{\s*(?:d|\\partial)[^{{}}]*(?:\{{[^{{}}]*\}}[^{{}}]*)*\}})"
 )
 _OBSERVATION = re.compile(r"\\(?:bar|overline)\s*(?:\{[^{}]*\}|\w)|\\[A-Za-z]+|([xyXY])")
 _OF_A_SAMPLE = re.compile(r"[xyXY]_|[nN]|\\mu|\\bar\{[xyXY]\}")

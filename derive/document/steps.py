@@ -89,6 +89,8 @@ class Rewriting:
     bound: frozenset[str] = frozenset()
     slips: tuple[Term, ...] | None = None
     """What the statement would be if one slip in the step were mended. Empty for any small edit of it."""
+    is_one_case: bool = False
+    """It can only refute the step."""
 
 
 @dataclass(eq=False)

@@ -20,6 +20,7 @@ from derive.notation import plain
 from derive.refute.edits import Edit
 from derive.terms import Term
 from derive.terms.build import conjuncts, sym
+from derive.terms.randomness import AVERAGES
 
 
 class DoubtError(Exception):
@@ -80,7 +81,10 @@ class Suspect:
 
     def holds_reversed(self) -> bool:
         reverse = self.question.about(with_sides_swapped(self.statement))
-        return reverse.ask(self.judge, Task.REFUTE, effort=0.3).status in HOLDING
+        return (
+            reverse.ask(self.judge, Task.BOTH if self.statement.ops & AVERAGES else Task.REFUTE, effort=0.3).status
+            in HOLDING
+        )
 
     def fails_as(self, statement: Term) -> bool:
         return self.question.about(statement).ask(self.judge, Task.REFUTE, effort=0.3).status is Status.REFUTED

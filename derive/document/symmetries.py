@@ -11,7 +11,7 @@ from derive.notation.forms import node
 from derive.terms import Term
 from derive.terms.build import TWO, summands
 from derive.terms.randomness import exposed
-from derive.terms.substitution import substitute
+from derive.terms.substitution import substitute, with_part
 from derive.terms.term import head_name
 
 _MOST_REFLECTIONS = 12
@@ -23,9 +23,10 @@ def rule_out_symmetries(suspect: Suspect) -> None:
     statement, given = suspect.statement, suspect.question.given
     if statement.op != "eq" or suspect.complete or any(each.op == "distributed" for each in given):
         return
-    random = {head_name(each.args[0]) for each in given if (each.op, each.data) == ("declare", "random")}
+    declared = (each for each in given if each.op == "declare" and each.data in ("random", "independent", "iid"))
+    random = {name for each in declared for name in exposed(each)}
     for part, image in list(dict.fromkeys(_reflections(statement, random)))[:_MOST_REFLECTIONS]:
-        mirrored = _replaced(statement, part, image)
+        mirrored = _on_one_side(statement, part, image)
         forms = (mirrored, mirrored if has_a_point_event(mirrored) else with_edges_aligned(mirrored, given))
         trials = map(suspect.question.about, dict.fromkeys(forms))
         if any(trial.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING for trial in trials):
@@ -56,11 +57,7 @@ def _is_a_total(statement: Term) -> bool:
     return all(side.ops & {"integral", "sum"} for side in statement.args)
 
 
-def _replaced(statement: Term, part: Term, image: Term) -> Term:
-    """On the first side that has it. The image may name a bound letter, which has to stay bound."""
-
-    def visit(term: Term) -> Term:
-        return image if term is part else term.with_args(tuple(map(visit, term.args)))
-
+def _on_one_side(statement: Term, part: Term, image: Term) -> Term:
     left, right = statement.args
-    return statement.with_args((visit(left), right) if part in left.walk() else (left, visit(right)))
+    sides = (with_part(left, part, image), right) if part in left.walk() else (left, with_part(right, part, image))
+    return statement.with_args(sides)

@@ -51,8 +51,9 @@ def body(reader: Reader, letters: list[Term], *, linear: bool, is_event: bool = 
 
 
 def _covers_constants(reader: Reader, terms: list[Term], bound: set[str]) -> bool:
-    """Where no term holds the index, as in `\\prod_{i=1}^n 1 - p`, nothing shows how far the operator reaches."""
-    if not reader.vocabulary.lenient or not bound or bound & names_in(*terms):
+    """Where no term holds the index, as in `\\prod_{i=1}^n 1 - p`, or several do, nothing shows where it ends."""
+    is_unbracketed_sum = any(bound & term.free for term in terms[1:]) and not bound & terms[-1].free
+    if not reader.vocabulary.lenient or not bound or (bound & names_in(*terms) and not is_unbracketed_sum):
         return False
     return reader.guess_about("constants", "", False, "the operator may cover the terms after it; add brackets")
 

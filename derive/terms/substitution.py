@@ -52,6 +52,11 @@ def substitute(term: Term, replacements: Mapping[Term, Term], *, tidy: bool = Tr
     return visit(term)
 
 
+def with_part(term: Term, part: Term, new: Term) -> Term:
+    """Unlike `substitute`, this reaches a part that has a bound letter, which then binds the new part too."""
+    return new if term is part else term.with_args(tuple(with_part(arg, part, new) for arg in term.args))
+
+
 def instance(binder: Term, value: Term, part: int = 1) -> Term:
     """The body of a binder, or its condition if `part` is 2, with `value` for the bound letter."""
     return substitute(binder.args[part], {binder.args[0]: value})

@@ -166,6 +166,14 @@ RIGHT_IN_CONTEXT = {
     "two values for one letter": r"We use the formula with $a = p$ for the first sum and $a = p^2$ for the second.",
     "another density": r"The random variable has $F(x) = x^2$. For the next one, \[ f(x) = 3x^2 \]",
     "another recurrence": r"\[ T(n) = 2T(n/2) + n \] Next \[ S = 3T(n/2) + n = 9T(n/4) + 3n/2 + n \]",
+    "one piece of a function": r"\[ f(x) = \begin{cases} 2(x - c) & x > c \\ 0 & x \le c \end{cases} \] Also "
+    r"\[ \int f(t) dt = \int 2(t - c) dt \]",
+    "a joint moment from a table": r"We have $E(U) = 3.6$ and $E(V) = 0.08$. "
+    r"\[ c = E(UV) - E(U)E(V) = 0.216 - 3.6 \cdot 0.08 \]",
+    "a sum over its last term too": r"\[ s = \sum_{i=1}^n (x_i - c)^2 = \sum_{i=1}^n x_i^2 - 2x_i c + c^2 \]",
+    "a value from one case in an event": r"Let $p_n = P(N = n)$. We saw $N = 2$. Let $a_n = 2^n p_n$. So $a_2 = 1$.",
+    "the next equation of a system": r"\[ \sum_{i=1}^n w_i (b - y_i) = 0 \] Next, "
+    r"\[ g = \sum_{i=1}^n x_i w_i (b - y_i) = 0 \]",
     "a cube root by name": r"\[ s = \cbrt{8} = 2 \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",

@@ -43,6 +43,13 @@ TWINS = {
     "a likelihood": r"\[ L(\theta) = \theta^n e^{-\theta s} \] So \[ \ell(\theta) = n \log\theta «-¦+» \theta s \]",
     "a logarithm by name": r"\[ \log L = n \log\theta - \theta s \] \[ \frac{d}{d\theta} \log L = n/\theta «-¦+» s \]",
     "a density after its integral": r"\[ F_Y(y) = 1 - e^{-y^2} \] Differentiating, \[ f_Y(y) = «2y¦y» e^{-y^2} \]",
+    "an endless sample": r"Let $X_1, X_2, \ldots$ be random variables. "
+    r"\[ m = E((X_n - b)^2) = E(X_n^2) - «2¦»bE(X_n) + b^2 \]",
+    "a sample that is listed": r"Let $X_1, \dots, X_n$ be i.i.d. random variables. "
+    r"\[ v = Var(\bar{X}) = \frac{1}{«n^2¦n»} \sum_{i=1}^n Var(X_i) \]",
+    "an endless sum": r"\[ m = \sum_{j=1}^\infty \sum_{k=1}^j p(j) = \sum_{j=1}^\infty «j¦(j-1)» p(j) \]",
+    "a rate that cancels": r"\[ q = \int_{a/\lambda}^\infty \lambda e^{-\lambda x} dx = «¦1 - »e^{-a} \]",
+    "the macros of a package": r"\usepackage{commath} Let $u(x) = x \del{x + 1}$. \[ \od{u}{x} = «2¦3»x + 1 \]",
     "a recurrence": r"\[ T(n) = 2T(n/2) + n = 2(2T(n/4) + «n/2¦n») + n \]",
     "a limit by an arrow": r"As $n \to \infty$, \[ p = \left(1 - \frac{x}{n}\right)^n \to e^{«-¦»x} \]",
     "a sigmoid": r"The sigmoid has \[ s = \frac{e^{-x}}{(1+e^{-x})^2} = \sigma(x)(1 «-¦+» \sigma(x)) \]",
@@ -73,6 +80,11 @@ def test_the_usual_law_of_z_is_named_as_a_condition(check):
     result = check(r"By the central limit theorem \[ p = P(Z < 0) = 1/2 \]")[-1]
     assert result.status is Status.CONDITIONAL
     assert "standard normal" in result.conditions[-1]
+
+
+def test_two_derivatives_that_miss_their_letter_do_not_agree(check):
+    text = r"\[ g = \frac{\partial}{\partial t} (y^2 + y) = \frac{\partial}{\partial t} (y^2 - y) \]"
+    assert check(text)[-1].status not in HOLDING
 
 
 def test_discrete_models_do_not_test_the_derivative_of_a_probability(check):
