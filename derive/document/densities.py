@@ -52,6 +52,10 @@ def with_its_mean_written_out(step: Step, statement: Term) -> Iterator[Rewriting
     """Terms that differ may still have one total, so a counterexample has to be one for the totals."""
     for found in _weightings(step, statement):
         totals, words = found.totals, f"{found.words}, and the {found.totals[0].op} leaves out nothing"
+        letters = {total.args[0].data.upper() for total in totals}
+        if found.law.data in ("f", "p") and letters != {each.data for each in _variables_in(found.mean)}:
+            # A bare f(x) is the law of X. Another variable may be a function of that.
+            continue
         bodies = (found.body if found.mean in side.walk() else totals[-1].args[1] for side in statement.args)
         written_out = eq(*map(_with_core, statement.args, (_nested(totals, body) for body in bodies)))
         if "infinity" in totals[0].ops and found.law.op == "call" and step.unfold(found.law, stated=True) is found.law:

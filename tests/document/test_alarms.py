@@ -174,6 +174,7 @@ RIGHT_IN_CONTEXT = {
     "a value from one case in an event": r"Let $p_n = P(N = n)$. We saw $N = 2$. Let $a_n = 2^n p_n$. So $a_2 = 1$.",
     "the next equation of a system": r"\[ \sum_{i=1}^n w_i (b - y_i) = 0 \] Next, "
     r"\[ g = \sum_{i=1}^n x_i w_i (b - y_i) = 0 \]",
+    "the mean of a function of X": r"We have $f(x) = 1$. So \[ E(W) = \int_0^1 x^3 dx \]",
     "a cube root by name": r"\[ s = \cbrt{8} = 2 \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",
