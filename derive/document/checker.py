@@ -22,8 +22,9 @@ from derive.document.restating import as_a_chain, is_being_worked_out
 from derive.document.results import CHECKED, HOLDING, SHOWN, Result
 from derive.document.slips import locate_slip
 from derive.document.solving import as_a_solution
-from derive.document.steps import ARROWS, Assumption, Role, Step
+from derive.document.steps import ARROWS, FRESH, Assumption, Role, Step
 from derive.judge import Allowance, Judge, Status, Task
+from derive.notation.symbols import VARIABLES
 from derive.terms import Term
 from derive.terms.build import all_of
 
@@ -64,7 +65,7 @@ class Checker:
             result = believed(self._judge, with_earlier_values(self._judge, step, step.statement)) or result
         if result.status is Status.REFUTED or result.suspect:
             result = locate_slip(self._judge, result, self.alone)
-        result = self._inherit(result).as_written()
+        result = _with_old_values_named(self._inherit(result)).as_written()
         is_solved = (
             step.is_continued
             and len(step.chain) == 1
@@ -199,6 +200,21 @@ class Checker:
                     result, status=Status.CONDITIONAL, guessed=guessed, convention=result.convention or shown.convention
                 )
         return replace(result, rests_on=tuple(dict.fromkeys(rests_on)))
+
+
+def _with_old_values_named(result: Result) -> Result:
+    """A number that a variable took long before may have been for one case only."""
+    old = [each.place for each in result.used if each.place and _is_an_old_number(each, result.step)]
+    is_named = not old or result.status not in HOLDING or "still meant" in (result.convention or "")
+    return result if is_named else result.under(f"the values at {', '.join(map(str, old))} are still meant")
+
+
+def _is_an_old_number(value: Assumption, step: Step) -> bool:
+    pattern = value.pattern
+    is_a_number = (
+        pattern is not None and pattern.left.op == "sym" and pattern.left.data in VARIABLES and not pattern.value.free
+    )
+    return is_a_number and value.place is not None and step.place.offset - value.place.offset > FRESH
 
 
 def _links_up_to(step: Step) -> list[Term]:

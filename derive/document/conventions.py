@@ -182,7 +182,7 @@ def about_random_variables(statement: Term, given: Sequence[Term], settled: Coll
 
 
 def usual_ranges(statement: Term, given: Sequence[Term], settled: Collection[str]) -> list[Term]:
-    """Where a counterexample should lie, to be believed: p is a probability, and k out of n is at most n."""
+    """Where a counterexample is believed: p is a probability, k out of n is at most n, and a sum has terms."""
     bounded = {
         head_name(letter)
         for formula in given
@@ -193,6 +193,8 @@ def usual_ranges(statement: Term, given: Sequence[Term], settled: Collection[str
     for node in statement.walk():
         if node.op == "binomial" and node.free and node.free <= statement.free and node.args[1].free:
             found.append(apply("le", node.args[1], node.args[0]))
+        if node.op in ("sum", "product") and len(ends := node.args[2].free | node.args[3].free) > 1:
+            found += [apply("le", *node.args[2:])] * (ends <= statement.free and "infinity" not in node.args[3].ops)
     return list(dict.fromkeys(found))
 
 

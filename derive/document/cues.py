@@ -50,7 +50,7 @@ _FILLER = (
 )
 _ADJACENT = re.compile(
     r"(?:\b(?P<LET>where|(?:^|(?<=we )|(?<=and )|(?<=, )|(?<=now )|(?<=can )|(?<=us ))set|take|choose|pick|"
-    r"consider|given|write|introduce)"
+    r"consider|given|write|introduce|(?<=imize )the function|(?<=imise )the function)"
     r"|\b(?P<FOR>for|with|on|over|setting|taking|choosing|picking|putting|writing|substitut\w+|plug\w*|inserting|für)"
     r"|\b(?P<IF>if|iff|when|whenever|at|case|provided|as long as|as soon as|once|while|wenn|falls))"
     rf"{_FILLER}(?: ?:| \(?)?$"

@@ -57,6 +57,9 @@ _RELATING = re.compile(
     r"twice|half|"
     r"roots?|satisf\w+|mean|average|difference|remaining|unit|orthogonal|eigen\w+|legs?|hypotenuse|circle)\b"
 )
+_COUNT = re.compile(r"\d*[nmkrdNMK](?: ?[-+] ?\w)?")
+_COUNTED = re.compile(r"(?:indep|iid|non|positive|real)[\w ,-]*?[a-z]s\b")
+"""The n of "n independent variables" only counts them."""
 _INTRODUCING = re.compile(r"(?:be|denote|represent)\b")
 _QUANTIFYING = re.compile(r"\bfor (?:all|any|every|each)(?: \w+){0,3}$")
 _ABOUT_FUNCTIONS = ("convex", "concave", "increasing", "decreasing")
@@ -85,6 +88,8 @@ def described(subjects: str, before: str, after: str, syntax: str, vocabulary: V
     attribute, predicate = _ATTRIBUTE.search(before[-80:]), _PREDICATE.match(after)
     words = f"{attribute[0] if attribute else ''} {predicate[1] if predicate else ''}"
     if re.search(r"\b(?:vectors?|matri|sets?\b|graphs?|definite|sub)", words):
+        return
+    if _COUNT.fullmatch(subjects) and not attribute and _COUNTED.match(after):
         return
     is_function = "function" in words
     for match in _ADJECTIVE.finditer(words):

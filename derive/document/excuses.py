@@ -14,7 +14,7 @@ from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
 from derive.document.results import HOLDING
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.document.steps import ARROWS, Caveat, Remark, Role
+from derive.document.steps import ARROWS, FRESH, Caveat, Remark, Role, Step
 from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
@@ -30,8 +30,6 @@ _OVER_ONE = re.compile(r"/ ?1 ?[-+]")
 _UNIT = re.compile(r"\\mathrm\{[a-z]{2,7}\}")
 _MEANINGLESS = (Cause.CONTRADICTORY, Cause.UNDEFINED)
 _MOST_TRIALS = 8
-_FRESH = 2_500
-"""Characters for which a value that the text gave in passing is trusted to be still the one meant."""
 
 
 def rule_out_other_meanings(suspect: Suspect) -> None:
@@ -134,16 +132,29 @@ def rule_out_stale_values(suspect: Suspect) -> None:
         if not (each.pattern and each.place and step.statement and is_one_sided(each, step.statement)):
             continue
         in_passing = not each.explicit and (each.pattern.is_name or not each.pattern.value.free)
-        if in_passing and step.place.offset - each.place.offset > _FRESH:
+        if in_passing and step.place.offset - each.place.offset > FRESH:
             suspect.unless_miscopied(f"it does not agree with {each}, which may no longer be meant")
         names_it = each.pattern.left is step.left.term or (
-            not each.explicit and each.pattern.left.op == "at" and is_instance(each.pattern, step.statement.args[0])
+            not each.explicit
+            and _may_be_named_anew(step.statement.args[0])
+            and is_instance(each.pattern, step.statement.args[0])
         )
         restates = suspect.opens and step.relation == "eq" and names_it
         derived = each.pattern.is_name and bool(each.pattern.value.ops & {"sum", "integral"})
-        if restates and not ((each.explicit or derived) and suspect.names and step.cue is Cue.CONCLUSION):
+        # A formula for it, with the values that the text has found, is being worked out.
+        is_worked_out = bool(each.pattern.value.ops & AVERAGES) and not suspect.names
+        if (
+            restates
+            and not is_worked_out
+            and not ((each.explicit or derived) and suspect.names and step.cue is Cue.CONCLUSION)
+        ):
             suspect.unless_miscopied(f"it gives another value than {each}")
     _rule_out_values_against_hypotheses(suspect)
+
+
+def _may_be_named_anew(left: Term) -> bool:
+    """After f(λ), f(η) may be the same thing in another parameter."""
+    return left.op == "at" or (left.op == "call" and all(arg.op == "sym" for arg in left.args))
 
 
 def _rule_out_values_against_hypotheses(suspect: Suspect) -> None:
@@ -196,16 +207,33 @@ def _distances_in_limits(statement: Term) -> list[Term]:
 
 
 def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
+    """Later equations, such as the case of equality or a derivative set to zero, do not excuse a miscopied law."""
+    try:
+        _rule_out_remarks(suspect, suspect.remarks, convincing=convincing)
+    except ExplainedError:
+        earlier = [each for each in suspect.remarks if not _is_a_later_equation(each, suspect.step)]
+        is_turned = suspect.statement.op in ("le", "ge") and suspect.holds_reversed()
+        if len(earlier) == len(suspect.remarks) or not (is_turned or suspect.mending):
+            raise
+        _rule_out_remarks(suspect, earlier, convincing=convincing)
+    _rule_out_hunches(suspect)
+
+
+def _is_a_later_equation(remark: Remark, step: Step) -> bool:
+    other = remark.step
+    gives_a_reason = (
+        other is None or other.cue is Cue.REASON or (other.cue is Cue.LET and remark.paragraph == step.paragraph)
+    )
+    return remark.place > step.place and not gives_a_reason and other is not None and other.relation == "eq"
+
+
+def _rule_out_remarks(suspect: Suspect, remarks: list[Remark], *, convincing: bool) -> None:
     """The step must still fail with each thing said nearby, and with all of them together.
 
     Where that cannot be told, only a `convincing` sign of a slip keeps the alarm.
     """
-    question, step = suspect.question, suspect.step
-    said = [
-        (each, _unfolded(suspect, each.formula))
-        for each in suspect.remarks
-        if each.formula and _may_help(suspect, each)
-    ]
+    question = suspect.question
+    said = [(each, _unfolded(suspect, each.formula)) for each in remarks if each.formula and _may_help(suspect, each)]
     said = [pair for pair in said if question.in_its_space(pair[1]) not in (*question.given, suspect.statement)]
     own = [(remark, formula) for remark, formula in said if formula.free <= suspect.names | set("ijk")][:_MOST_TRIALS]
     trials: list[tuple[object, tuple[Term, ...]]] = [(remark.place, (formula,)) for remark, formula in own]
@@ -226,6 +254,10 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
         beside_the_point = rearranges and any(formula.ops & _BEYOND_LETTERS for formula in formulas)
         if holds or (undecided and not (convincing or suspect.complete or beside_the_point)):
             raise ExplainedError(f"it may follow from {origin}")
+
+
+def _rule_out_hunches(suspect: Suspect) -> None:
+    question, step = suspect.question, suspect.step
     hunches = conventions.hunches(suspect.statement, step.part.topics, question.settled)
     for hunch in (*hunches, *shorter_ranges(suspect.statement, question.guessed)):
         usual = replace(question, guessed=()).with_conventions().guessed

@@ -34,6 +34,7 @@ _CROSSES = ("xmark", "XSolid", "XSolidBrush", "lightning", "Lightning")
 _DINGBAT_CROSSES = ("53", "54", "55", "56")
 _SILENT = {"label", "index", "cite", "citep", "citet", "vspace", "hspace", "url", "includegraphics", "footnote"}
 _SILENT |= {"title", "author", "date", "caption", "todo", "color", "textcolor", "setlength", "setcounter", "href"}
+_LENGTH = re.compile(r" ?-?[\d.]{1,8} ?[a-z]{2}\b")
 _BOLD = {"textbf", "textsc", "underline", "emph", "textit"}
 _LINE_START = re.compile(r"(?:^|\n|\\\\)(?:[ {]|\\(?:noindent|(?:big|med|small)skip|par|[lL]arge|vspace\{[^}]*\}))*$")
 
@@ -192,6 +193,8 @@ class LatexScanner:
             self._option()
             self._take()
             yield Prose(Text.at(" reference " if name.endswith("ref") else " ", offset))
+        elif name in ("hskip", "vskip") and (length := _LENGTH.match(self._string, self._position)):
+            self._position = length.end()
         elif name in _BOLD:
             start, end, after = argument(self._string, self._position)
             if "$" not in self._string[start:end] and (label := self._label(self._string[start:end], match)):

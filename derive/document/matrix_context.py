@@ -7,12 +7,11 @@ from dataclasses import replace
 from derive.document.definitions import is_quantity, pattern_of
 from derive.document.dimension import in_plain_letters, on_the_line
 from derive.document.matrix_reading import read_matrices
-from derive.document.steps import ARROWS, Assumption, Part, Remark, Role, Step
+from derive.document.steps import ARROWS, FRESH, Assumption, Part, Remark, Role, Step
 from derive.terms import Term
 
 _BEFORE, _AFTER = 60, 20
 _LONGEST_MEMBER = 1_500
-_FRESH = 2_500
 _GRADIENT = "\\nabla "
 _NAME = re.compile(r"(\\?[A-Za-z]+(?:\{\w+\})?) ?(?:\(.*\))?")
 _MAY_TRANSPOSE = re.compile(r"[)\]A-Z]'|'(?![(']|\\left)|\\prime")
@@ -59,7 +58,7 @@ def is_the_only_value(definition: Assumption, step: Step) -> bool:
     """Whether its name was defined not long before, and takes no other value nearby."""
     openers = list(_openers(step, _AFTER))
     own = next(each for each in openers if each.place == definition.place)
-    is_fresh = step.place.offset - own.place.offset < _FRESH
+    is_fresh = step.place.offset - own.place.offset < FRESH
     return own.role is Role.DEFINITION and is_fresh and sum(_key(each) == _key(own) for each in openers) == 1
 
 

@@ -11,7 +11,7 @@ from derive.document.ladder import result_of, rounded
 from derive.document.questions import Question, is_one_sided, question_of
 from derive.document.results import SHOWN, Result
 from derive.document.scope import bounded_letter
-from derive.document.steps import ARROWS, Assumption, Remark, Role, Step
+from derive.document.steps import ARROWS, FRESH, Assumption, Remark, Role, Step
 from derive.judge import Judge, Status, Task
 from derive.notation import plain
 from derive.terms import Term
@@ -20,7 +20,6 @@ from derive.terms.term import head_name
 _BEFORE, _AFTER, _MOST_HELPERS = 40, 15, 3
 _INDICES = frozenset("ijkr")
 _PARTS_BEFORE = 4
-_FRESH = 2_500
 _LONGEST_CHAIN = 15
 
 
@@ -104,7 +103,7 @@ def _is_the_only_one(value: Assumption, step: Step) -> bool:
     return (
         [each.place for each in heads] == [place]
         and not is_described_again
-        and step.place.offset - place.offset < _FRESH
+        and step.place.offset - place.offset < FRESH
     )
 
 

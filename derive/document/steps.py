@@ -14,6 +14,8 @@ from derive.notation import Vocabulary
 from derive.terms import Term
 
 ARROWS = ("implies", "iff")
+FRESH = 2_500
+"""Characters for which a value that the text gave in passing is trusted to be still the one meant."""
 
 
 class Role(StrEnum):

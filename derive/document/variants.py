@@ -30,10 +30,10 @@ def plain_slips(statement: Term) -> Iterator[Edit]:
         for site in sites
         for edit in kind(site)
     )
-    yield from (each for each in found if is_near_miss(statement, each.statement))
-    yield from (edit for site in sites for edit in _powers_of_means(site))
     if not _shares_a_chance(statement):
         yield from (edit for site in sites for edit in _events(site))
+    yield from (each for each in found if is_near_miss(statement, each.statement))
+    yield from (edit for site in sites for edit in _powers_of_means(site))
 
 
 def misplaced_pieces(statement: Term) -> Iterator[Edit]:

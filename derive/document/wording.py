@@ -10,6 +10,7 @@ from derive.document.sentences import Sentence
 from derive.terms import Term
 
 _PLACEHOLDER = re.compile(r"\(\s*\\cdot\s*\)")
+_SUBSCRIPT = re.compile(r"_\{[^{}]*\}")
 _NAMES = re.compile(r"[^=<>+*/|]{1,80}")
 
 
@@ -32,7 +33,10 @@ def take_descriptions(clauses: list[Clause], sentence: Sentence, context: Contex
         found += located(previous, before, first.text, formula.syntax, first.vocabulary) if previous else ()
         previous = "" if first.relations else text
         if not found and (not first.relations or first.relations[0] == "other" or first.bounded_letters):
+            is_a_list = "-" not in _SUBSCRIPT.sub("", text)
             found = list(described(text, before, after, formula.syntax, first.vocabulary))
+            # X_1 - X_k is how some write X_1, ..., X_k.
+            found = [each for each in found if is_a_list or each.op != "declare"]
             subjects = text if re.search(r"[A-Z]|\\xi|\\(?:var)?epsilon_", text) and not first.relations else subjects
             if introduces(before, after) and first.cue is not Cue.GOAL and _is_plain_name(first):
                 for name in names if not first.relations else ():

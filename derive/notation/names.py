@@ -241,7 +241,7 @@ def _is_call(reader: Reader, name: str, first: Token, primed: bool, indexed: boo
         reader.uses[first.start] = (key, "called")
         return True
     holds_itself = (
-        not indexed
+        (not indexed or [token.value for token in inside[:2]] == ["1", "-"])
         and not primed
         and any(
             token.value == name

@@ -175,6 +175,9 @@ RIGHT_IN_CONTEXT = {
     "the next equation of a system": r"\[ \sum_{i=1}^n w_i (b - y_i) = 0 \] Next, "
     r"\[ g = \sum_{i=1}^n x_i w_i (b - y_i) = 0 \]",
     "the mean of a function of X": r"We have $f(x) = 1$. So \[ E(W) = \int_0^1 x^3 dx \]",
+    "a sum that has terms": r"\[ s = \sum_{j=1}^{N-n} \frac{1}{n+1} = \frac{N-n}{n+1} \]",
+    "another parameter": r"\[ f(\lambda) = e^{-\lambda} \lambda^s \] In the natural form, "
+    r"\[ f(\eta) = \exp(\eta s - e^\eta) \]",
     "a cube root by name": r"\[ s = \cbrt{8} = 2 \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",

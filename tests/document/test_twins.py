@@ -50,6 +50,11 @@ TWINS = {
     "an endless sum": r"\[ m = \sum_{j=1}^\infty \sum_{k=1}^j p(j) = \sum_{j=1}^\infty «j¦(j-1)» p(j) \]",
     "a rate that cancels": r"\[ q = \int_{a/\lambda}^\infty \lambda e^{-\lambda x} dx = «¦1 - »e^{-a} \]",
     "the macros of a package": r"\usepackage{commath} Let $u(x) = x \del{x + 1}$. \[ \od{u}{x} = «2¦3»x + 1 \]",
+    "a count of variables": r"Take $n$ independent random variables. \[ 1 - P(X > x)^n = 1 - (1 «-¦+» P(X \le x))^n \]",
+    "a rate with a subscript": r"\[ s = \frac{p_h(1-p_h)^{n-1}}{(1-p_h)^2} = p_h (1-p_h)^{n-«3¦2»} \]",
+    "an indented row": "$s = (a + b)^2$\n\n" r"\hskip 1.2cm $= a^2 + «2¦»ab + b^2$",
+    "a function to minimise": r"We need to minimize the function $g(b) = b^2 + b$: \[ g'(b) = «2¦3»b + 1 \]",
+    "a formula that is worked out": r"We have $E[X] = 3$ and $E[X^2] = 10$. \[ v = E[X^2] - E[X]^2 \] So $v = «1¦7»$.",
     "a recurrence": r"\[ T(n) = 2T(n/2) + n = 2(2T(n/4) + «n/2¦n») + n \]",
     "a limit by an arrow": r"As $n \to \infty$, \[ p = \left(1 - \frac{x}{n}\right)^n \to e^{«-¦»x} \]",
     "a sigmoid": r"The sigmoid has \[ s = \frac{e^{-x}}{(1+e^{-x})^2} = \sigma(x)(1 «-¦+» \sigma(x)) \]",
@@ -85,6 +90,17 @@ def test_the_usual_law_of_z_is_named_as_a_condition(check):
 def test_two_derivatives_that_miss_their_letter_do_not_agree(check):
     text = r"\[ g = \frac{\partial}{\partial t} (y^2 + y) = \frac{\partial}{\partial t} (y^2 - y) \]"
     assert check(text)[-1].status not in HOLDING
+
+
+def test_a_later_equation_does_not_excuse_a_miscopied_law(check):
+    text = r"\[ g = \frac{d}{da} (y - ax)^2 = 2x(y - ax) \] Setting this to zero, \[ x(y - ax) = 0 \]"
+    assert check(text)[1].status is Status.REFUTED
+
+
+def test_a_number_from_long_before_is_a_condition(check):
+    result = check("Let $x = 2$. " + "Many words. " * 250 + r"So \[ s = x(4 - x) \ge 4 \]")[-1]
+    assert result.status is Status.CONDITIONAL
+    assert "line 1" in result.conditions[-1]
 
 
 def test_discrete_models_do_not_test_the_derivative_of_a_probability(check):
