@@ -66,7 +66,8 @@ class ErraticJudge(Judge):
 
     def decide(self, claim: Claim) -> Verdict:
         statuses = (Status.REFUTED, Status.UNKNOWN, Status.TESTED, Status.PROVED)
-        return Verdict(self.chance.choices(statuses, (12, 2, 1, 1))[0], repairs=(claim.statement,))
+        repairs = self.chance.sample(claim.variants or [claim.statement], 1)
+        return Verdict(self.chance.choices(statuses, (12, 2, 1, 1))[0], repairs=repairs)
 
 
 def load_formulas() -> list[str]:
