@@ -11,6 +11,7 @@ from derive.document.cues import Cue
 from derive.document.dummies import rule_out_typical_terms, variation, with_an_escaped_dummy
 from derive.document.evidence import differ_in_one_symbol, is_balanced, is_scalar, may_be_normalised, replaced_name
 from derive.document.laws import has_a_point_event
+from derive.document.nearby import rule_out_what_the_text_says
 from derive.document.parabolas import on_a_parabola
 from derive.document.questions import Question
 from derive.document.remarks import informed
@@ -51,7 +52,7 @@ def _weighed(suspect: Suspect, result: Result) -> Result:
     try:
         excuses.rule_out_other_meanings(suspect)
         suspect, convincing = _with_a_sign_of_a_slip(suspect)
-        excuses.rule_out_what_the_text_says(suspect, convincing=convincing)
+        rule_out_what_the_text_says(suspect, convincing=convincing)
         excuses.rule_out_other_readings(suspect)
         excuses.rule_out_single_pieces(suspect)
         rule_out_symmetries(suspect)

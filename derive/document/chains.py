@@ -8,11 +8,12 @@ from derive.document.clauses import Clause
 from derive.document.companions import related_names
 from derive.document.context import Context
 from derive.document.conventions import averaged_alone
-from derive.document.cues import Cue, asserts_its_goal, denies
+from derive.document.cues import Cue, denies
 from derive.document.densities import density_names
+from derive.document.doubts import doubt_of, doubt_of_a_link
 from derive.document.estimates import ESTIMATE, with_its_estimate
 from derive.document.limits import as_a_limit
-from derive.document.members import Member, letters_in, read_member
+from derive.document.members import Member, read_member
 from derive.document.normals import table_values, usual_law
 from derive.document.optimisers import compared
 from derive.document.proportions import BETWEEN_ZEROS, growth_rates
@@ -20,20 +21,15 @@ from derive.document.roles import role_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
 from derive.document.source import Place
-from derive.document.steps import Assumption, Caveat, Part, Role, Step
+from derive.document.steps import Assumption, Part, Role, Step
 from derive.document.units import units_in
 from derive.document.values import Values
 from derive.notation import learn, plain
 from derive.notation.forms import is_formula
-from derive.notation.names import RANKED
 from derive.terms import Term
 from derive.terms.randomness import AVERAGES
 
 _JUDGED = ("eq", "le", "lt", "ge", "gt", "approx", "lesssim", "defines")
-_SCALE = re.compile(r"\W*(?:per ?cent|%|million|billion|thousand|trillion|hundred|mod|times|choose|factorial|squared)")
-_GAPPED_SUM = re.compile(r"\+[^()]*[^\s+,-]\s*\\[lch]?dots\s*[A-Za-z]_[^()]*\+")
-_MIXED_NUMBER = re.compile(r"(?<![\w^_.}])\d+ ?\\[dt]?frac ?(?:\d\d|\{\d+\} ?\{\d+\})")
-_MODULAR = re.compile(r"\\[pb]?mod|\bmod\b")
 
 
 class ChainReader:
@@ -221,24 +217,7 @@ class ChainReader:
         ):
             step.follows = self._previous[1][-1]
             step.follows.is_continued = clause.names == self._previous[0].names
-        if {index, index + 1} & formula.doubtful:
-            step.doubt = Caveat.UNFINISHED
-        elif any(_GAPPED_SUM.search(member.text) for member in (left, right)):
-            step.doubt = "the signs around its ellipsis are missing"
-        elif any(_MIXED_NUMBER.search(member.text) for member in (left, right)):
-            step.doubt = "a whole number before a fraction may be added to it"
-        elif (
-            index in formula.units
-            or left_units - right_units
-            or (step.has_unit and _SCALE.match(clause.mention.after.lstrip("; ")))
-        ):
-            step.doubt = "the two sides may be in different units"
-        elif _MODULAR.search(clause.text + " " + clause.mention.after[:12]):
-            step.doubt = "it may be meant modulo a number"
-        elif index + 2 == len(clause.members) and not formula.display and _SCALE.match(clause.mention.after):
-            step.doubt = "its last member goes on in words"
-        elif clause.cue is Cue.GOAL and not asserts_its_goal(self._sentence.words) and len(clause.relations) == 1:
-            step.doubt = Caveat.GOAL
+        step.doubt = doubt_of_a_link(step, clause, index, self._sentence)
         return step
 
     def _new(
@@ -262,10 +241,7 @@ class ChainReader:
             context.paragraph, len(context.part.remarks), clause.vocabulary, formula.syntax, clause.cue,
             formula.display, hypotheses, definitions,
         )  # fmt: skip
-        if denies(f"{clause.mention.before[-80:]} {clause.mention.after[:30]}") and len(clause.relations) < 3:
-            step.doubt = "the text itself may be calling it false"
-        elif _rests_on_an_order(step):
-            step.doubt = Caveat.ORDERED
+        step.doubt = doubt_of(step, clause)
         step.for_all = context.quantified
         step.convention = f"{plain(normal.formula.args[0])} is standard normal" if normal else None
         step.after = self._previous[1][-1] if self._previous and self._previous[1] else None
@@ -283,16 +259,6 @@ class ChainReader:
         law = usual_law(terms, known) if is_meant else None
         in_words = (each.names for each in part.remarks if not each.step and not each.formula)
         return None if law and any(names & law.formula.free for names in in_words) else law
-
-
-def _rests_on_an_order(step: Step) -> bool:
-    """An order statistic is only a name here. That is enough for an equation in one of them, without its sample."""
-    if step.statement is None or not any(RANKED in name for name in step.statement.free):
-        return False
-    nodes = {node for node in step.unfold(step.statement).walk() if node.op in ("sym", "at")}
-    stems = {node.data.removesuffix(RANKED).lower() for node in nodes if node.data.endswith(RANKED)}
-    alike = [node for node in nodes if stems & {letter.lower() for letter in letters_in(node.data)}]
-    return step.relation != "eq" or len(alike) > 1 or "P" in step.statement.ops
 
 
 def _is_two_sided(clause: Clause) -> bool:

@@ -35,7 +35,7 @@ _WORD = re.compile(
 )
 _LAW_FUNCTION = re.compile(r"(?<![A-Za-z\\])([FfM])_\{?([S-Z])\}? ?(?:\\left)?\(")
 _SHOWS_NAMES = re.compile(r"\(|[DV]\W*[A-Z\\]")
-_SIGNATURE = re.compile(r"(\\?[A-Za-z]+) ?\([\\A-Za-z,; ]+\)")
+_SIGNATURE = re.compile(r"(\\?[A-Za-z]+) ?\([\\\w,; ]+\)|([A-Z]|\\mathcal\{[A-Z]\})")
 _CASE = re.compile(r"case ?(?:\d+|[ivx]+|[a-c])?[ :,()-]*(?:if|when)?")
 _STAYS_IN_A_GOAL = re.compile(r",? ?(?:then|we have|it holds|one has)\b")
 
@@ -105,8 +105,9 @@ def clauses_of(
     for mention, dependents in zip(sentence.mentions, dependents_at_each(formulas, vocabulary), strict=True):
         own = replace(vocabulary, dependents=dependents, several_laws=False)
         written = list(_read_members(mention.formula, own, signatures))
-        if mention.formula.signs and (head := _SIGNATURE.fullmatch(written[0].text)):
-            signatures = {**signatures, head[1]: head[0]}
+        head = _SIGNATURE.fullmatch(written[0].text) if mention.formula.signs else None
+        if head and not re.search(r"[(, ]\d", head[0]):
+            signatures = {**signatures, head[1] or head[2]: head[0]}
         members = written if "d" in known.letters else with_differentials(mention.formula, written, own)
         clauses.append(Clause(mention, [_noting(member, guessed) for member in members], own))
         if members is not written and not members[0].problem:

@@ -1,4 +1,4 @@
-"""Names that come in pairs: a density and its distribution function, a likelihood and its logarithm.
+"""Names that come in pairs: a density and its distribution function, a likelihood and its logarithm, y and y'.
 
 The second of a pair reads like a definition, but has to agree with the first.
 """
@@ -12,7 +12,7 @@ from derive.document.steps import Rewriting, Step
 from derive.notation import plain
 from derive.notation.forms import node
 from derive.terms import Term
-from derive.terms.build import conjuncts, eq
+from derive.terms.build import conjuncts, eq, sym
 from derive.terms.substitution import substitute
 
 _LAW = re.compile(r"[fF](?:_\{[A-Z]\})?(?=\(\)$)")
@@ -27,7 +27,8 @@ def related_names(names: frozenset[str]) -> set[str]:
     laws = {f"{match[0][0].swapcase()}{match[0][1:]}()" for name in names if (match := _LAW.match(name))}
     samples = {f"{match[1]}_" for name in names if (match := _MEAN.fullmatch(name))}
     likelihoods = {f"{each}()" for each in _LIKELIHOODS} if names & {f"{each}()" for each in _LOGARITHMS} else set()
-    return laws | samples | likelihoods
+    unprimed = {name.removesuffix("'") for name in names if name in ("y'", "u'", "v'")}
+    return laws | samples | likelihoods | unprimed
 
 
 def as_a_consequence(step: Step) -> Iterator[Rewriting]:
@@ -35,6 +36,7 @@ def as_a_consequence(step: Step) -> Iterator[Rewriting]:
     if statement is None or step.relation != "eq" or step.problem or step.cue.supposes or step.position:
         return
     yield from as_joint_entropies(step, statement)
+    yield from _as_a_slope(step, *statement.args)
     own = pattern_of(*statement.args)
     if own is None or own.left.op != "call" or not own.parameters:
         return
@@ -44,6 +46,16 @@ def as_a_consequence(step: Step) -> Iterator[Rewriting]:
         if is_near and each.pattern and f"{each.pattern.left.data}()" in wanted:
             yield from _agreements(own, each.pattern, "probability" in step.part.topics)
             return
+
+
+def _as_a_slope(step: Step, name: Term, value: Term) -> Iterator[Rewriting]:
+    """y' after a formula for y in x."""
+    for each in step.definitions:
+        named, formula = each.formula.args
+        is_near = each.place and step.place.offset - each.place.offset < _NEAR
+        if is_near and named.op == name.op == "sym" and f"{named.data}'" == name.data and formula.free == {"x"}:
+            words = f"{plain(name)} is the derivative of {plain(named)}"
+            yield Rewriting(eq(_slope(formula, sym("x")), value), (), words, slips=())
 
 
 def _agreements(own: Pattern, other: Pattern, is_about_chance: bool) -> Iterator[Rewriting]:

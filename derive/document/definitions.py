@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from derive.document.members import is_atom, letters_in
 from derive.terms import Term
+from derive.terms.build import ONE, sym
 from derive.terms.operators import SCOPE
 from derive.terms.randomness import AVERAGES
 from derive.terms.substitution import substitute
@@ -58,6 +59,9 @@ def main_piece(pattern: Pattern) -> tuple[Term, Term | None] | None:
 
 def pattern_of(left: Term, value: Term, condition: Term | None = None) -> Pattern | None:
     """None if the value refers to what it would define."""
+    if names := _numbered_arguments(left, value):
+        left, value = (substitute(each, names, tidy=False) for each in (left, value))
+        condition = condition and substitute(condition, names, tidy=False)
     head = (left.op, left.data)
     varies = left.op in NAMES and any(arg.free for arg in left.args)
     if left in value.walk() or (varies and any((node.op, node.data) == head for node in value.walk())):
@@ -76,6 +80,32 @@ def pattern_of(left: Term, value: Term, condition: Term | None = None) -> Patter
     if any(is_atom(node) for node in value.walk()) or len(set(arguments)) < len(arguments):
         general = []
     return Pattern(left, value, tuple(general), condition if general else None)
+
+
+def has_numbered_arguments(call: Term) -> bool:
+    """As f(x_1, x_2) has. A single x_0 is more often a point than a variable."""
+    are_numbered = all(arg.op == "at" and len(arg.args) == 1 and arg.args[0].op == "num" for arg in call.args)
+    return call.op == "call" and are_numbered and len({arg.data for arg in call.args}) == 1 < len(set(call.args))
+
+
+def _numbered_arguments(left: Term, value: Term) -> dict[Term, Term]:
+    if not has_numbered_arguments(left) or _has_other_entries(value, left.args[0]):
+        return {}
+    return {arg: sym(f"{arg.data}_{{{arg.args[0].data}}}") for arg in left.args}
+
+
+def _has_other_entries(term: Term, entry: Term) -> bool:
+    """An x_i may be the x_1."""
+    return any((node.op, node.data) == ("at", entry.data) and node.args[0].free for node in term.walk())
+
+
+def _in_its_entry(derivative: Term) -> Term:
+    """In a formula that has just been put in under d/dx_1, the x_1 is what varies."""
+    letter, body, point = derivative.args
+    is_waiting = point.op == "at" and letter.data not in body.free and not point.args[0].free
+    if not is_waiting or body.op != "mul" or body.args[0] is not ONE or _has_other_entries(body, point):
+        return derivative
+    return derivative.with_args((letter, substitute(body, {point: letter}, tidy=False), point))
 
 
 def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]]:
@@ -108,7 +138,8 @@ def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]
         within = (
             visit(arg, inside, ranging if stays else ranging | node.args[0].free, active) for arg in node.args[:scope]
         )
-        return node.with_args((*within, *(visit(arg, bound, ranging, active) for arg in node.args[scope:])))
+        unfolded = node.with_args((*within, *(visit(arg, bound, ranging, active) for arg in node.args[scope:])))
+        return _in_its_entry(unfolded) if unfolded.op == "derivative" else unfolded
 
     if not patterns:
         return term, []

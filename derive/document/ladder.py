@@ -6,6 +6,7 @@ from derive.document.rounding import to_printed_digits
 from derive.document.steps import Role
 from derive.judge import Cause, Judge, Status, Task, Verdict
 from derive.terms import Term
+from derive.terms.build import ONE
 
 SHORT = 0.2
 """The share of the budget for a first try."""
@@ -82,17 +83,21 @@ def _differentiates_a_chance(statement: Term) -> bool:
     )
 
 
-def _misses_its_letter(side: Term) -> bool:
-    """The derivative in θ_j of a formula in θ is read as 0, and so would agree with any other."""
-    slopes = (node for node in side.walk() if node.op == "derivative")
-    return any(node.args[1].free and node.args[0].data not in node.args[1].free for node in slopes)
+def _takes_a_slope_as_zero(statement: Term, status: Status) -> bool:
+    """So it is with dL/dx before the formula for L is put in, and with the derivative in θ_j of a formula in θ."""
+    if "derivative" not in statement.ops:
+        return False
+    slopes = [[node.args for node in side.walk() if node.op == "derivative"] for side in statement.args]
+    flat = [[body for letter, body, _ in side if body.free and letter.data not in body.free] for side in slopes]
+    awaits_a_formula = any(body.op == "mul" and body.args[0] is ONE for side in flat for body in side)
+    return awaits_a_formula or (status in HOLDING and all(flat))
 
 
 def result_of(question: Question, verdict: Verdict) -> Result:
     if verdict.status in (Status.TESTED, Status.REFUTED) and _differentiates_a_chance(question.statement):
         reason = "the derivative of a probability needs a continuous law, and those that were tried are discrete"
         return Result(question.step, Status.UNKNOWN, None, reason, question.used, question=question)
-    if verdict.status in HOLDING and all(map(_misses_its_letter, question.statement.args)):
+    if verdict.status is not Status.UNKNOWN and _takes_a_slope_as_zero(question.statement, verdict.status):
         return Result(question.step, Status.UNKNOWN, None, "one of its letters may depend on another", question.used)
     status = Status.CONDITIONAL if verdict.status is Status.PROVED and question.guessed else verdict.status
     return Result(question.step, status, verdict, verdict.reason, question.used, question.guessed, question=question)

@@ -107,8 +107,8 @@ def _key(opener: Step) -> str:
 
 
 def _signatures(step: Step) -> dict[str, str]:
-    """So that dL/dx can be read. The reader takes no derivative of a bare letter, hence the 1."""
+    """So that dL/dx can be read."""
     if not _DERIVATIVE.search(step.written):
         return {}
     names = (_NAME.fullmatch(each.left.text) for each in _openers(step))
-    return {name[1]: name[0] if "(" in name[0] else f"1 {name[0]}" for name in names if name}
+    return {name[1]: name[0] for name in names if name}

@@ -5,7 +5,7 @@ import re
 from derive.document.clauses import Clause
 from derive.document.context import Context
 from derive.document.cues import Cue
-from derive.document.definitions import is_name, pattern_of
+from derive.document.definitions import has_numbered_arguments, is_name, pattern_of
 from derive.document.sentences import Sentence
 from derive.document.steps import Role, Step
 from derive.document.substitutions import substitutes
@@ -48,6 +48,9 @@ def role_of(step: Step, clause: Clause, index: int, context: Context, *, suppose
         and ((closes and right is ZERO) or (index == 0 and left is ZERO))
         and _SET_TO_ZERO.search(sentence.words)
     ):
+        return Role.EQUATION
+    head = clause.members[0].term
+    if closes and right is ZERO and head is not None and head.op == "derivative":
         return Role.EQUATION
     if closes and not lone and right is not None and _is_new_name(right, clause, context):
         return Role.DEFINITION
@@ -96,7 +99,9 @@ def _is_worked_out(value: Term) -> bool:
 
 def _is_generic(call: Term) -> bool:
     arguments = call.args[call.data.endswith("_") :]
-    return all(arg.op == "sym" for arg in arguments) and len(set(arguments)) == len(arguments)
+    return has_numbered_arguments(call) or (
+        all(arg.op == "sym" for arg in arguments) and len(set(arguments)) == len(arguments)
+    )
 
 
 def _is_new_name(term: Term, clause: Clause, context: Context) -> bool:

@@ -49,21 +49,32 @@ _INTEGRAL = re.compile(
     r"\\int(?![A-Za-z])(?:\s*_\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w))?(?!\s*[_^]|[A-Za-z{}]*\s*\^)"
 )
 _LEIBNIZ = re.compile(
-    rf"\\[dt]?frac\s*\{{\s*((?:d|\\partial)(?:\^\{{?[12]\}}?)?)\s*({_FUNCTION}|[A-Z]+)\s*\}}\s*(\{{\s*(?:d|\\partial)[^{{}}]*(?:\{{[^{{}}]*\}}[^{{}}]*)*\}})"
+    rf"\\[dt]?frac\s*\{{\s*((?:d|\\partial)(?:\^\{{?[12]\}}?)?)\s*({_FUNCTION}|[A-Z]+|y)"
+    r"(?P<label>_\{(?:[^{}]|\{[^{}]*\})*\})?"
+    rf"\s*\}}\s*(?P<below>\{{\s*(?:d|\\partial)[^{{}}]*(?:\{{[^{{}}]*\}}[^{{}}]*)*\}})"
 )
 _OBSERVATION = re.compile(r"\\(?:bar|overline)\s*(?:\{[^{}]*\}|\w)|\\[A-Za-z]+|([xyXY])")
 _OF_A_SAMPLE = re.compile(r"[xyXY]_|[nN]|\\mu|\\bar\{[xyXY]\}")
+_BARE_LIKELIHOOD = re.compile(r"(\\(?:log|ln) ?)(L|\\mathcal\{L\})(?! ?(?:[(_^\w]|\\left))")
 _MARK = r"\mathrm{somewhere}"
 
 
 def with_arguments(text: str, signatures: Mapping[str, str]) -> str:
-    """dL/dp as d/dp L(p), where the text has defined L(p)."""
+    """dL/dp as d/dp L(p), and log L as log L(p), where the text has defined L(p)."""
 
     def spelled(match: re.Match[str]) -> str:
         known = signatures.get(match[2])
-        return rf"{{\frac{{{match[1]}}}{match[3]} \left({known}\right)}}" if known else match[0]
+        if known is None or (match["label"] or "") not in known:
+            return match[0]
+        # The reader takes no derivative of a bare letter. The 1 marks a name whose formula is still to be put in.
+        body = known if "(" in known else f"1 {known}"
+        return rf"{{\frac{{{match[1]}}}{match['below']} \left({body}\right)}}"
 
-    return _LEIBNIZ.sub(spelled, text) if signatures else text
+    def applied(match: re.Match[str]) -> str:
+        known = signatures.get(match[2], "")
+        return match[1] + known if known.startswith(f"{match[2]}(") else match[0]
+
+    return _LEIBNIZ.sub(spelled, _BARE_LIKELIHOOD.sub(applied, text)) if signatures else text
 
 
 def spelled_out(text: str) -> str:

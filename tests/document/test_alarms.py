@@ -178,6 +178,9 @@ RIGHT_IN_CONTEXT = {
     "a sum that has terms": r"\[ s = \sum_{j=1}^{N-n} \frac{1}{n+1} = \frac{N-n}{n+1} \]",
     "another parameter": r"\[ f(\lambda) = e^{-\lambda} \lambda^s \] In the natural form, "
     r"\[ f(\eta) = \exp(\eta s - e^\eta) \]",
+    "a slope that is set to zero": r"\[ L = b^2 + b \] \[ \frac{\partial L}{\partial b} = 0 \]",
+    "a slope through another letter": r"\[ L = (y - p)^2 + w^2 \] "
+    r"\[ \frac{\partial L}{\partial w} = -2x(y - p) + 2w \]",
     "a cube root by name": r"\[ s = \cbrt{8} = 2 \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",

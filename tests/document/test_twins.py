@@ -55,6 +55,13 @@ TWINS = {
     "an indented row": "$s = (a + b)^2$\n\n" r"\hskip 1.2cm $= a^2 + «2¦»ab + b^2$",
     "a function to minimise": r"We need to minimize the function $g(b) = b^2 + b$: \[ g'(b) = «2¦3»b + 1 \]",
     "a formula that is worked out": r"We have $E[X] = 3$ and $E[X^2] = 10$. \[ v = E[X^2] - E[X]^2 \] So $v = «1¦7»$.",
+    "the slope of a name": r"\[ L = (y - ax - b)^2 \] \[ \frac{\partial L}{\partial b} = «-¦»2(y - ax - b) \]",
+    "a slope in an entry": r"\[ S = (y - c_0 - c_1 x)^2 \] "
+    r"\[ \frac{\partial S}{\partial c_1} = «-¦»2x(y - c_0 - c_1 x) \]",
+    "numbered arguments": r"\[ f(x_1, x_2) = x_1^2 x_2 \] \[ \frac{\partial f}{\partial x_1} = «2¦3» x_1 x_2 \]",
+    "a bare likelihood": r"\[ L(\theta) = \theta^n e^{-\theta s} \] \[ \ln L = n\ln\theta «-¦+» \theta s \]",
+    "a curve": r"\[ y = x^2 e^x \] \[ \frac{dy}{dx} = 2xe^x «+¦-» x^2 e^x \]",
+    "a prime on a curve": r"\[ y = x^2 e^x \] \[ y' = 2xe^x «+¦-» x^2 e^x \]",
     "a recurrence": r"\[ T(n) = 2T(n/2) + n = 2(2T(n/4) + «n/2¦n») + n \]",
     "a limit by an arrow": r"As $n \to \infty$, \[ p = \left(1 - \frac{x}{n}\right)^n \to e^{«-¦»x} \]",
     "a sigmoid": r"The sigmoid has \[ s = \frac{e^{-x}}{(1+e^{-x})^2} = \sigma(x)(1 «-¦+» \sigma(x)) \]",
@@ -101,6 +108,10 @@ def test_a_number_from_long_before_is_a_condition(check):
     result = check("Let $x = 2$. " + "Many words. " * 250 + r"So \[ s = x(4 - x) \ge 4 \]")[-1]
     assert result.status is Status.CONDITIONAL
     assert "line 1" in result.conditions[-1]
+
+
+def test_a_name_whose_formula_lacks_the_letter_has_no_known_slope(check):
+    assert check(r"\[ L = u^2 \] \[ \frac{\partial L}{\partial b} + 1 = 1 \]")[-1].status not in HOLDING
 
 
 def test_discrete_models_do_not_test_the_derivative_of_a_probability(check):
