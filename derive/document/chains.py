@@ -12,6 +12,7 @@ from derive.document.cues import Cue, denies
 from derive.document.densities import density_names
 from derive.document.doubts import doubt_of, doubt_of_a_link
 from derive.document.estimates import ESTIMATE, with_its_estimate
+from derive.document.laws import redefines
 from derive.document.limits import as_a_limit
 from derive.document.members import Member, read_member
 from derive.document.normals import table_values, usual_law
@@ -27,8 +28,10 @@ from derive.document.values import Values
 from derive.notation import learn, plain
 from derive.notation.forms import is_formula
 from derive.terms import Term
+from derive.terms.build import conjuncts
 from derive.terms.randomness import AVERAGES
 
+_CUT_SHORT = re.compile(r"\.\d+ ?(?:\\[lc]?dots|\.\.\.|…)")
 _JUDGED = ("eq", "le", "lt", "ge", "gt", "approx", "lesssim", "defines")
 
 
@@ -89,9 +92,14 @@ class ChainReader:
         if supposed and not (chain and chain[0].role is Role.DEFINITION):
             links = [step.statement for step in chain if step.role is Role.HYPOTHESIS]
             for hypothesis in links if links and all(links) else [clause.whole]:
-                if hypothesis and hypothesis.free and not denies(clause.mention.before):
+                if (
+                    hypothesis
+                    and hypothesis.free
+                    and not denies(clause.mention.before)
+                    and self._is_as_read(hypothesis)
+                ):
                     context.suppose(hypothesis, place, frame)
-        elif self._states_a_law(clause) and clause.whole:
+        elif self._states_a_law(clause) and clause.whole and self._is_as_read(clause.whole):
             in_an_item = context.scope.frames[-1].kind == "item"
             context.suppose(clause.whole, place, None if in_an_item else context.scope.paragraph)
         if len(chain) - bool(arrow) + covered < len(clause.relations) or not all(step.statement for step in chain):
@@ -146,6 +154,9 @@ class ChainReader:
         if any(each.pattern or not each.place for each in known):
             return False
         return clause.cue is not Cue.CONCLUSION or not (known or self._context.stating)
+
+    def _is_as_read(self, hypothesis: Term) -> bool:
+        return not any(redefines(part, self._sentence.words) for part in conjuncts(hypothesis))
 
     def _states_a_law(self, clause: Clause) -> bool:
         """The law of a variable that no formula defines can only come from the story, so it is taken as given."""
@@ -202,6 +213,8 @@ class ChainReader:
         if sign.meaning == "eq" and (gains := compared(left, right, clause.vocabulary, self._context.scope)):
             left, right = gains
         left, right = _with_their_laws(left, right, clause)
+        if sign.meaning not in ("eq", "approx") and any(_CUT_SHORT.search(each.text) for each in (left, right)):
+            right = Member(right.text, None, "one of its decimals goes on")
         left_units, right_units = units_in(left.text), units_in(right.text)
         if len(left_units | right_units) > 1:
             right = Member(right.text, None, "the two sides are in different units")
@@ -212,7 +225,7 @@ class ChainReader:
         if (
             index == 0
             and self._previous
-            and self._previous[1]
+            and self.open_part is self._context.part
             and (clause.link or formula.next_row or not clause.mention.before)
         ):
             step.follows = self._previous[1][-1]
@@ -244,6 +257,9 @@ class ChainReader:
         step.doubt = doubt_of(step, clause)
         step.for_all = context.quantified
         step.convention = f"{plain(normal.formula.args[0])} is standard normal" if normal else None
+        if any(guess.kind == "test" for member in (left, right) for guess in member.guesses):
+            step.convention = "the test has only the outcomes + and -"
+        step.is_followed_by_words = len(clause.mention.after.split()) > 1
         step.after = self._previous[1][-1] if self._previous and self._previous[1] else None
         chain.append(step)
         context.part.random.update(averaged_alone(member.term for member in (left, right) if member.term))

@@ -28,7 +28,7 @@ from derive.notation.symbols import VARIABLES
 from derive.terms import Term
 from derive.terms.build import all_of
 
-_FACTS_WITHIN, _MOST_FACTS = 20, 4
+_FACTS_WITHIN, _MOST_FACTS, _MOST_LINKS = 20, 4, 4
 
 
 def check_steps(
@@ -141,7 +141,11 @@ class Checker:
         arrow = try_to_prove(self._judge, step, Term("implies", (premise, step.statement)), list(step.hypotheses))
         if arrow.status in SHOWN:
             return replace(
-                arrow, used=(*arrow.used, Assumption(premise, source.place, source.written, support=(source,)))
+                arrow,
+                used=(
+                    *arrow.used,
+                    Assumption(premise, source.place, source.written, support=tuple(source.chain[-_MOST_LINKS:])),
+                ),
             )
         if (
             arrow.status is Status.REFUTED
@@ -150,7 +154,10 @@ class Checker:
             and step.role is Role.CLAIM
         ):
             weighed = weigh(self._judge, arrow, arrow.question)
-            used = (*weighed.used, Assumption(premise, source.place, source.written, support=(source,)))
+            used = (
+                *weighed.used,
+                Assumption(premise, source.place, source.written, support=tuple(source.chain[-_MOST_LINKS:])),
+            )
             return replace(weighed, used=used) if weighed.status is Status.REFUTED else None
         return None
 
@@ -218,6 +225,6 @@ def _is_an_old_number(value: Assumption, step: Step) -> bool:
 
 
 def _links_up_to(step: Step) -> list[Term]:
-    links = [link.right.term if link.relation in ARROWS else link.statement for link in step.chain[-4:]]
+    links = [link.right.term if link.relation in ARROWS else link.statement for link in step.chain[-_MOST_LINKS:]]
     usable = [link for link in links if link and not link.ops & {"approx", "defines", "lesssim"}]
     return usable if len(usable) == len(links) else []

@@ -37,6 +37,8 @@ _LAW_FUNCTION = re.compile(r"(?<![A-Za-z\\])([FfM])_\{?([S-Z])\}? ?(?:\\left)?\(
 _SHOWS_NAMES = re.compile(r"\(|[DV]\W*[A-Z\\]")
 _SIGNATURE = re.compile(r"(\\?[A-Za-z]+) ?\([\\\w,; ]+\)|([A-Z]|\\mathcal\{[A-Z]\})")
 _CASE = re.compile(r"case ?(?:\d+|[ivx]+|[a-c])?[ :,()-]*(?:if|when)?")
+_ELSEWHERE = re.compile(r"\b(?:has|have|with|attains|reaches) (?:an?|its|their) [\w ]{1,30} at$")
+"""In "x^2 - 4x = 0 has its vertex at x = 2", the value is no condition."""
 _STAYS_IN_A_GOAL = re.compile(r",? ?(?:then|we have|it holds|one has)\b")
 
 
@@ -232,6 +234,7 @@ def in_effect_order(clauses: list[Clause]) -> list[Clause]:
         is_range = (mention.formula.remark or clause.cue is Cue.REASON) and bool(clause.bounded_letters)
         goes_on = statement is not None and bool(statement.conditions) and only_lists(mention.before)
         limits_it = (clause.cue.supposes or is_range) and not names_the_case_of_equality(mention.before)
+        limits_it &= not _ELSEWHERE.search(mention.before)
         if statement and limits_it and (goes_on or not _NEW_CLAUSE.match(mention.before)):
             statement.conditions += (clause,)
             continue

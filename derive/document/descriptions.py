@@ -67,6 +67,7 @@ _TOPICS = {
     "matrices": r"\b(?:matri(?:x|ces)|linear (?:operator|map)s?|commut\w+|groups?|quaternions?)\b",
     "special matrices": r"\b(?:skew|anti-? ?(?:symm|commut)|ortho[gn]|perpendicular|nilpotent|involut|reflect|"
     r"householder|permutation|own inverse|unit (?:vector|norm|length))",
+    "other products": r"\b(?:(?:element|entry|component)[- ]?wise|hadamard|row[- ](?:reduc|operation)|echelon)",
     "indicators": r"\b(?:indicators?|bernoulli|binary)\b",
     "probability": r"\b(?:probab\w+|random|chance|coins?|bernoulli|binomial|expect\w+|variance)\b",
     "complex": r"\b(?:complex|imaginary|fourier|characteristic function)\b",

@@ -9,8 +9,11 @@ from derive.document.sentences import Sentence
 from derive.document.steps import Caveat, Step
 from derive.document.units import units_in
 from derive.notation.names import RANKED
+from derive.terms.build import TRUE
 
-_SCALE = re.compile(r"\W*(?:per ?cent|%|million|billion|thousand|trillion|hundred|mod|times|choose|factorial|squared)")
+_SCALE = re.compile(
+    r"\W*(?:per ?cent|%|million|billion|thousand|trillion|hundred|mod|times|choose|factorial|squared|remainder)"
+)
 _GAPPED_SUM = re.compile(r"\+[^()]*[^\s+,-]\s*\\[lch]?dots\s*[A-Za-z]_[^()]*\+")
 _MIXED_NUMBER = re.compile(r"(?<![\w^_.}])\d+ ?\\[dt]?frac ?(?:\d\d|\{\d+\} ?\{\d+\})")
 _MODULAR = re.compile(r"\\[pb]?mod|\bmod\b")
@@ -32,6 +35,8 @@ def doubt_of_a_link(step: Step, clause: Clause, index: int, sentence: Sentence) 
         return "a whole number before a fraction may be added to it"
     if loses_a_unit or (step.has_unit and _SCALE.match(after.lstrip("; "))):
         return "the two sides may be in different units"
+    if any(node.op == "and" and len(set(node.args)) < len(node.args) for node in (step.statement or TRUE).walk()):
+        return "an event that is named twice may be meant for two trials"
     if _MODULAR.search(f"{clause.text} {after[:12]}"):
         return "it may be meant modulo a number"
     if index + 2 == len(clause.members) and not formula.display and _SCALE.match(after):

@@ -8,13 +8,13 @@ from derive.document.cues import Cue
 from derive.document.definitions import is_instance, unfold
 from derive.document.evidence import has_a_ratio_of_increments, is_balanced, is_scalar, may_be_applied, weakened
 from derive.document.laws import may_be_discrete, other_meanings, proper_events
-from derive.document.members import is_atom, letters_in
+from derive.document.members import is_atom, letters_in, read_member
 from derive.document.normals import STANDARD_NORMALS
 from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
 from derive.document.results import HOLDING
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.document.steps import FRESH, Caveat
+from derive.document.steps import ARROWS, FRESH, Caveat
 from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
@@ -25,6 +25,7 @@ from derive.terms.substitution import with_part
 
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
 _OVER_ONE = re.compile(r"/ ?1 ?[-+]")
+_ONE_COMMA = re.compile(r"(?<![\d,.])(\d{1,3})(?:,|\{,\})(?=\d{3}(?![\d,.]))")
 _UNIT = re.compile(r"\\mathrm\{[a-z]{2,7}\}")
 _MOST_READINGS = 8
 
@@ -213,8 +214,20 @@ def rule_out_single_pieces(suspect: Suspect) -> None:
                 raise ExplainedError(f"it holds where the function is {plain(value)}")
 
 
+def _rule_out_decimal_commas(suspect: Suspect) -> None:
+    step = suspect.step
+    if not _ONE_COMMA.search(step.written) or step.relation in ARROWS:
+        return
+    texts = (_ONE_COMMA.sub(r"\1.", member.text) for member in (step.left, step.right))
+    left, right = (read_member(text, step.syntax, step.vocabulary).term for text in texts)
+    with_points = step.unfold(Term(step.relation, (left, right)), stated=True) if left and right else None
+    if with_points and not Suspect(suspect.judge, suspect.question.about(with_points)).fails_beyond_rounding():
+        raise ExplainedError("it holds if its comma is a decimal point")
+
+
 def rule_out_other_readings(suspect: Suspect) -> None:
     step = suspect.step
+    _rule_out_decimal_commas(suspect)
     for guess in list(dict.fromkeys((*step.left.guesses, *step.right.guesses)))[:_MOST_READINGS]:
         reading = read_with(step, step.vocabulary.otherwise(guess))
         other = questions_of(step, reading, step.hypotheses)[-1].with_conventions() if reading else None

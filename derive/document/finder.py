@@ -24,6 +24,7 @@ from derive.terms import Term
 from derive.terms.build import num
 
 _STATES_BASE_TWO = re.compile(r"base[- ](?:2|two)\b")
+_FINITE_RING = re.compile(r"\\mathbb ?\{?[ZF]\}? ?(?:_\{?[\dpqnm]|/)")
 _COUNTERS = ("n", "k", "m")
 _RECENT_STEPS = 12
 
@@ -86,6 +87,8 @@ class _Finder:
             context.base = replace(context.base, log_base=num(2))
         if "induct" in sentence.words:
             context.scope.end_numbers(_COUNTERS, self._offset)
+        if any(_FINITE_RING.search(mention.formula.text.string) for mention in sentence.mentions):
+            context.part.topics.add("modular")
         context.meanings.hear(sentence)
         if not sentence.mentions:
             return

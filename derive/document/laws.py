@@ -1,5 +1,6 @@
 """The two kinds of random variable that authors use without a word: counts, and those with a density."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
@@ -11,6 +12,13 @@ from derive.terms.term import head_name
 
 _ORDERS = ("lt", "le", "gt", "ge")
 _COUNTING = ("bernoulli", "binomial", "poisson", "geometric")
+_OTHER_WORDS = {
+    "normal": r"\b(?:deviation|sd|std|precision)\b",
+    "exponential": r"\b(?:mean|scale|average|expect\w+)\b(?! of)",
+    "geometric": r"\b(?:failures?|before)\b",
+    "uniform": r"\b(?:discrete\w*|integers?)\b",
+    "binomial": r"\bbeta\b",
+}
 _FRACTIONAL = frozenset({"decimal", "div", "sqrt", "log", "exp", "pi", "e"})
 
 
@@ -50,6 +58,11 @@ def other_meanings(law: Term, statement: Term) -> Iterator[tuple[Term, Term]]:
         from_zero = substitute(statement, {each: sub(each, 1) for each in entries}, tidy=False)
         by_failures = law.with_args((variable, sub(1, *parameters)))
         yield from ((law, from_zero), (by_failures, statement), (by_failures, from_zero))
+
+
+def redefines(law: Term, words: str) -> bool:
+    """Whether the words may give the law, or its parameters, another meaning than the reader does."""
+    return law.op == "distributed" and law.data in _OTHER_WORDS and bool(re.search(_OTHER_WORDS[law.data], words))
 
 
 def may_be_discrete(law: Term, topics: Collection[str]) -> bool:

@@ -11,7 +11,8 @@ from derive.terms.build import INFINITY, sym
 from derive.terms.randomness import AVERAGES
 
 _ARROW = r"(?:\\(?:to|rightarrow|longrightarrow)(?![A-Za-z])|→)"
-_TO_INFINITY = re.compile(rf"(?<![A-Za-z\\_^])([A-Za-z])\s*{_ARROW}\s*\+?\s*(?:\\infty|∞)")
+_APPROACH = re.compile(rf"(?:^|(?<=[{{\s,]))([A-Za-z])\s*{_ARROW}\s*(\S{{1,8}})")
+_INFINITY = re.compile(r"\+?(?:\\infty|∞)")
 _UNDER_LIM = re.compile(r"\\lim[a-z]*\s*(?:\\limits\s*)?_\s*\{[^{}]*\}")
 _COUNTS = "nmkN"
 _CONSTANT = re.compile(r"[abctxy]|\\[a-z]+")
@@ -23,8 +24,17 @@ def as_a_limit(sign: str, left: Member, right: Member, sentence: Sentence) -> tu
     if not re.fullmatch(rf"{_ARROW}|\\xrightarrow.*", sign, re.DOTALL) or body is None or value is None:
         return None
     texts = (_UNDER_LIM.sub("", mention.formula.text.string) for mention in sentence.mentions)
-    letters = {letter for text in texts for letter in _TO_INFINITY.findall(text)}
-    if len(letters) != 1 or left.problem or right.problem or body.op == "sym" or is_formula(body) or is_formula(value):
+    approaches = [found for text in texts for found in _APPROACH.findall(text)]
+    letters = {letter if _INFINITY.match(point) else "" for letter, point in approaches}
+    if (
+        len(letters) != 1
+        or "" in letters
+        or left.problem
+        or right.problem
+        or body.op == "sym"
+        or is_formula(body)
+        or is_formula(value)
+    ):
         return None
     (letter,) = letters
     is_explicit = not (body.ops | value.ops) & (AVERAGES | {"at", "call", "infinity", "limit"})

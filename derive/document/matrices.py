@@ -32,7 +32,8 @@ def with_matrices(judge: Judge, step: Step, with_numbers: Callable[[Step], Resul
     """None if the step has no matrices."""
     matrices = MatrixStep(judge, step, with_numbers)
     is_marked = _shows_matrices(step) or _MAPPED.search(step.written)
-    if may_not_commute(step) or (is_marked and matrices.needs_matrices()):
+    names_an_array = step.statement is not None and bool(step.statement.free & step.part.arrays)
+    if names_an_array or may_not_commute(step) or (is_marked and matrices.needs_matrices()):
         return matrices.result() or Result(step, Status.UNKNOWN, reason=_MAY_BE_MATRICES)
     is_polynomial = _is_in_one_matrix(step)
     if not is_marked and not is_polynomial:

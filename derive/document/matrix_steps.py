@@ -156,6 +156,8 @@ class MatrixStep:
             cited = tuple(dict.fromkeys((*used, *(assumption for each in results for assumption in each.used))))
             convention = next(filter(None, (each.convention for each in results)), None)
             result = Result(self.step, weakest.status, None, _BY_ENTRIES, cited, guessed, convention)
+            if _may_be_binomials(self.step, trial):
+                result = result.under("its columns are vectors, and not binomial coefficients")
             return _with_values(result, used)
         first, relation = results[wrong[0]], relations[wrong[0]]
         if first.status is not Status.REFUTED or not self._may_rely_on(used) or _may_mean_more(self.step, trial):
@@ -220,17 +222,22 @@ def _may_mean_more(step: Step, trial: Trial) -> bool:
     """Tables are also written for row reductions, binomial coefficients, convolutions and arithmetic modulo 2."""
     statement = trial.statement
     grids = [node for node in statement.walk() if node.op == "grid"]
-    are_pairs = all(len(grid.args) == 2 and len(grid.args[0].args) == 1 for grid in grids)
     return (
         all(side.op == "grid" and side.ops <= _TABLE for side in statement.args)
-        or (are_pairs and "bmatrix" not in step.written and "matrices" not in step.part.topics)
+        or _may_be_binomials(step, trial)
         or (
             not statement.free
             and all(entry in (ZERO, ONE) for grid in grids for row in grid.args for entry in row.args)
         )
-        or "modular" in step.part.topics
+        or bool({"modular", "other products"} & step.part.topics)
         or bool(_OTHER_PRODUCT.search(step.written))
     )
+
+
+def _may_be_binomials(step: Step, trial: Trial) -> bool:
+    grids = (node for node in trial.statement.walk() if node.op == "grid")
+    are_pairs = all(len(grid.args) == 2 and len(grid.args[0].args) == 1 for grid in grids)
+    return are_pairs and "bmatrix" not in step.written and "matrices" not in step.part.topics
 
 
 def _gives_a_number(definition: Assumption) -> bool:

@@ -85,7 +85,9 @@ def _phrases(text: str, side: list[tuple[int, int]]) -> list[tuple[int, int]]:
         for span in side
     )
     joins = {text[one[1] : other[0]] for one, other in pairwise(side)}
-    if not is_simple or len(joins) > 1:
+    # "heads, heads" is a row of outcomes.
+    repeats = len({text[start:end].strip() for start, end in side}) < len(side)
+    if not is_simple or repeats or len(joins) > 1:
         return [(side[0][0], side[-1][1])]
     matches = (_DECORATED.fullmatch(text, start, start + len(text[start:end].rstrip())) for start, end in wordy)
     return [match.span(2) for match in matches if match]

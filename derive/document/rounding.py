@@ -1,11 +1,12 @@
 """Decimals are compared at the precision to which they are printed."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from fractions import Fraction
 
 from derive.notation.forms import is_formula
 from derive.terms import Term
-from derive.terms.build import add, apply, mul, num, sub, summands
+from derive.terms.build import add, all_of, any_of, apply, mul, num, sub, summands
 from derive.terms.lowering import lower
 from derive.terms.substitution import substitute
 
@@ -20,7 +21,7 @@ _RATIONAL = frozenset({"num", "add", "neg", "mul", "div", "binomial", "factorial
 def _last_place(number: Term) -> Fraction | None:
     """The worth of the last digit of 0.25, -3.1, 12.5% or 2.5 * 10^3."""
     if number.op == "decimal":
-        return Fraction(1, 10 ** len(number.data.partition(".")[2]))
+        return Fraction(10) ** int(Decimal(number.data).as_tuple().exponent)
     if number.op == "neg":
         return _last_place(number.args[0])
     if number.op in ("mul", "div") and len(number.args) == 2:
@@ -69,7 +70,14 @@ def to_printed_digits(statement: Term) -> Term | None:
     looked_up = [each for each in _rounded_in(right) if each is not right and each not in left.walk()]
     if looked_up and not _last_place(right):
         return apply("le", _distance(statement), add(*(_moved_by(each, statement) for each in looked_up)))
-    return apply("lt", _distance(statement), _within(place, statement)) if place else None
+    if not place:
+        return None
+    is_close = apply("lt", _distance(statement), _within(place, statement))
+    if statement.op == "eq":
+        return is_close
+    exact, printed = (right, left) if _last_place(left) and not _last_place(right) else (left, right)
+    is_cut_off = apply("le", apply("abs", printed), apply("abs", exact))
+    return all_of(is_close, any_of(apply("le", _distance(statement), num(place / 2)), is_cut_off))
 
 
 def _rounded_in(term: Term) -> list[Term]:
@@ -124,6 +132,8 @@ def _slack_of(approximation: Term) -> Fraction:
 
 def within_carried_error(statement: Term) -> Term | None:
     """That the sides differ by no more than the rounding of the decimals inside them could explain."""
+    if statement.op == "eq" and statement.args[1].op == "num" and statement.args[0].ops <= _RATIONAL:
+        return _to_significant_figures(statement)
     if statement.op not in ("eq", "approx") or not (
         "decimal" in statement.ops
         or statement.op == "approx"
@@ -132,8 +142,6 @@ def within_carried_error(statement: Term) -> Term | None:
     ):
         return None
     left, right = statement.args
-    if statement.op == "eq" and right.op == "num" and left.ops <= _RATIONAL:
-        return None
     inner = (each for each in _rounded_in(statement) if each is not right)
     carried = add(*(_moved_by(each, statement) for each in inner))
     place = _printed_place(statement) or Fraction(0)
@@ -150,6 +158,15 @@ def within_carried_error(statement: Term) -> Term | None:
         _distance(statement),
         add(_within(last_digit, statement), carried, from_tables),
     )
+
+
+def _to_significant_figures(statement: Term) -> Term | None:
+    """As in 123 * 456 = 56000."""
+    value = statement.args[1].data
+    figures = Decimal(int(value)).normalize().as_tuple()
+    if value.denominator > 1 or len(figures.digits) < 2 or int(figures.exponent) < 2:
+        return None
+    return apply("le", _distance(statement), num(Fraction(10 ** int(figures.exponent), 2)))
 
 
 def _moved_by(decimal: Term, statement: Term) -> Term:

@@ -51,6 +51,9 @@ def as_a_solution(judge: Judge, step: Step, alone: Callable[[Step], Result]) -> 
     )  # fmt: skip
     result = _judged(judge, arrow, Term("implies", (equation, value)))
     row = Assumption(written, source.place, text, support=(source,))
+    if result and result.status is Status.REFUTED and step.is_followed_by_words:
+        # The words may say what else the value is.
+        return None
     return result and replace(result.as_written(), step=step, used=(*result.used, row))
 
 

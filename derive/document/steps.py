@@ -108,6 +108,8 @@ class Part:
     """For each name, the offsets at which "for all" brought it in anew."""
     signatures: dict[str, str] = field(default_factory=dict)
     """For each defined name, the left side of its definition as written."""
+    arrays: set[str] = field(default_factory=set)
+    """Names that were set to an explicit matrix or vector."""
     letters: set[str] = field(default_factory=set)
     """`e` and `\\pi`, where they are not the constants."""
 
@@ -146,6 +148,7 @@ class Step:
     """What has to be granted for the statement to say as much as the text does."""
     in_one_case: bool = False
     """Its sentence has a condition, which may be in words alone."""
+    is_followed_by_words: bool = False
     has_unit: bool = False
     waived: str | None = None
     """`skip` or `assume`, if the author asked for that."""

@@ -45,7 +45,7 @@ _IN_A_PHRASE = re.compile(r"\b(?:of|between|that)\b[^.=:]*$")
 _UNITS = "(?:sec|min|hour|day|week|month|year|cent|inch|feet|[ckm]m|degree)"
 _GOES_ON = re.compile(
     rf"[\w^_(\[!]|,\d| *\\(?!{_LAYOUT}|text|sect|subs|[\\\]\[ (,])"
-    rf"| +(?:\(?\.?\d|\(\$|x |(?:in|out of|to|over) \d|{_UNITS})"
+    rf"| +(?:\(?\.?\d|\(\$|x |(?:in|out of|to|over) \d|remainder|{_UNITS})|:\d"
     r"|\s*(?:\\\\\s*[-+*]|\n *[+×])"
 )
 _DOLLAR = re.compile(r"\$")

@@ -21,6 +21,7 @@ from derive.terms.term import head_name
 _COMMON_FUNCTIONS = frozenset("fghpquvyFGHLTP")
 _ONE_CASE = re.compile(r"(?:if|iff|when|whenever|with probability|wp|or|means|otherwise|exactly when|precisely)\b")
 _ASSUMES = re.compile(r"\b(?:assum|suppos|hypothes)")
+_ARRAY = re.compile(r".{0,40}?\\begin\{(?:[pbB]?matrix|array)|(?:\\left)?(?:[(\[]|\\langle)[^()\[\]]{1,40},")
 _NAME = re.compile(r"\\(?:math|text|operator)[a-z]*\s*\{\w+\}|\\[A-Za-z]+|[A-Za-z]+")
 
 
@@ -31,6 +32,9 @@ class Values:
 
     def record(self, clause: Clause, chain: list[Step], frame: Frame | None) -> None:
         """After `E[X] = ... = 1/p`, later steps may use the value at which the chain arrives."""
+        name = clause.members[0].term
+        if name and name.op in ("sym", "at") and clause.relations[:1] in (["eq"], ["defines"]):
+            self._note_an_array(head_name(name), clause)
         if len(chain) == 1 and chain[0].role in (Role.EQUATION, Role.HYPOTHESIS):
             self._end_solution(chain[0])
         if not chain or clause.relations[0] not in ("eq", "defines") or chain[0].role in (Role.GOAL, Role.EQUATION):
@@ -82,6 +86,10 @@ class Values:
         if left is not None and is_name(left) and value is not None and (name := _NAME.match(clause.members[0].text)):
             self.context.part.signatures[name[0]] = clause.members[0].text
         self._add(left, value, chain[0].place, frame, explicit=explicit, support=support, conditions=conditions)
+
+    def _note_an_array(self, name: str, clause: Clause) -> None:
+        if any(member.problem and _ARRAY.match(member.text) for member in clause.members[1:]):
+            self.context.part.arrays.add(name)
 
     def _ranges_before(self, left: Term) -> list[Term]:
         """In "let x > 0 and define f(x) = ...", the range is that of the definition."""

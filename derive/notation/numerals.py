@@ -44,6 +44,8 @@ def read(reader: Cursor) -> Term:
             return num(int(reader.advance().value[1:]))
     number = _single(reader)
     is_cut_short = number.op == "decimal" and len(token.value.partition(".")[2]) > 1 and reader.at("dots")
+    # Without its further digits, 0.333... would be less than 1/3.
+    is_cut_short &= not any(each.value in ("lt", "le", "gt", "ge", "ne") for each in reader.tokens)
     if is_cut_short and (reader.peek().kind == "end" or reader.at(*CLOSERS, "eq", "approx", offset=1)):
         reader.advance()
     return number
@@ -56,7 +58,7 @@ def _scientific(reader: Cursor) -> Term | None:
         return None
     if not reader.vocabulary.lenient or not power.value.isdigit():
         return None
-    is_likely = "." in mantissa.value or letter.value == "E" or int(power.value) > 2 or power.value[0] == "0"
+    is_likely = "." in mantissa.value or letter.value == "E" or mantissa.value == "1" or power.value[0] == "0"
     is_likely &= not reader.at("^", offset=4) and reader.peek(4).kind in ("sign", "end")
     if not reader.guess("scientific", mantissa, is_likely, "this e may be Euler's number or stand for a power of ten"):
         return None

@@ -181,6 +181,18 @@ RIGHT_IN_CONTEXT = {
     "a slope that is set to zero": r"\[ L = b^2 + b \] \[ \frac{\partial L}{\partial b} = 0 \]",
     "a slope through another letter": r"\[ L = (y - p)^2 + w^2 \] "
     r"\[ \frac{\partial L}{\partial w} = -2x(y - p) + 2w \]",
+    "two limits in a sentence": r"We see $e^{-x} \to 1$ as $x \to 0$ and $e^{-x} \to 0$ as $x \to \infty$.",
+    "Euler's number less three": r"\[ \int_0^1 3e^x dx = 3e-3 \approx 5.15 \]",
+    "a decimal comma": r"So $\frac98 = 1,125$ and $\sqrt2 \approx 1,414$.",
+    "a remainder": r"So 7/2 = 3 remainder 1.",
+    "a ratio": r"So 0.6/0.4 = 3:2 here.",
+    "a vertex": r"The parabola $x^2 - 4x + 3 = 0$ has its vertex at $x = 2$.",
+    "a value that is no solution": r"We solve $2x + 4 = 0$. So $x = 0$ is the constrained minimum.",
+    "a finite ring": r"In $\mathbb{Z}_7$ we solve $3x = 1$. So $x = 5$.",
+    "significant figures": r"So $123 \times 456 = 56000$.",
+    "two tosses": r"Toss a coin twice. $P(H \cap H) = P(H)P(H)$.",
+    "an entrywise product": r"The elementwise product is \[ \begin{bmatrix} 1 & 0 \\ 2 & 3 \end{bmatrix} \cdot "
+    r"\begin{bmatrix} 4 & 0 \\ 5 & 6 \end{bmatrix} = \begin{bmatrix} 4 & 0 \\ 10 & 18 \end{bmatrix} \]",
     "a cube root by name": r"\[ s = \cbrt{8} = 2 \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",
