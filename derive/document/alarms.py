@@ -54,7 +54,7 @@ def _weighed(suspect: Suspect, result: Result) -> Result:
         suspect, convincing = _with_a_sign_of_a_slip(suspect)
         rule_out_what_the_text_says(suspect, convincing=convincing)
         excuses.rule_out_other_readings(suspect)
-        excuses.rule_out_single_pieces(suspect)
+        excuses.rule_out_other_forms(suspect)
         rule_out_symmetries(suspect)
         verdict = suspect.explained
         if verdict.status is not Status.REFUTED:
@@ -127,9 +127,11 @@ def _against_earlier_statements(suspect: Suspect) -> Suspect | None:
     other = Suspect(suspect.judge, trials[-1]) if trials else None
     if other is None or not other.fails_as(other.statement):
         return None
+    if not all(side.free for side in other.statement.args):
+        # The equations or the conditions of a system look alike.
+        return None
     if other.statement.op == "eq":
-        # The equations of a system are all "= 0", and look alike.
-        return other if all(side.free for side in other.statement.args) and other.is_near_miss else None
+        return other if other.is_near_miss else None
     return other if other.holds_reversed() or _loses_a_sign(suspect, trials[-1]) else None
 
 

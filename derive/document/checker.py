@@ -29,6 +29,7 @@ from derive.terms import Term
 from derive.terms.build import all_of
 
 _FACTS_WITHIN, _MOST_FACTS, _MOST_LINKS = 20, 4, 4
+_NEIGHBOURS = 2
 
 
 def check_steps(
@@ -63,6 +64,8 @@ class Checker:
             result = self._from_earlier_steps(result) or result
         if result.status is Status.ASSUMED and step.statement and not step.waived:
             result = believed(self._judge, with_earlier_values(self._judge, step, step.statement)) or result
+        if result.status is Status.REFUTED and (stale := self._disputed(result)):
+            return result.undecided(f"several steps disagree with {stale}, which may no longer be meant")
         if result.status is Status.REFUTED or result.suspect:
             result = locate_slip(self._judge, result, self.alone)
         result = _with_old_values_named(self._inherit(result)).as_written()
@@ -95,6 +98,20 @@ class Checker:
             if os.environ.get("DERIVE_DEBUG"):
                 raise
             return Result(step, Status.UNKNOWN, reason=f"internal error ({type(error).__name__}: {error})")
+
+    def _disputed(self, result: Result) -> Assumption | None:
+        """A formula with which the next value disagrees too. One stale formula is likelier than many slips."""
+        step = result.step
+        formulas = [each for each in result.used if each.place and each.pattern and each.pattern.parameters]
+        if not formulas or result.question is None or result.question.statement.free:
+            return None
+        around = step.part.remarks[max(step.remarks_before - _NEIGHBOURS, 0) : step.remarks_before + _NEIGHBOURS + 1]
+        others = (each.step for each in around if each.step and each.step.chain is not step.chain)
+        for other in (self.alone(each) for each in others if set(formulas) & set(each.definitions)):
+            fails = other.verdict is not None and other.verdict.status is Status.REFUTED and other.status not in HOLDING
+            if fails and (shared := [each for each in formulas if each in other.used]):
+                return shared[0]
+        return None
 
     def _from_its_repeated_side(self, step: Step) -> Result | None:
         link, source = as_a_chain(step), step.follows

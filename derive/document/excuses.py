@@ -1,7 +1,9 @@
 """What else a step with a counterexample may mean. Each function raises the reason if it finds one."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from derive.document import conventions, rounding
 from derive.document.cues import Cue
@@ -14,7 +16,7 @@ from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
 from derive.document.results import HOLDING
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.document.steps import ARROWS, FRESH, Caveat
+from derive.document.steps import ARROWS, FRESH, Assumption, Caveat
 from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
@@ -44,6 +46,11 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         raise ExplainedError("the two sides may be in different units")
     if any(node.op == "P" and not node.free for node in statement.walk()):
         raise ExplainedError("a number that its random variable took in one case was put in for it")
+    if suspect.question.flat and any(node.op == "pow" and node.args[1] is sym("T") for node in statement.walk()):
+        raise ExplainedError("a transpose was read as a power")
+    powers = (node.args[0] for node in (step.statement or statement).walk() if node.op == "pow")
+    if any(base.op == "E" and base.args[0].op == "add" and "E" in base.args[0].ops for base in powers):
+        raise ExplainedError("the square of E[X - E[X]] may be meant inside the mean")
     if _OVER_ONE.search(step.written):
         raise ExplainedError("the brackets around a denominator may be missing")
     if rounding.may_round_a_constant(statement):
@@ -126,6 +133,10 @@ def rule_out_unwritten_ranges(suspect: Suspect) -> None:
 
 def rule_out_stale_values(suspect: Suspect) -> None:
     step = suspect.step
+    for each in (each for each in step.definitions if each.place and each.formula.args[0].op == "sym"):
+        is_behind = any(each.formula.args[0].free <= used.formula.free for used in suspect.question.used)
+        if is_behind and _takes_several_numbers(each, suspect):
+            raise ExplainedError(f"it rests on {each}, and the text has other values for that too")
     for each in suspect.question.used:
         if not (each.pattern and each.place and step.statement and is_one_sided(each, step.statement)):
             continue
@@ -148,6 +159,16 @@ def rule_out_stale_values(suspect: Suspect) -> None:
         ):
             suspect.unless_miscopied(f"it gives another value than {each}")
     _rule_out_values_against_hypotheses(suspect)
+
+
+def _takes_several_numbers(value: Assumption, suspect: Suspect) -> bool:
+    """The items of a question set n = 5 and n = 6, and its answer comes back to each without a word."""
+    left, number = value.formula.args
+    said = suspect.step.part.remarks[: suspect.step.remarks_before]
+    values = [each for each in said if each.formula and each.formula.op == "eq" and each.formula.args[0] is left]
+    is_far = all(each.paragraph < suspect.step.paragraph - 1 for each in values)
+    numbers = {each.formula.args[1] for each in values if each.formula and not each.formula.args[1].free}
+    return left.op == "sym" and not number.free and is_far and len(numbers) > 1
 
 
 def _may_be_named_anew(left: Term) -> bool:
@@ -204,14 +225,26 @@ def _distances_in_limits(statement: Term) -> list[Term]:
     return [lt(ZERO, part) for part in dict.fromkeys(distances)]
 
 
-def rule_out_single_pieces(suspect: Suspect) -> None:
-    """A function that is defined by cases is often used on one piece without a word."""
-    written = suspect.step.statement or suspect.statement
-    for piecewise in (node for node in suspect.statement.walk() if node.op == "cases" and "cases" not in written.ops):
-        for value in piecewise.args[::2] if piecewise.free else ():
-            trial = suspect.question.about(with_part(suspect.statement, piecewise, value))
-            if value is not ZERO and trial.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
-                raise ExplainedError(f"it holds where the function is {plain(value)}")
+def rule_out_other_forms(suspect: Suspect) -> None:
+    for part, other in islice(_other_forms(suspect), _MOST_READINGS):
+        trial = replace(suspect.question, statement=with_part(suspect.statement, part, other), guessed=())
+        ranges = conventions.usual_ranges(trial.statement, trial.given, trial.settled)
+        trial = trial.with_conventions().guessing(*ranges)
+        if trial.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
+            raise ExplainedError(f"it holds if {plain(part)} stands for {plain(other)}")
+
+
+def _other_forms(suspect: Suspect) -> Iterator[tuple[Term, Term]]:
+    """One piece of a function by cases, the square inside E[X - m]^2, and an ellipsis that runs downwards."""
+    step = suspect.step
+    for part in (each for each in suspect.statement.walk() if each.free):
+        if part.op == "cases" and "cases" not in (step.statement or suspect.statement).ops:
+            yield from ((part, value) for value in part.args[::2] if value is not ZERO)
+        elif part.op == "pow" and part.args[0].op == "E" and "neg" in part.args[0].args[0].ops:
+            mean, exponent = part.args
+            yield part, mean.with_args((Term("pow", (mean.args[0], exponent)), *mean.args[1:]))
+        elif part.op == "product" and "dots" in step.written and part.args[2].free - part.args[3].free:
+            yield part, part.with_args((*part.args[:2], part.args[3], part.args[2]))
 
 
 def _rule_out_decimal_commas(suspect: Suspect) -> None:

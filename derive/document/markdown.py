@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     r"|^ {0,3}(?P<hashes>#{1,6}) +(?P<title>[^\n]*)"
     r"|^(?P<underlined>[A-Za-z][^\n$\\=]{0,80})\n(?P<rule>===+|---+) *$"
     r"|^ *(?P<stars>\*\*?|__)(?P<bold>[^*_\n$]{1,60})(?P=stars)"
-    rf"|^(?P<bare>(?i:{BARE_LABEL.pattern}))"
+    rf"|^(?P<bare>(?i:{BARE_LABEL.pattern})|\([a-h]\)(?= |$))"
     r"|(?P<blank>\n *(?=\n)|^ *[-*+] )|\\.",
     re.MULTILINE,
 )

@@ -1,6 +1,7 @@
 """Whether something that the text says nearby, or that authors leave unsaid, explains a counterexample away."""
 
 from dataclasses import replace
+from itertools import chain
 
 from derive.document import conventions
 from derive.document.cues import Cue
@@ -75,6 +76,10 @@ def _rule_out_remarks(suspect: Suspect, remarks: list[Remark], *, convincing: bo
 def _rule_out_hunches(suspect: Suspect) -> None:
     question, step = suspect.question, suspect.step
     hunches = conventions.hunches(suspect.statement, step.part.topics, question.settled)
+    random = tuple(each.args[0] for each in question.given if (each.op, each.data) == ("declare", "random"))
+    drops_a_covariance = "Cov" in suspect.statement.args[0].ops - suspect.statement.args[-1].ops
+    if random and drops_a_covariance and not (suspect.mending and suspect.mending.is_of_a_sign):
+        hunches = chain(hunches, [Term("declare", random, "independent")])
     for hunch in (*hunches, *shorter_ranges(suspect.statement, question.guessed)):
         usual = replace(question, guessed=()).with_conventions().guessed
         guessed = tuple(each for each in usual if hunch.op != "or" or each.free != hunch.free)

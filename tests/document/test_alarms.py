@@ -193,6 +193,15 @@ RIGHT_IN_CONTEXT = {
     "two tosses": r"Toss a coin twice. $P(H \cap H) = P(H)P(H)$.",
     "an entrywise product": r"The elementwise product is \[ \begin{bmatrix} 1 & 0 \\ 2 & 3 \end{bmatrix} \cdot "
     r"\begin{bmatrix} 4 & 0 \\ 5 & 6 \end{bmatrix} = \begin{bmatrix} 4 & 0 \\ 10 & 18 \end{bmatrix} \]",
+    "a list of values of another function": r"We have $g(k) = k/5$. In the other case "
+    r"\begin{align} g(1) &= 1/6 \\ g(2) &= 1/3 \\ g(3) &= 1/2 \end{align}",
+    "an answer that goes back to the first item": r"Let $X \sim \mathrm{Bin}(n, 1/2)$. First take $n = 2$. "
+    "Then take $n = 3$.\n\nAnswer.\n\nFor the first,\n\n"
+    r"\[ P(X = 0) = 1/4 \]",
+    "two conditions": r"So we have \[ 1 - c^{-a} \ge \frac12 \quad \text{and} \quad c^{-a} \ge \frac12 \]",
+    "covariances that vanish": r"\[ v = \frac{1}{n} (s + \sum_{i=1}^{n-1} Cov(X_i, X_{i+1})) = \frac1n (s + 0) \]",
+    "a square that is meant inside": r"Then \[ Var(X) = E[X - E[X]]^2 \]",
+    "a product that runs downwards": r"\[ s = (N-k) \cdots (N-n+1) = \frac{(N-k)!}{(N-n)!} \]",
     "a cube root by name": r"\[ s = \cbrt{8} = 2 \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",
