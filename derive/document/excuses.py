@@ -69,7 +69,7 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
     if "modular" in topics and statement.ops <= _ARITHMETIC:
         suspect.unless_miscopied(Caveat.MODULAR)
     _rule_out_other_laws(suspect)
-    if step.doubt is Caveat.UNFINISHED and not (suspect.mending and suspect.mending.is_of_a_sign):
+    if step.doubt is Caveat.UNFINISHED and not suspect.has_lost_a_sign:
         # What is missing may be in the other row.
         raise ExplainedError(step.doubt)
     if step.doubt:

@@ -5,20 +5,25 @@ A step that is right by its context seldom comes so near to a law by chance, so 
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from derive.document.definitions import is_name, unfold
+from derive.document.evidence import is_near_miss
 from derive.document.laws import has_a_point_event, with_edges_aligned
 from derive.document.questions import Question, question_of
 from derive.document.results import HOLDING, SHOWN
 from derive.document.variants import misplaced_pieces, plain_slips
 from derive.judge import Judge, Status, Task
-from derive.refute.edits import Edit
+from derive.refute.edits import SIGN, Edit
 from derive.terms import Term
 from derive.terms.inspection import sorted_under
 from derive.terms.randomness import AVERAGES
 
 _SMALLEST, _LARGEST = 8, 250
 _INEQUALITIES = ("le", "ge", "lt", "gt")
+_OF_A_FACTOR = ("a factor", "a number")
+_MOST_SYMBOLS = 8_000
+"""Of all the variants of one step."""
 _UNORDERED = frozenset({"add", "mul"})
 
 
@@ -33,7 +38,12 @@ def mending_of(judge: Judge, question: Question) -> Edit | None:
         return None
     for setting in _settings(question):
         strict, (left, right) = setting.without_independence(), setting.statement.args
-        found = _holding(judge, setting if left.free == right.free else strict, _edits_in(setting, plain_slips))
+        found = _holding(
+            judge,
+            setting if left.free == right.free else strict,
+            _edits_in(setting, plain_slips),
+            is_plain=not question.slips,
+        )
         if found := found or _holding(judge, strict, _edits_in(setting, misplaced_pieces)):
             return found
     return None
@@ -66,13 +76,15 @@ def _with_definitions(term: Term, question: Question) -> Term:
 
 def _edits_in(question: Question, kind: Callable[[Term], Iterator[Edit]]) -> list[Edit]:
     """Made in what the author wrote, where that leads to the question. Copying one side to the other is no law."""
-    written = question.step.statement
+    written, most = question.step.statement, _MOST_SYMBOLS // question.statement.size
     if question.slips:
-        return [Edit(each, "a sign") for each in question.slips] if kind is plain_slips else []
+        return [Edit(each, SIGN) for each in question.slips] if kind is plain_slips else []
     if written is None or _with_definitions(written, question) is not question.statement:
-        found = list(kind(question.statement))
+        found = list(islice(kind(question.statement), most))
     else:
-        found = [replace(each, statement=_with_definitions(each.statement, question)) for each in kind(written)]
+        found = [
+            replace(each, statement=_with_definitions(each.statement, question)) for each in islice(kind(written), most)
+        ]
     return [] if question.slips is None and any(_is_a_copy(each.statement) for each in found) else found
 
 
@@ -90,9 +102,11 @@ def _survivors(judge: Judge, question: Question, candidates: list[Edit]) -> list
     ]
 
 
-def _holding(judge: Judge, question: Question, candidates: list[Edit]) -> Edit | None:
+def _holding(judge: Judge, question: Question, candidates: list[Edit], *, is_plain: bool = False) -> Edit | None:
     """Samples seldom fall on an event such as X = 2c, so a claim about one needs a proof."""
     for edit in _survivors(judge, question, candidates):
+        if is_plain and not is_near_miss(question.statement, edit.statement):
+            continue
         status = question.about(edit.statement).ask(judge, effort=0.2).status
         if status in SHOWN or (status in HOLDING and not has_a_point_event(edit.statement)):
             return edit
@@ -108,11 +122,12 @@ def _of_an_inequality(judge: Judge, question: Question) -> Edit | None:
     if not any((step.statement or statement).ops & ops for ops in (AVERAGES, {"norm", "inner"})):
         return None
     # A factor may come from an angle or a symmetry that the text knows of.
-    candidates = [each for each in _edits_in(question, plain_slips) if not each.is_of_a_factor]
+    candidates = [each for each in _edits_in(question, plain_slips) if not each.cause.startswith(_OF_A_FACTOR)]
     identities = [replace(each, statement=Term("eq", each.statement.args)) for each in candidates]
     if _survivors(judge, question.about(Term("eq", statement.args)), identities):
         return None
     for edit in _survivors(judge, question, candidates):
-        if question.about(edit.statement).ask(judge, Task.PROVE, effort=0.2).status is Status.PROVED:
+        is_near = is_near_miss(statement, edit.statement)
+        if is_near and question.about(edit.statement).ask(judge, Task.PROVE, effort=0.2).status is Status.PROVED:
             return edit
     return None

@@ -78,7 +78,7 @@ def _rule_out_hunches(suspect: Suspect) -> None:
     hunches = conventions.hunches(suspect.statement, step.part.topics, question.settled)
     random = tuple(each.args[0] for each in question.given if (each.op, each.data) == ("declare", "random"))
     drops_a_covariance = "Cov" in suspect.statement.args[0].ops - suspect.statement.args[-1].ops
-    if random and drops_a_covariance and not (suspect.mending and suspect.mending.is_of_a_sign):
+    if random and drops_a_covariance and not suspect.has_lost_a_sign:
         hunches = chain(hunches, [Term("declare", random, "independent")])
     for hunch in (*hunches, *shorter_ranges(suspect.statement, question.guessed)):
         usual = replace(question, guessed=()).with_conventions().guessed

@@ -17,7 +17,7 @@ from derive.document.scope import bounded_letter
 from derive.document.shorthand import UNKNOWN_RANGE
 from derive.judge import Judge, Status, Task, Verdict
 from derive.notation import plain
-from derive.refute.edits import Edit
+from derive.refute.edits import SIGN, Edit
 from derive.terms import Term
 from derive.terms.build import conjuncts, sym
 from derive.terms.randomness import AVERAGES
@@ -68,6 +68,10 @@ class Suspect:
     @cached_property
     def mending(self) -> Edit | None:
         return mending_of(self.judge, self.question)
+
+    @property
+    def has_lost_a_sign(self) -> bool:
+        return self.mending is not None and self.mending.cause == SIGN
 
     def unless_miscopied(self, reason: str) -> None:
         """Raise the reason, unless the step is one edit from a law."""

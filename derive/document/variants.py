@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from derive.document.evidence import is_near_miss, is_scalar
+from derive.document.evidence import is_scalar
 from derive.notation.forms import is_formula
 from derive.refute import edits
 from derive.refute.edits import Edit, Site
@@ -32,7 +32,7 @@ def plain_slips(statement: Term) -> Iterator[Edit]:
     )
     if not _shares_a_chance(statement):
         yield from (edit for site in sites for edit in _events(site))
-    yield from (each for each in found if is_near_miss(statement, each.statement))
+    yield from found
     yield from (edit for site in sites for edit in _powers_of_means(site))
 
 

@@ -45,7 +45,9 @@ def read(reader: Cursor) -> Term:
     number = _single(reader)
     is_cut_short = number.op == "decimal" and len(token.value.partition(".")[2]) > 1 and reader.at("dots")
     # Without its further digits, 0.333... would be less than 1/3.
-    is_cut_short &= not any(each.value in ("lt", "le", "gt", "ge", "ne") for each in reader.tokens)
+    is_cut_short &= reader.vocabulary.lenient and not any(
+        each.value in ("lt", "le", "gt", "ge", "ne") for each in reader.tokens
+    )
     if is_cut_short and (reader.peek().kind == "end" or reader.at(*CLOSERS, "eq", "approx", offset=1)):
         reader.advance()
     return number

@@ -10,6 +10,7 @@ from derive.terms.build import ONE, TWO, factors_of, num, summands
 from derive.terms.operators import CONNECTIVES, RANGED, RELATIONS, SCOPE
 from derive.terms.term import Term
 
+SIGN = "a sign"
 _MIXED_UP = {"sin": "cos", "sinh": "cosh", "min": "max", "floor": "ceiling", "sup": "inf", "maximum": "minimum"}
 _MIXED_UP |= {second: first for first, second in _MIXED_UP.items()}
 _OPAQUE = frozenset({"in", "declare", "family", "event"})
@@ -18,15 +19,13 @@ _OPAQUE = frozenset({"in", "declare", "family", "event"})
 @dataclass(frozen=True)
 class Edit:
     statement: Term
-    description: str
+    cause: str
+    change: tuple[Term, Term] | None = None
+    """What was there, and what takes its place. Few edits survive to be described."""
 
     @property
-    def is_of_a_sign(self) -> bool:
-        return self.description.startswith("a sign")
-
-    @property
-    def is_of_a_factor(self) -> bool:
-        return self.description.startswith(("a factor", "a number"))
+    def description(self) -> str:
+        return f"{self.cause}: {' should be '.join(map(plain, self.change))}" if self.change else self.cause
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class Site:
         """Named by the smallest piece that a reader will recognise."""
         small = self.term.size == 1 and self.parent.size <= 12 and self.parent.op not in RELATIONS | RANGED
         old, shown = (self.parent, with_arg(self.parent, self.position, new)) if small else (self.term, new)
-        return Edit(self.put(new), f"{cause}: {plain(old)} should be {plain(shown)}")
+        return Edit(self.put(new), cause, (old, shown))
 
 
 def with_arg(term: Term, position: int, new: Term) -> Term:
@@ -133,9 +132,9 @@ def sign_edits(site: Site) -> Iterator[Edit]:
         return
     if site.parent.op == "add" and site.parent.size <= 15:
         flipped = with_arg(site.parent, site.position, negated(site.term))
-        yield Edit(site.put(negated(site.term)), f"a sign: {plain(site.parent)} should be {plain(flipped)}")
+        yield Edit(site.put(negated(site.term)), SIGN, (site.parent, flipped))
     elif site.is_part or site.term.op == "neg":
-        yield site.edit(negated(site.term), "a sign")
+        yield site.edit(negated(site.term), SIGN)
 
 
 def index_edits(site: Site) -> Iterator[Edit]:

@@ -137,7 +137,8 @@ class _Search:
         return islice(filterfalse(self._pins_down, surviving), 1)
 
     def _tested(self, candidates: Iterator[Edit]) -> Iterator[Repair]:
-        return filter(self._survives, (Repair(edit.statement, self.given, edit.description) for edit in candidates))
+        surviving = (edit for edit in candidates if self._survives(Repair(edit.statement, self.given, edit.cause)))
+        return (Repair(edit.statement, self.given, edit.description) for edit in surviving)
 
     def _tightest(self, candidates: Iterator[Edit]) -> Iterator[Repair]:
         ranked = sorted((self._slack(repair), at, repair) for at, repair in enumerate(self._tested(candidates)))
