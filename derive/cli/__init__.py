@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -16,6 +17,7 @@ _COMMANDS = {
     "library": "List the named results that proofs may use.",
 }
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _SWITCH_SECONDS = 0.0005
 
 
@@ -48,6 +50,7 @@ def main() -> None:
     """
     # A thread that reads a long file must not keep those that feed the workers waiting.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -114,6 +114,8 @@ def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]
     After y = x^2, the y in dy/dx or under an integral over x varies with x, so a binder may capture a value's letter.
     """
     used: dict[Pattern, None] = {}
+    names = {name for pattern in patterns for name in pattern.left.free}
+    heads = {(pattern.left.op, pattern.left.data) for pattern in patterns}
     room = LARGEST_UNFOLDED * 4
     # A formula on a range, as for a_n with n >= 2, leaves the value of a_1 standing.
     ordered = sorted(patterns, key=lambda pattern: pattern.condition is None)[::-1]
@@ -121,13 +123,13 @@ def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]
     def visit(node: Term, bound: frozenset[str], ranging: frozenset[str], active: tuple[Pattern, ...]) -> Term:
         nonlocal room
         room -= 1
-        if room < 0 or not node.free or (node.op == "sym" and node.data in bound):
+        if room < 0 or node.free.isdisjoint(names) or (node.op == "sym" and node.data in bound):
             return node
         if node.op == "event":
             # The letter of an event has no number for a value, whatever "A = 0.3" was short for.
             (name,) = node.args
             return node.with_args((name.with_args(tuple(visit(arg, bound, ranging, active) for arg in name.args)),))
-        for pattern in ordered:
+        for pattern in ordered if (node.op, node.data) in heads else ():
             if _may_nest(pattern, active) and (value := _instance(pattern, node, ranging)):
                 used[pattern] = None
                 return visit(value, bound, ranging, (*active, pattern))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from derive.document.definitions import is_quantity, pattern_of
 from derive.document.dimension import in_plain_letters, on_the_line
@@ -30,6 +31,7 @@ def primes_transpose(step: Step) -> bool:
     return bool(is_clear) and not _OTHER_TRANSPOSE.search(near)
 
 
+@lru_cache(maxsize=1024)
 def statement_of(step: Step, last: Step | None = None) -> Term | None:
     """The step, or its chain from there to the right side of `last`."""
     texts = (step.left.text, (last or step).right.text)

@@ -48,11 +48,11 @@ class MatrixStep:
 
     def needs_matrices(self) -> bool:
         """Whether it has no reading with numbers and vectors alone."""
-        return any(not shapes_of(trial.statement, matrices=False) for trial, used in self._trials if not used)
+        return any(not shapes_of(trial.statement, matrices=False) for trial in self._as_written)
 
     def has_a_matrix(self) -> bool:
         """Whether its most usual reading has one."""
-        return any(trial.shapes.named(MATRIX) for trial, used in self._trials if not used)
+        return any(trial.shapes.named(MATRIX) for trial in self._as_written)
 
     def result(self) -> Result | None:
         """None if it cannot be read, or has no matrices after all."""
@@ -75,16 +75,21 @@ class MatrixStep:
     @cached_property
     def _written(self) -> Term | None:
         statement = statement_of(self.step)
-        return with_gradients(statement, self._definitions) if statement else None
+        has_a_gradient = statement and "nabla" in self.step.written
+        return with_gradients(statement, self._definitions) if statement and has_a_gradient else statement
+
+    @cached_property
+    def _as_written(self) -> list[Trial]:
+        return self._trials_of(self._written) if self._written else []
 
     @cached_property
     def _trials(self) -> list[tuple[Trial, tuple[Assumption, ...]]]:
-        return [
-            (trial, used)
-            for statement, used in (_unfoldings(self._written, self._definitions) if self._written else ())
-            for trial in Trial.all_of(self.judge, self.step, statement)
-            if trial.has_arrays or ("grid" in statement.ops and not any(map(is_capital, statement.walk())))
-        ]
+        unfoldings = _unfoldings(self._written, self._definitions) if self._written else ()
+        return [(trial, used) for statement, used in unfoldings for trial in self._trials_of(statement)]
+
+    def _trials_of(self, statement: Term) -> list[Trial]:
+        is_explicit = "grid" in statement.ops and not any(map(is_capital, statement.walk()))
+        return [trial for trial in Trial.all_of(self.judge, self.step, statement) if trial.has_arrays or is_explicit]
 
     def _undecided(self, reason: str) -> Result:
         return Result(self.step, Status.UNKNOWN, reason=reason)

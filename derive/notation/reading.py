@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from derive.notation import chains, formulas, laws, variances
 from derive.notation.chains import Chain
@@ -141,8 +141,14 @@ def readings_differ(text: str, vocabulary: Vocabulary | None = None) -> bool:
 
 def learn(texts: Sequence[str], syntax: str | None = None, vocabulary: Vocabulary | None = None) -> Vocabulary:
     """What some formulas show about their names. Those that cannot be read count as far as they were read."""
-    known = vocabulary or Vocabulary()
-    readers = []
+    return _learned(texts, syntax, vocabulary or Vocabulary())[0]
+
+
+def _learned(
+    texts: Sequence[str], syntax: str | None, known: Vocabulary
+) -> tuple[Vocabulary, list[tuple[Reader, Term]]]:
+    """The vocabulary, and the texts that were read in full on the way to it."""
+    readers, done = [], []
     for text in texts:
         with suppress(ReadError):
             readers.append(Reader(text, syntax_of(text, syntax) == "plain", known))
@@ -154,8 +160,8 @@ def learn(texts: Sequence[str], syntax: str | None = None, vocabulary: Vocabular
     for reader in readers:
         reader.vocabulary = replace(known, lenient=True)
         with suppress(ReadError):
-            _whole(reader, _statement)
-    return _informed(known, {use for reader in readers for use in reader.uses.values()})
+            done.append((reader, _whole(reader, _statement)))
+    return _informed(known, {use for reader in readers for use in reader.uses.values()}), done
 
 
 def _informed(known: Vocabulary, uses: set[tuple[str, str]]) -> Vocabulary:
@@ -191,9 +197,13 @@ def _read_together(
     guesses: list[Guess] | None,
 ) -> tuple[list[T], Vocabulary]:
     known = vocabulary or Vocabulary()
-    learned = learn(texts, syntax, known)
-    readers = [Reader(text, syntax_of(text, syntax) == "plain", learned) for text in texts]
-    results = [_whole(reader, parse) for reader in readers]
+    learned, done = _learned(texts, syntax, known)
+    if parse is _statement and len(done) == len(texts) and all(reader.vocabulary == learned for reader, _ in done):
+        # Nothing new was learned, so a second reading would be the first again.
+        readers, results = [reader for reader, _ in done], cast(list[T], [term for _, term in done])
+    else:
+        readers = [Reader(text, syntax_of(text, syntax) == "plain", learned) for text in texts]
+        results = [_whole(reader, parse) for reader in readers]
     if guesses is not None:
         found = [guess for reader in readers for guess in reader.guesses]
         for name in sorted({*learned.functions} - {*known.functions} - _declared(readers)):

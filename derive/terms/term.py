@@ -70,17 +70,16 @@ class Term:
 
     def walk(self, *, into_binders: bool = True) -> Iterator[Term]:
         """Each distinct subterm once, children first."""
-        seen: set[Term] = set()
+        found: dict[Term, None] = {}
 
-        def visit(term: Term) -> Iterator[Term]:
-            seen.add(term)
-            first = 0 if into_binders else SCOPE.get(term.op, 0)
-            for arg in term.args[first:]:
-                if arg not in seen:
-                    yield from visit(arg)
-            yield term
+        def visit(term: Term) -> None:
+            for arg in term.args if into_binders else term.args[SCOPE.get(term.op, 0) :]:
+                if arg not in found:
+                    visit(arg)
+            found[term] = None
 
-        return visit(self)
+        visit(self)
+        return iter(found)
 
 
 def head_name(term: Term) -> str:
