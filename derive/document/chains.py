@@ -79,6 +79,9 @@ class ChainReader:
         self._continue(clause)
         arrow = self._arrow(clause, chain)
         covered = 0 if not arrow else len(clause.relations) if _is_two_sided(clause) else 1
+        if arrow and covered == 1 < len(clause.relations):
+            # A link on another line gets a verdict there, or the rest of that line would speak for it.
+            covered = int(context.source.place(formula.signs[0].text.start).line == arrow.place.line)
         supposed = not arrow and self._is_supposed(clause)
         for index, relation in enumerate(clause.relations):
             if index < covered or relation not in _JUDGED or not clause.members[index].text:

@@ -1,6 +1,7 @@
 """What authors leave unsaid. A convention is supposed in every search; a hunch is tried on a step that fails."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import product
 
 from derive.document.members import is_atom
 from derive.document.scope import bounded_letter
@@ -10,6 +11,7 @@ from derive.terms.build import ONE, ZERO, all_of, any_of, apply, eq, integer, lt
 from derive.terms.lowering import lower
 from derive.terms.operators import RANGED, SCOPE
 from derive.terms.randomness import AVERAGES, conditions, exposed
+from derive.terms.substitution import substitute
 from derive.terms.term import head_name
 
 _COUNTS = frozenset("ijkmnN") | {r"\ell"}
@@ -219,6 +221,7 @@ def hunches(statement: Term, topics: Collection[str], settled: Collection[str]) 
     events = list(dict.fromkeys((*marked, *bare)))
     if len(events) > 1 and not {head_name(each) for each in events} & {*settled}:
         yield Term("declare", tuple(events), "independent")
+    yield from _limits_inside_a_piece(statement)
     for letter in _exponents_at_infinity(statement):
         yield from (apply("gt", letter, _HIGH_EXPONENT), apply("lt", letter, apply("div", 1, _HIGH_EXPONENT)))
     if statement.op != "eq":
@@ -232,6 +235,14 @@ def hunches(statement: Term, topics: Collection[str], settled: Collection[str]) 
         below = [node.args[1] for node in statement.walk() if node.op == "div" and node.args[1].op == "add"]
         if below := [each for each in below if each.free <= statement.free and "neg" in each.ops]:
             yield all_of(*(apply("gt", each, 0) for each in below))
+
+
+def _limits_inside_a_piece(statement: Term) -> Iterator[Term]:
+    """An integral of a density up to a is worked out for a in the support."""
+    for letter, body, *ends in (node.args for node in statement.walk() if node.op == "integral"):
+        conditions = (node.args[1] for node in body.walk() if node.op == "cases")
+        for condition, end in product(conditions, (end for end in ends if end.free and end.free <= statement.free)):
+            yield substitute(condition, {letter: end}, tidy=False)
 
 
 def _exponents_at_infinity(statement: Term) -> list[Term]:

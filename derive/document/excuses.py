@@ -16,7 +16,7 @@ from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
 from derive.document.results import HOLDING
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.document.steps import ARROWS, FRESH, Assumption, Caveat
+from derive.document.steps import ARROWS, FRESH, Assumption, Caveat, Step
 from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
@@ -28,6 +28,7 @@ from derive.terms.substitution import with_part
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
 _OVER_ONE = re.compile(r"/ ?1 ?[-+]")
 _ONE_COMMA = re.compile(r"(?<![\d,.])(\d{1,3})(?:,|\{,\})(?=\d{3}(?![\d,.]))")
+_DIFFERENTIAL = re.compile(r"(?<![A-Za-z\\_^])d ?(?:\\(?:Sigma|Lambda|mathbf|boldsymbol)|[A-Z])")
 _UNIT = re.compile(r"\\mathrm\{[a-z]{2,7}\}")
 _MOST_READINGS = 8
 
@@ -51,6 +52,8 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
     powers = (node.args[0] for node in (step.statement or statement).walk() if node.op == "pow")
     if any(base.op == "E" and base.args[0].op == "add" and "E" in base.args[0].ops for base in powers):
         raise ExplainedError("the square of E[X - E[X]] may be meant inside the mean")
+    if has_differentials(step) and "d" in suspect.names:
+        raise ExplainedError("d was read as a factor, and may be a differential")
     if _OVER_ONE.search(step.written):
         raise ExplainedError("the brackets around a denominator may be missing")
     if rounding.may_round_a_constant(statement):
@@ -74,6 +77,10 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         raise ExplainedError(step.doubt)
     if step.doubt:
         suspect.unless_miscopied(step.doubt)
+
+
+def has_differentials(step: Step) -> bool:
+    return all(_DIFFERENTIAL.search(member.text) for member in (step.left, step.right))
 
 
 def _rule_out_a_function(suspect: Suspect, name: str) -> None:

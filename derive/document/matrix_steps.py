@@ -9,6 +9,7 @@ from itertools import islice
 
 from derive.document.definitions import is_name, unfold
 from derive.document.evidence import is_balanced
+from derive.document.excuses import has_differentials
 from derive.document.matrix_context import (
     definitions_for,
     is_the_only_value,
@@ -113,6 +114,8 @@ class MatrixStep:
         if trial.statement.op != "eq" or "grid" in trial.statement.ops or not self._may_rely_on(used):
             return None
         if "special matrices" in self.step.part.topics or trial.in_one_dimension().status is not Status.REFUTED:
+            return None
+        if has_differentials(self.step):
             return None
         if not self.step.position and _may_define_a_product(trial.statement.args[0]):
             return None

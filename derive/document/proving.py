@@ -23,6 +23,8 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
     questions = questions_of(step, statement, hypotheses)
     result = climb(judge, questions)
     if result.status in HOLDING and result.question and _has_no_case(judge, result.question):
+        if not result.question.statement.args[0].free:
+            return Result(step, Status.UNKNOWN, reason="the formula before the arrow is false, so anything follows")
         # With nothing guessed of its letters.
         questions = [replace(each, bound=each.statement.free) for each in questions]
         result = climb(judge, questions)
@@ -75,8 +77,8 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
 
 
 def _has_no_case(judge: Judge, question: Question) -> bool:
-    """With x > 0 guessed, x + 1 = 0 would imply anything."""
-    if question.statement.op not in ARROWS or not question.guessed:
+    """With x > 0 guessed, x + 1 = 0 would imply anything. So would 1 = 2."""
+    if question.statement.op not in ARROWS or (question.statement.args[0].free and not question.guessed):
         return False
     denial = question.about(Term("not", question.statement.args[:1]))
     return denial.ask(judge, Task.PROVE, effort=0.1).status in SHOWN

@@ -202,6 +202,9 @@ RIGHT_IN_CONTEXT = {
     "covariances that vanish": r"\[ v = \frac{1}{n} (s + \sum_{i=1}^{n-1} Cov(X_i, X_{i+1})) = \frac1n (s + 0) \]",
     "a square that is meant inside": r"Then \[ Var(X) = E[X - E[X]]^2 \]",
     "a product that runs downwards": r"\[ s = (N-k) \cdots (N-n+1) = \frac{(N-k)!}{(N-n)!} \]",
+    "the differential of an inverse": r"We use $d\Sigma^{-1} = -\Sigma^{-1}(d\Sigma)\Sigma^{-1}$.",
+    "a limit inside the support": r"\[ f(x) = \begin{cases} 2x & 0 < x < 1 \\ 0 & \text{otherwise} \end{cases} \] "
+    r"\[ q = \int_{-\infty}^a f(x) dx = \int_0^a 2x dx \]",
     "a cube root by name": r"\[ s = \cbrt{8} = 2 \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",

@@ -23,6 +23,7 @@ FALSE = {
     "nines that go on": r"So $0.999\ldots < 1$.",
     "threes that go on": r"So $\frac13 > 0.333\ldots$",
     "rounding up": r"So $\pi \approx 3.2$.",
+    "an arrow from a false sum": r"\[ 1 + 1 = 3 \implies 2c = 5 \]",
     "a third outcome": r"The test may be inconclusive. \[ P(+) = 1 - P(-) \]",
     "a limit at the other end": r"We see $e^{-x} \to 0$ as $x \to -\infty$, and $e^x$ grows as $x \to \infty$.",
 }
@@ -31,3 +32,8 @@ FALSE = {
 @pytest.mark.parametrize("text", FALSE.values(), ids=FALSE)
 def test_it_is_not_proved(check, text):
     assert Status.PROVED not in [result.status for result in check(text)[-1:]]
+
+
+def test_a_link_on_the_line_after_its_arrow_gets_a_verdict_there(check):
+    results = check("$$ c > 0 \\implies $$\n$$ c(3 - 1) = 3 - 1 = 2 $$")
+    assert [result.status is Status.PROVED for result in results if result.step.place.line == 2] == [False, True]
