@@ -88,7 +88,8 @@ class Values:
         self._add(left, value, chain[0].place, frame, explicit=explicit, support=support, conditions=conditions)
 
     def _note_an_array(self, name: str, clause: Clause) -> None:
-        if any(member.problem and _ARRAY.match(member.text) for member in clause.members[1:]):
+        # A lone brace before an array makes cases of it.
+        if any(each.problem and _ARRAY.match(each.text) and r"\{" not in each.text for each in clause.members[1:]):
             self.context.part.arrays.add(name)
 
     def _ranges_before(self, left: Term) -> list[Term]:

@@ -62,6 +62,8 @@ TWINS = {
     "a bare likelihood": r"\[ L(\theta) = \theta^n e^{-\theta s} \] \[ \ln L = n\ln\theta «-¦+» \theta s \]",
     "a curve": r"\[ y = x^2 e^x \] \[ \frac{dy}{dx} = 2xe^x «+¦-» x^2 e^x \]",
     "a prime on a curve": r"\[ y = x^2 e^x \] \[ y' = 2xe^x «+¦-» x^2 e^x \]",
+    "an indicator by cases": r"\[ I_i = \left\{\begin{array}{ll} 1 & \mbox{if it rains} \\ 0 & \mbox{if it is dry} "
+    r"\end{array}\right. \] \[ m = E[2 I_i + 1] = «2¦4» E[I_i] + 1 \]",
     "a recurrence": r"\[ T(n) = 2T(n/2) + n = 2(2T(n/4) + «n/2¦n») + n \]",
     "a limit by an arrow": r"As $n \to \infty$, \[ p = \left(1 - \frac{x}{n}\right)^n \to e^{«-¦»x} \]",
     "a sigmoid": r"The sigmoid has \[ s = \frac{e^{-x}}{(1+e^{-x})^2} = \sigma(x)(1 «-¦+» \sigma(x)) \]",
