@@ -10,6 +10,7 @@ import click
 
 from derive.cli.options import UnusableInput, echo_json, given_option, judge_options, progress_line
 from derive.document import SUFFIXES, DocumentError, Outline, Settings, Step, check_steps, read_outline, stream_steps
+from derive.document.readings import remembering
 from derive.document.settings import LOG_BASES
 from derive.judge import Judge, Status
 from derive.report.check.checked_file import CheckedFile
@@ -62,7 +63,7 @@ def command(
     with Judge(timeout, jobs, cache) as judge:
         judge.warm_up()
         reading = _Reading(Settings(given=given, log_base=log_base), lines)
-        with progress_line("checking step") as progress:
+        with remembering(judge.cache, paths), progress_line("checking step") as progress:
             results = {each.step: each for each in check_steps(reading.steps(paths), judge, progress)}
     problems = list(dict.fromkeys(reading.problems))
     if not reading.documents:

@@ -224,7 +224,7 @@ def _miscopies_its_goal(suspect: Suspect) -> bool:
         # A chain that has already written out its goal may go on to say more.
         if end is not step.left.term and target.free == right.free and differ_in_one_symbol(target, right):
             reaches = suspect.question.about(Term("eq", (left, target)))
-            return reaches.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING
+            return reaches.seems_true(suspect.judge)
     return False
 
 

@@ -18,6 +18,7 @@ from derive.document.members import Member, read_member
 from derive.document.normals import table_values, usual_law
 from derive.document.optimisers import compared
 from derive.document.proportions import BETWEEN_ZEROS, growth_rates
+from derive.document.readings import learned_from
 from derive.document.roles import role_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
@@ -25,7 +26,7 @@ from derive.document.source import Place
 from derive.document.steps import Assumption, Part, Role, Step
 from derive.document.units import units_in
 from derive.document.values import Values
-from derive.notation import learn, plain
+from derive.notation import plain
 from derive.notation.forms import is_formula
 from derive.terms import Term
 from derive.terms.build import conjuncts
@@ -304,7 +305,7 @@ def _with_their_laws(left: Member, right: Member, clause: Clause) -> tuple[Membe
     """The subscripts of E_p and E_q cannot both be dropped."""
     syntax, members = clause.mention.formula.syntax, (left, right)
     if all(any(guess.kind == "average" for guess in member.guesses) for member in members):
-        vocabulary = learn([left.text, right.text], syntax, clause.vocabulary)
+        vocabulary = learned_from((left.text, right.text), syntax, clause.vocabulary)
         if vocabulary.several_laws:
             left, right = (read_member(member.text, syntax, vocabulary) for member in members)
     return left, right

@@ -19,7 +19,7 @@ from derive.document.questions import Question
 from derive.document.remarks import with_earlier_values, with_help_of_remarks
 from derive.document.rescues import by_convention
 from derive.document.restating import as_a_chain, is_being_worked_out
-from derive.document.results import CHECKED, HOLDING, SHOWN, Result
+from derive.document.results import CHECKED, HOLDING, SHOWN, STILL_MEANT, Result, values_still_meant
 from derive.document.slips import locate_slip
 from derive.document.solving import as_a_solution
 from derive.document.steps import ARROWS, FRESH, Assumption, Role, Step
@@ -229,8 +229,8 @@ class Checker:
 def _with_old_values_named(result: Result) -> Result:
     """A number that a variable took long before may have been for one case only."""
     old = [each.place for each in result.used if each.place and _is_an_old_number(each, result.step)]
-    is_named = not old or result.status not in HOLDING or "still meant" in (result.convention or "")
-    return result if is_named else result.under(f"the values at {', '.join(map(str, old))} are still meant")
+    is_named = not old or result.status not in HOLDING or STILL_MEANT in (result.convention or "")
+    return result if is_named else result.under(values_still_meant(old))
 
 
 def _is_an_old_number(value: Assumption, step: Step) -> bool:

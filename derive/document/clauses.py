@@ -19,11 +19,12 @@ from derive.document.cues import (
 from derive.document.definitions import is_quantity
 from derive.document.displays import Formula
 from derive.document.members import Member, letters_in, read_member
+from derive.document.readings import learned_from, read_if_possible
 from derive.document.scope import bounded_letter
 from derive.document.sentences import Mention, Sentence
 from derive.document.shorthand import with_arguments
 from derive.document.substitutions import dependents_at_each, with_differentials
-from derive.notation import Guess, ReadError, Vocabulary, learn, read
+from derive.notation import Guess, Vocabulary
 from derive.notation.forms import is_formula
 from derive.terms import Term
 from derive.terms.build import conjuncts
@@ -71,11 +72,8 @@ class Clause:
         if len(terms) == len(self.members) > 1 and set(self.relations) <= {"eq", "lt", "le", "gt", "ge"}:
             links = tuple(Term(op, (terms[at], terms[at + 1])) for at, op in enumerate(self.relations))
             return links[0] if len(links) == 1 else Term("and", links)
-        try:
-            term = read(self.text, self.mention.formula.syntax, self.vocabulary)
-        except ReadError:
-            return None
-        return term if is_formula(term) and not term.ops & {"order", "approx"} else None
+        term = read_if_possible(self.text, self.mention.formula.syntax, self.vocabulary)
+        return term if term and is_formula(term) and not term.ops & {"order", "approx"} else None
 
     @property
     def names(self) -> frozenset[str]:
@@ -101,7 +99,7 @@ def clauses_of(
     )
     laws = {f"{kind}_{{{variable}}}" for text in texts for kind, variable in _LAW_FUNCTION.findall(text)}
     known = known.knowing(functions=laws - {*known.letters}) if laws else known
-    vocabulary = learn(texts, syntax, known) if any(map(_SHOWS_NAMES.search, texts)) else known
+    vocabulary = learned_from(tuple(texts), syntax, known) if any(map(_SHOWS_NAMES.search, texts)) else known
     guessed = sorted({*vocabulary.functions} - {*known.functions})
     clauses, derivatives = [], []
     for mention, dependents in zip(sentence.mentions, dependents_at_each(formulas, vocabulary), strict=True):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from derive.document.members import is_atom, letters_in
 from derive.terms import Term
@@ -108,11 +109,16 @@ def _in_its_entry(derivative: Term) -> Term:
     return derivative.with_args((letter, substitute(body, {point: letter}, tidy=False), point))
 
 
-def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]]:
+def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, tuple[Pattern, ...]]:
     """The term with every pattern put in, later ones first, and those that were used.
 
     After y = x^2, the y in dy/dx or under an integral over x varies with x, so a binder may capture a value's letter.
     """
+    return _unfolded(term, tuple(patterns)) if patterns else (term, ())
+
+
+@lru_cache(maxsize=4096)
+def _unfolded(term: Term, patterns: tuple[Pattern, ...]) -> tuple[Term, tuple[Pattern, ...]]:
     used: dict[Pattern, None] = {}
     names = {name for pattern in patterns for name in pattern.left.free}
     heads = {(pattern.left.op, pattern.left.data) for pattern in patterns}
@@ -143,10 +149,8 @@ def unfold(term: Term, patterns: Sequence[Pattern]) -> tuple[Term, list[Pattern]
         unfolded = node.with_args((*within, *(visit(arg, bound, ranging, active) for arg in node.args[scope:])))
         return _in_its_entry(unfolded) if unfolded.op == "derivative" else unfolded
 
-    if not patterns:
-        return term, []
     result = visit(term, frozenset(), frozenset(), ())
-    return (result, list(used)) if room >= 0 and result.size <= LARGEST_UNFOLDED else (term, [])
+    return (result, tuple(used)) if room >= 0 and result.size <= LARGEST_UNFOLDED else (term, ())
 
 
 def _may_nest(pattern: Pattern, active: tuple[Pattern, ...]) -> bool:

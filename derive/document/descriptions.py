@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from derive.notation import ReadError, Vocabulary, read
+from derive.document.readings import read_if_possible
+from derive.notation import Vocabulary
 from derive.terms import Term
 from derive.terms.build import conjuncts
 
@@ -122,10 +123,8 @@ def _given(subjects: str, words: str, syntax: str, vocabulary: Vocabulary, value
 
 
 def _read(text: str, syntax: str, vocabulary: Vocabulary) -> tuple[Term, ...]:
-    try:
-        return conjuncts(read(text, syntax, vocabulary))
-    except ReadError:
-        return ()
+    term = read_if_possible(text, syntax, vocabulary)
+    return conjuncts(term) if term else ()
 
 
 def restricts(words: str) -> bool:

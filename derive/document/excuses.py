@@ -9,7 +9,7 @@ from derive.document import conventions, rounding
 from derive.document.cues import Cue
 from derive.document.definitions import is_instance, unfold
 from derive.document.evidence import has_a_ratio_of_increments, is_balanced, is_scalar, may_be_applied, weakened
-from derive.document.laws import may_be_discrete, other_meanings, proper_events
+from derive.document.laws import declared_random, may_be_discrete, other_meanings, proper_events
 from derive.document.members import is_atom, letters_in, read_member
 from derive.document.normals import STANDARD_NORMALS
 from derive.document.orders import is_order
@@ -60,7 +60,7 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         suspect.unless_miscopied("one of its decimals may be a constant of the other side, rounded")
     if has_a_ratio_of_increments(statement):
         raise ExplainedError("a ratio of increments may stand for a derivative")
-    random = (each.args[0] for each in suspect.question.given if (each.op, each.data) == ("declare", "random"))
+    random = (each for each in declared_random(suspect.question.given) if each.op == "sym")
     for letter in (each for each in random if each.data in exposed(statement) and not each.data.isupper()):
         raise ExplainedError(f"{plain(letter)} may be random under an average and a constant outside it")
     for node in (node for node in statement.walk() if node.op == "integral" and node.args[0].data in suspect.names):
@@ -88,7 +88,7 @@ def _rule_out_a_function(suspect: Suspect, name: str) -> None:
     reading = read_with(step, step.vocabulary.knowing(functions=[name]))
     other = questions_of(step, reading, step.hypotheses)[-1].with_conventions() if reading else None
     other = other.flattened() if other and suspect.question.flat else other
-    if other is None or other.ask(suspect.judge, Task.REFUTE, effort=0.3).status is not Status.REFUTED:
+    if other is None or not other.fails(suspect.judge):
         raise ExplainedError(reason)
     suspect.unless_miscopied(reason)
 
@@ -237,7 +237,7 @@ def rule_out_other_forms(suspect: Suspect) -> None:
         trial = replace(suspect.question, statement=with_part(suspect.statement, part, other), guessed=())
         ranges = conventions.usual_ranges(trial.statement, trial.given, trial.settled)
         trial = trial.with_conventions().guessing(*ranges)
-        if trial.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
+        if trial.seems_true(suspect.judge):
             raise ExplainedError(f"it holds if {plain(part)} stands for {plain(other)}")
 
 
@@ -271,5 +271,5 @@ def rule_out_other_readings(suspect: Suspect) -> None:
     for guess in list(dict.fromkeys((*step.left.guesses, *step.right.guesses)))[:_MOST_READINGS]:
         reading = read_with(step, step.vocabulary.otherwise(guess))
         other = questions_of(step, reading, step.hypotheses)[-1].with_conventions() if reading else None
-        if other and other.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
+        if other and other.seems_true(suspect.judge):
             raise ExplainedError(f"it holds under another reading: {guess.message}")

@@ -136,20 +136,20 @@ def _proper_intervals(events: list[Term]) -> list[Term]:
     return [lt(low, high) for (low, middle), (again, high) in links if middle is again and (low.free or high.free)]
 
 
-def _declared_random(given: Sequence[Term]) -> list[Term]:
+def declared_random(given: Sequence[Term]) -> list[Term]:
     declarations = (each for each in given if each.op == "declare" and each.data in ("random", "independent", "iid"))
     return [item for each in declarations for item in each.args if item.op in ("sym", "at")]
 
 
 def _is_random(side: Term, given: Sequence[Term]) -> bool:
-    return any(head_name(each) in exposed(side) for each in _declared_random(given))
+    return any(head_name(each) in exposed(side) for each in declared_random(given))
 
 
 def _variables(statement: Term, given: Sequence[Term], settled: Collection[str]) -> list[Term]:
     """The variables in events, unless the text has said more of one of them."""
     names = {name for each in _comparisons(statement) for name in exposed(each)}
     described = {name for each in given if each.op != "declare" for name in each.free}
-    random = [each for each in _declared_random(given) if head_name(each) in names]
+    random = [each for each in declared_random(given) if head_name(each) in names]
     if any(head_name(each) in described or head_name(each) in settled for each in random):
         return []
     return list(dict.fromkeys(each.with_args(tuple(map(sym, "ijkl"[: len(each.args)]))) for each in random))

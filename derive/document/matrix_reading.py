@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from derive.document.readings import remembered
 from derive.document.shorthand import with_arguments
 from derive.notation import ReadError, Vocabulary, learn, read
 from derive.notation.forms import is_formula
@@ -63,10 +64,16 @@ def read_matrices(
     texts: Sequence[str], vocabulary: Vocabulary, signatures: Mapping[str, str], *, primes: bool
 ) -> tuple[Term, ...] | None:
     """None unless all are read in full. With `primes`, a prime is a transpose."""
-    spellings = [_spelled(text, signatures, primes=primes) for text in texts]
+    spellings = tuple(_spelled(text, signatures, primes=primes) for text in texts)
     whole = " ".join(spellings)
     if _MARK in whole and _BARE_T.search(whole) and not re.search(r"\\top|\\intercal", " ".join(texts)):
         return None
+    return _read_spelled(spellings, vocabulary)
+
+
+@remembered
+def _read_spelled(spellings: tuple[str, ...], vocabulary: Vocabulary) -> tuple[Term, ...] | None:
+    whole = " ".join(spellings)
     letters = {*_FACTOR.findall(whole), *(() if _POWER_OF_E.search(whole) else "e")}
     # ABC is a product here, though RSS and Loss(w) are still names.
     words = {word for word in vocabulary.words if "SS" in word or f"{word}(" in whole}

@@ -20,7 +20,7 @@ from derive.document.matrix_context import (
 from derive.document.matrix_slips import with_a_lost_inverse, with_other_numbers
 from derive.document.matrix_trials import LARGEST_ENTRY, Trial
 from derive.document.members import Member
-from derive.document.results import CHECKED, HOLDING, Result
+from derive.document.results import CHECKED, HOLDING, Result, values_still_meant
 from derive.document.shapes import MATRIX, NUMBER, is_capital, shapes_of
 from derive.document.steps import Assumption, Role, Step
 from derive.judge import Judge, Status
@@ -223,7 +223,7 @@ def _may_be_skew(trial: Trial, mended: Trial) -> bool:
 def _with_values(result: Result, used: Iterable[Assumption]) -> Result:
     """A value may have been only an example."""
     places = sorted({each.place for each in used if each.place})
-    return result.under(f"the values at {', '.join(map(str, places))} are still meant") if places else result
+    return result.under(values_still_meant(places)) if places else result
 
 
 def _may_mean_more(step: Step, trial: Trial) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from derive.document.definitions import Pattern
+from derive.document.normals import PHI_OF_X
 from derive.document.sentences import Sentence
 from derive.document.steps import Assumption
 from derive.notation import Vocabulary, plain, read
@@ -26,7 +27,7 @@ class _Meaning:
 
 _PHI = _Meaning(
     (r"\Phi",),
-    r"@(x) = \frac{1 + \operatorname{erf}(x / \sqrt{2})}{2}",
+    f"@(x) = {PHI_OF_X}",
     r"\b(?:standard normal|normal(?:ly)? (?:distribut|random|approx|table|cdf|law)|gaussian|central limit|clt\b|"
     r"z[- ](?:score|table)|standardi[sz])",
     r"\\sim[\s~]*(?:\\[a-z]+\s*\{?)?\s*N|\\Phi\s*(?:\\left)?\(\s*-?\d\.\d",

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from derive.document.macros import RUNAWAY
 from derive.document.phrases import with_named_events
+from derive.document.readings import remembered
 from derive.document.shorthand import UNKNOWN_RANGE, over_unknown_ranges, spelled_out
 from derive.document.text import argument
 from derive.document.units import units_in, without_units
@@ -58,6 +59,7 @@ class Member:
     """The text with its shorthand spelled out."""
 
 
+@remembered
 def read_member(text: str, syntax: str, vocabulary: Vocabulary, spelling: str | None = None) -> Member:
     text = " ".join(text.split())
     if RUNAWAY.strip() in text:

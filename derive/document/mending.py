@@ -119,7 +119,7 @@ def _of_an_inequality(judge: Judge, question: Question) -> Edit | None:
     left, right = statement.args
     if left.free != right.free or len(step.chain) == 1 or "symmetry" in step.part.topics:
         return None
-    if not any((step.statement or statement).ops & ops for ops in (AVERAGES, {"norm", "inner"})):
+    if not (step.statement or statement).ops & {*AVERAGES, "norm", "inner"}:
         return None
     # A factor may come from an angle or a symmetry that the text knows of.
     candidates = [each for each in _edits_in(question, plain_slips) if not each.cause.startswith(_OF_A_FACTOR)]

@@ -6,12 +6,12 @@ from itertools import chain
 from derive.document import conventions
 from derive.document.cues import Cue
 from derive.document.evidence import is_balanced
-from derive.document.laws import shorter_ranges
+from derive.document.laws import declared_random, shorter_ranges
 from derive.document.members import is_atom
 from derive.document.results import HOLDING
 from derive.document.steps import ARROWS, Remark, Role, Step
 from derive.document.suspect import ExplainedError, Suspect
-from derive.judge import Cause, Status, Task
+from derive.judge import Cause, Status
 from derive.notation import plain
 from derive.terms import Term
 from derive.terms.inspection import functions_among
@@ -76,7 +76,7 @@ def _rule_out_remarks(suspect: Suspect, remarks: list[Remark], *, convincing: bo
 def _rule_out_hunches(suspect: Suspect) -> None:
     question, step = suspect.question, suspect.step
     hunches = conventions.hunches(suspect.statement, step.part.topics, question.settled)
-    random = tuple(each.args[0] for each in question.given if (each.op, each.data) == ("declare", "random"))
+    random = tuple(dict.fromkeys(declared_random(question.given)))
     drops_a_covariance = "Cov" in suspect.statement.args[0].ops - suspect.statement.args[-1].ops
     if random and drops_a_covariance and not suspect.has_lost_a_sign:
         hunches = chain(hunches, [Term("declare", random, "independent")])
@@ -84,7 +84,7 @@ def _rule_out_hunches(suspect: Suspect) -> None:
         usual = replace(question, guessed=()).with_conventions().guessed
         guessed = tuple(each for each in usual if hunch.op != "or" or each.free != hunch.free)
         widened = replace(question, guessed=guessed).supposing(hunch)
-        if widened.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING:
+        if widened.seems_true(suspect.judge):
             raise ExplainedError(f"it seems to hold if {plain(hunch)}, which the text does not say")
 
 

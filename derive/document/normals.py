@@ -12,7 +12,8 @@ from derive.terms.randomness import exposed
 from derive.terms.substitution import substitute
 
 STANDARD_NORMALS = frozenset({"Z", r"\mathcal{Z}"})
-_PHI = read(r"\frac{1 + \operatorname{erf}(x / \sqrt{2})}{2}", "latex")
+PHI_OF_X = r"\frac{1 + \operatorname{erf}(x / \sqrt{2})}{2}"
+_PHI = read(PHI_OF_X, "latex")
 _BELOW, _ABOVE = ("lt", "le"), ("gt", "ge")
 
 

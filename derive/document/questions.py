@@ -49,6 +49,13 @@ class Question:
         region, given = self.step.region, (*self.given, *self.guessed)
         return judge.decide(Claim(self.statement, given, (), region.may_use, region.routine, tasks, repair, effort))
 
+    def seems_true(self, judge: Judge) -> bool:
+        """Whether it could be tested, and passed."""
+        return self.ask(judge, Task.REFUTE, effort=0.3).status is Status.TESTED
+
+    def fails(self, judge: Judge) -> bool:
+        return self.ask(judge, Task.REFUTE, effort=0.3).status is Status.REFUTED
+
     def sift(self, judge: Judge, variants: tuple[Term, ...]) -> Sequence[Term]:
         return judge.decide(
             Claim(self.statement, (*self.given, *self.guessed), tasks=Task.SIFT, variants=variants)

@@ -9,7 +9,7 @@ from derive.document.dimension import ONE_DIMENSION
 from derive.document.evidence import is_balanced, is_scalar
 from derive.document.ladder import result_of, rounded
 from derive.document.questions import Question, is_one_sided, question_of
-from derive.document.results import SHOWN, Result
+from derive.document.results import SHOWN, Result, values_still_meant
 from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, FRESH, Assumption, Remark, Role, Step
 from derive.judge import Judge, Status, Task
@@ -78,7 +78,7 @@ def with_earlier_values(judge: Judge, step: Step, statement: Term) -> Result | N
     borrowed = [each for each in question.used if each in values.values()]
     if not borrowed or (step.position == 0 and statement.args[0] in values):
         return None
-    convention = f"the values at {', '.join(dict.fromkeys(str(each.place) for each in borrowed))} are still meant"
+    convention = values_still_meant(each.place for each in borrowed)
     verdict = question.ask(judge, Task.PROVE, effort=0.1)
     if verdict.status in SHOWN:
         question = question.thinned(judge)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from derive.document.questions import Question
+from derive.document.source import Place
 from derive.document.steps import Assumption, Step
 from derive.judge import Status, Verdict
 from derive.notation import latex
@@ -14,6 +16,11 @@ from derive.terms import Term
 CHECKED = (Status.PROVED, Status.CONDITIONAL, Status.TESTED, Status.REFUTED)
 SHOWN = (Status.PROVED, Status.CONDITIONAL)
 HOLDING = (Status.PROVED, Status.CONDITIONAL, Status.TESTED)
+STILL_MEANT = "are still meant"
+
+
+def values_still_meant(places: Iterable[Place | None]) -> str:
+    return f"the values at {', '.join(dict.fromkeys(map(str, places)))} {STILL_MEANT}"
 
 
 @dataclass(frozen=True)

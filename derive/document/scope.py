@@ -13,13 +13,12 @@ from derive.document.steps import Assumption
 from derive.terms import Term
 from derive.terms.build import conjuncts
 from derive.terms.lowering import lower
-from derive.terms.operators import PROPERTIES
+from derive.terms.operators import PROPERTIES, REVERSED
 from derive.terms.term import head_name
 
 _MOST_ABOUT_A_NAME = 16
 _MOST_RELEVANT = 24
 _MOST_NAMES = 200
-_REVERSED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
 @dataclass
@@ -166,7 +165,7 @@ def bounded_letter(formula: Term) -> Term | None:
     """The letter or entry that the formula compares with a number, or places in a set."""
     if formula.op in ("in", "integer") and formula.args[0].op in ("sym", "at"):
         return formula.args[0]
-    if formula.op in (*_REVERSED, "ne"):
+    if formula.op in (*REVERSED, "ne"):
         for side, other in (formula.args, formula.args[::-1]):
             side = side.args[0] if side.op == "abs" else side
             if side.op in ("sym", "at") and not other.free:

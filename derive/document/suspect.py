@@ -91,7 +91,7 @@ class Suspect:
         )
 
     def fails_as(self, statement: Term) -> bool:
-        return self.question.about(statement).ask(self.judge, Task.REFUTE, effort=0.3).status is Status.REFUTED
+        return self.question.about(statement).fails(self.judge)
 
     def fails_beyond_rounding(self) -> bool:
         return self.fails_as(within_carried_error(self.statement) or self.statement)

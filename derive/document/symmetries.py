@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from derive.document.laws import has_a_point_event, with_edges_aligned
-from derive.document.results import HOLDING
+from derive.document.laws import declared_random, has_a_point_event, with_edges_aligned
 from derive.document.suspect import ExplainedError, Suspect
-from derive.judge import Task
 from derive.notation import plain
 from derive.notation.forms import node
 from derive.terms import Term
@@ -23,13 +21,12 @@ def rule_out_symmetries(suspect: Suspect) -> None:
     statement, given = suspect.statement, suspect.question.given
     if statement.op != "eq" or suspect.complete or any(each.op == "distributed" for each in given):
         return
-    declared = (each for each in given if each.op == "declare" and each.data in ("random", "independent", "iid"))
-    random = {name for each in declared for name in exposed(each)}
+    random = set(map(head_name, declared_random(given)))
     for part, image in list(dict.fromkeys(_reflections(statement, random)))[:_MOST_REFLECTIONS]:
         mirrored = _on_one_side(statement, part, image)
         forms = (mirrored, mirrored if has_a_point_event(mirrored) else with_edges_aligned(mirrored, given))
         trials = map(suspect.question.about, dict.fromkeys(forms))
-        if any(trial.ask(suspect.judge, Task.REFUTE, effort=0.3).status in HOLDING for trial in trials):
+        if any(trial.seems_true(suspect.judge) for trial in trials):
             raise ExplainedError(f"it holds if {plain(part)} = {plain(image)}, by a symmetry")
 
 

@@ -10,13 +10,12 @@ from derive.refute import edits
 from derive.refute.edits import Edit, Site
 from derive.terms import Term
 from derive.terms.build import TWO, factors_of
-from derive.terms.operators import SCOPE
+from derive.terms.operators import REVERSED, SCOPE
 from derive.terms.randomness import AVERAGES, exposed
 
 _MOST_SITES = 80
 _LARGEST_PIECE = 5
 _LONG = 25
-_TURNED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _OTHER_EDGE = {"lt": "le", "le": "lt", "gt": "ge", "ge": "gt"}
 _DUAL = {"and": "or", "or": "and"}
 
@@ -26,7 +25,7 @@ def plain_slips(statement: Term) -> Iterator[Edit]:
     sites = _sites(statement)
     found = (
         edit
-        for kind in (edits.sign_edits, _numbers, edits.exponent_edits, edits.index_edits, _inversions)
+        for kind in (edits.sign_edits, _numbers, edits.exponent_edits, edits.index_edits, edits.inversions)
         for site in sites
         for edit in kind(site)
     )
@@ -87,11 +86,6 @@ def _numbers(site: Site) -> Iterator[Edit]:
         yield from (site.edit(edits.scaled(term, by), f"a factor of {by}") for by in (Fraction(2), Fraction(1, 2)))
 
 
-def _inversions(site: Site) -> Iterator[Edit]:
-    if site.term.op == "div":
-        yield site.edit(site.term.with_args(site.term.args[::-1]), "a fraction upside down")
-
-
 def _powers_of_means(site: Site) -> Iterator[Edit]:
     term = site.term
     if term.op == "pow" and term.args[0].op == "E" and len(term.args[0].args) == 1:
@@ -112,8 +106,8 @@ def _events(site: Site) -> Iterator[Edit]:
 
 
 def _near_events(event: Term) -> Iterator[Term]:
-    if event.op in _TURNED:
-        yield from (Term(op, event.args) for op in (_TURNED[event.op], _OTHER_EDGE[_TURNED[event.op]]))
+    if event.op in REVERSED:
+        yield from (Term(op, event.args) for op in (REVERSED[event.op], _OTHER_EDGE[REVERSED[event.op]]))
     elif event.op in ("not", "event"):
         yield event.args[0] if event.op == "not" else Term("not", (event,))
     elif event.op in _DUAL:

@@ -114,4 +114,4 @@ class Reasoner:
         verdict = self.judge.decide(replace(claim, statement=statement, given=given, facts=facts))
         original = {new: old for old, new in names.items()}
         conditions = tuple(substitute(condition, original) for condition in verdict.condition_terms)
-        return replace(verdict, statement=claim.statement, read_as="", condition_terms=conditions)
+        return replace(verdict, statement=claim.statement, condition_terms=conditions)

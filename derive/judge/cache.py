@@ -19,7 +19,7 @@ _KEPT_SECONDS = 60 * 24 * 3600
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = OFF;
-CREATE TABLE IF NOT EXISTS signed (key TEXT PRIMARY KEY, finding TEXT, signature TEXT, stored REAL);
+CREATE TABLE IF NOT EXISTS signed (key TEXT PRIMARY KEY, finding BLOB, signature TEXT, stored REAL);
 CREATE INDEX IF NOT EXISTS signed_by_age ON signed (stored);
 """
 
@@ -42,7 +42,7 @@ def code_version() -> str:
 
 
 def _key(question: str) -> str:
-    return _signature(code_version(), question)
+    return _signature(code_version(), question.encode(errors="backslashreplace"))
 
 
 @cache
@@ -61,8 +61,8 @@ def _secret() -> bytes:
     return secret
 
 
-def _signature(key: str, text: str) -> str:
-    return hmac.new(_secret(), f"{key}\n{text}".encode(), "sha256").hexdigest()
+def _signature(key: str, content: bytes) -> str:
+    return hmac.new(_secret(), f"{key}\n".encode() + content, "sha256").hexdigest()
 
 
 class Cache:
@@ -74,15 +74,22 @@ class Cache:
         self._lock = threading.Lock()
 
     def get(self, question: str) -> dict[str, Any] | None:
-        key = _key(question)
-        for finding, signature in self._execute("SELECT finding, signature FROM signed WHERE key = ?", key):
-            if isinstance(finding, str) and signature == _signature(key, finding):
-                return json.loads(finding)
-        return None
+        stored = self.get_bytes(question)
+        return json.loads(stored) if stored else None
 
     def put(self, question: str, finding: dict[str, Any]) -> None:
-        key, text = _key(question), json.dumps(finding)
-        self._execute("REPLACE INTO signed VALUES (?, ?, ?, ?)", key, text, _signature(key, text), time.time())
+        self.put_bytes(question, json.dumps(finding).encode())
+
+    def get_bytes(self, question: str) -> bytes | None:
+        key = _key(question)
+        for content, signature in self._execute("SELECT finding, signature FROM signed WHERE key = ?", key):
+            if isinstance(content, bytes) and signature == _signature(key, content):
+                return content
+        return None
+
+    def put_bytes(self, question: str, content: bytes) -> None:
+        key = _key(question)
+        self._execute("REPLACE INTO signed VALUES (?, ?, ?, ?)", key, content, _signature(key, content), time.time())
 
     def close(self) -> None:
         with self._lock:

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any
 
 from derive.judge.claim import Claim
 from derive.judge.verdict import Cause, Status, Stride, Verdict
-from derive.notation import latex
 from derive.proofs import Proof
 from derive.terms.serial import from_json
-
-_latex = lru_cache(maxsize=4096)(latex)
 
 
 @dataclass(frozen=True)
@@ -24,6 +20,8 @@ class Finding:
     reason: str | None = None
     budget: float = 0.0
     """The work that was allowed, in nominal seconds."""
+    seconds: float = 0.0
+    """The processor time that it took."""
     steps: str | None = None
     """The theorem for the claim, or for its negation if the claim is refuted, packed by `proofs.pack`."""
     uses: list[str] = field(default_factory=list)
@@ -62,15 +60,11 @@ def verdict_of(claim: Claim, finding: Finding) -> Verdict:
         spot_check = finding.spot_check and SpotCheck.from_json(finding.spot_check)
     proof = Proof(finding.steps) if finding.steps else None
     refuted = finding.status is Status.REFUTED
-    read_as, conditions = _latex(claim.statement), () if refuted else tuple(map(from_json, finding.conditions))
+    conditions = () if refuted else tuple(map(from_json, finding.conditions))
     return Verdict(
         finding.status,
-        claim=read_as,
-        read_as=read_as,
-        given=tuple(map(_latex, claim.given)),
         proof=None if refuted else proof,
         counterexample=counterexample and counterexample.oriented(claim.statement),
-        conditions=tuple(map(latex, conditions)),
         rests_on=tuple(finding.rests_on),
         reason=finding.reason,
         help=tuple(finding.help),

@@ -26,7 +26,9 @@ DEFAULT_TIMEOUT = 3.0
 LARGEST_CLAIM = 100_000
 """Operators, letters and numbers in a claim and its givens."""
 _MOST_DEFAULT_JOBS = 8
-_UNREPEATABLE = (Cause.TIME, Cause.LIMIT, Cause.INTERNAL)
+_UNREPEATABLE = (Cause.LIMIT, Cause.INTERNAL)
+_FAIR_SHARE = 0.6
+"""Of the time limit. A worker that had less of a processor was held up, and may do better next time."""
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -39,7 +41,7 @@ class Judge:
     def __init__(self, timeout: float = DEFAULT_TIMEOUT, jobs: int | None = None, cache: bool = True) -> None:
         self.timeout = _checked(timeout)
         self.jobs = jobs or min(_usable_cores(), _MOST_DEFAULT_JOBS)
-        self._cache = Cache(cache_directory()) if cache else None
+        self.cache = Cache(cache_directory()) if cache else None
         self._workers = [Worker() for _ in range(self.jobs)]
         # Each worker has a place for one question and for the next. A second process starts only when two wait at once.
         self._places: PriorityQueue[tuple[int, int]] = PriorityQueue()
@@ -49,7 +51,7 @@ class Judge:
         self._lock = threading.Lock()
         self._interrupted = False
         self._thread = threading.local()
-        self._finalizer = weakref.finalize(self, _release, self._workers, self._cache)
+        self._finalizer = weakref.finalize(self, _release, self._workers, self.cache)
 
     def warm_up(self, jobs: int = 1) -> None:
         """Start workers now, so that they load while the caller reads its input."""
@@ -139,14 +141,22 @@ class Judge:
         # Effort reaches the worker as its budget, so what was found with less can be reused.
         encoded = replace(claim, effort=1.0).to_json()
         question = json.dumps(encoded)
-        if self._cache and (stored := self._cache.get(question)):
-            earlier = Finding.from_json(stored)
-            if earlier.status in (Status.PROVED, Status.REFUTED) or earlier.budget >= budget:
-                return earlier
+        stored = self.cache.get(question) if self.cache else None
+        if stored and self._still_stands(earlier := Finding.from_json(stored), budget, timeout):
+            # Charged as before, or each run would go on to questions that the last had no time for.
+            self.allowance.seconds -= earlier.seconds / (_FAIR_SHARE if earlier.cause is Cause.TIME else 1)
+            return earlier
         finding = self._ask({"claim": encoded, "budget": budget}, timeout)
-        if self._cache and finding.cause not in _UNREPEATABLE:
-            self._cache.put(question, finding.to_json())
+        if finding.cause is Cause.TIME:
+            finding = replace(finding, budget=budget)
+        if self.cache and finding.cause not in _UNREPEATABLE and (finding.cause is not Cause.TIME or finding.seconds):
+            self.cache.put(question, finding.to_json())
         return finding
+
+    def _still_stands(self, earlier: Finding, budget: float, timeout: float) -> bool:
+        if earlier.cause is Cause.TIME:
+            return earlier.budget == budget and earlier.seconds >= _FAIR_SHARE * self.allowance.limit(timeout)
+        return earlier.status in (Status.PROVED, Status.REFUTED) or earlier.budget >= budget
 
     def _ask(self, request: dict[str, object], timeout: float) -> Finding:
         allowance, too_slow = self.allowance, f"no proof or counterexample was found in {timeout:g} s"
@@ -164,6 +174,7 @@ class Judge:
         finally:
             self._places.put(place)
         finding = Finding.from_json(reply.finding) if reply.finding else Finding(Status.UNKNOWN)
+        finding = replace(finding, seconds=reply.cpu_seconds)
         if reply.ending is Ending.FINISHED:
             return finding
         if reply.ending is Ending.NEVER_STARTED:

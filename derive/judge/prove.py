@@ -27,7 +27,7 @@ class Question:
 
     def ask(self, judge: Judge, timeout: float) -> Verdict:
         verdict = judge.decide_afresh(self.claim, timeout)
-        return replace(verdict, claim=self.text or verdict.claim, guesses=self.guesses)
+        return replace(verdict, written=self.text or "", guesses=self.guesses)
 
 
 def prove(

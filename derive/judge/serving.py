@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
 from contextlib import suppress
 from queue import SimpleQueue
@@ -72,7 +73,7 @@ def _listen(questions: SimpleQueue[bytes]) -> None:
 
 
 def _send(answers: BinaryIO, finding: Finding | None, *, last: bool) -> None:
-    message: dict[str, Any] = {"finding": finding and finding.to_json(), "last": last}
+    message: dict[str, Any] = {"finding": finding and finding.to_json(), "last": last, "cpu": time.process_time()}
     answers.write(json.dumps(message).encode() + b"\n")
     answers.flush()
 

@@ -125,17 +125,20 @@ class _Trial:
             return found
         looks_false = self.suspicion is Suspicion.LOOKS_FALSE
         if not refuting:
-            return _SUSPECT if looks_false else self._proved(_FULL) or self._conditional() or _NO_PROOF
+            return _SUSPECT if looks_false else self._proved(_FULL) or self._conditional(_LONGER) or _NO_PROOF
         slow_to_test = bool(self.sequent.claim.ops & _SLOW_TO_EVALUATE)
         if proving and not looks_false and (found := self._proved(_LONGER if slow_to_test else _SHORT)):
             return found
+        # A thorough hunt is slow, and in vain if the claim is true wherever it is defined.
+        if proving and not looks_false and (found := self._conditional(_SHORT)):
+            return self._proved(_FULL) or found
         if found := self._refuted(Effort.THOROUGH):
             return found
         if looks_false and (found := self._disproved()):
             return found
         undecided = self._undecided()
         self.report(undecided)
-        if proving and (found := self._proved(_FULL) or self._conditional()):
+        if proving and (found := self._proved(_FULL) or self._conditional(_LONGER)):
             return found
         if not looks_false and undecided.status is Status.UNKNOWN and (found := self._disproved()):
             return found
@@ -217,8 +220,12 @@ class _Trial:
             return _BOTH_FOUND
         return finding
 
-    def _conditional(self) -> Finding | None:
-        conditions = self.sequent.unproved_conditions(_SHORT * self.work)
+    @cached_property
+    def _unproved_conditions(self) -> tuple[Term, ...]:
+        return self.sequent.unproved_conditions(_SHORT * self.work)
+
+    def _conditional(self, share: float) -> Finding | None:
+        conditions = self._unproved_conditions
         if not conditions:
             return None
         narrowed = self.sequent.assuming(*conditions)
@@ -227,7 +234,7 @@ class _Trial:
                 return None
             reason = f"the claim is defined nowhere: it needs {plain(all_of(*conditions))}"
             return Finding(Status.UNKNOWN, Cause.UNDEFINED, reason)
-        theorem = narrowed.proof(_LONGER * self.work)
+        theorem = narrowed.proof(share * self.work)
         return self._finding(Status.CONDITIONAL, theorem, conditions) if theorem else None
 
     def _disproved(self) -> Finding | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Any
 
-from derive.notation import plain
+from derive.notation import latex, plain
 from derive.terms import Term
 
 if TYPE_CHECKING:
@@ -54,12 +54,11 @@ class Verdict:
     """`claim` is the text as written. `read_as`, `given` and `conditions` are LaTeX; `reason` and `help` are plain."""
 
     status: Status
-    claim: str = ""
-    read_as: str = ""
-    given: tuple[str, ...] = ()
+    written: str = ""
+    written_given: tuple[str, ...] | None = None
+    """The givens as LaTeX, where the author's differ from those that were judged."""
     proof: Proof | None = None
     counterexample: Counterexample | None = None
-    conditions: tuple[str, ...] = ()
     rests_on: tuple[str, ...] = ()
     reason: str | None = None
     help: Sequence[str] = ()
@@ -78,6 +77,22 @@ class Verdict:
     statement: Term | None = None
     given_terms: tuple[Term, ...] = ()
     condition_terms: tuple[Term, ...] = ()
+
+    @property
+    def claim(self) -> str:
+        return self.written or self.read_as
+
+    @property
+    def read_as(self) -> str:
+        return latex(self.statement) if self.statement else self.written
+
+    @property
+    def given(self) -> tuple[str, ...]:
+        return tuple(map(latex, self.given_terms)) if self.written_given is None else self.written_given
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return tuple(map(latex, self.condition_terms))
 
     def to_json(self) -> dict[str, Any]:
         found = self.counterexample
@@ -109,9 +124,8 @@ class Verdict:
         if self.counterexample is not None:
             where = self.counterexample.where()
             lines += [where and f"at {where}", *self.counterexample.table_lines()]
-        if self.conditions:
-            conditions = tuple(map(plain, self.condition_terms)) or self.conditions
-            lines.append(f"it holds if {' and '.join(conditions)}")
+        if self.condition_terms:
+            lines.append(f"it holds if {' and '.join(map(plain, self.condition_terms))}")
         if self.status is Status.TESTED and self.spot_check:
             lines.append(f"it held at {self.spot_check.count} point{'s' * (self.spot_check.count != 1)}")
         if self.rests_on:

@@ -20,6 +20,7 @@ STARTUP_SECONDS = 120.0
 
 # The parent's search path comes first, so that the worker runs the same code wherever that was found.
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from derive.judge.serving import serve; serve()"
+_reaping = threading.Lock()
 
 
 class Ending(Enum):
@@ -36,6 +37,7 @@ class Reply:
     finding: dict[str, Any] | None
     ending: Ending
     seconds: float = 0.0
+    cpu_seconds: float = 0.0
 
 
 class Worker:
@@ -46,6 +48,7 @@ class Worker:
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._ready = False
         self._closed = False
+        self._cpu_seconds = 0.0
         self._lock, self._sending, self._answering = threading.Lock(), threading.Lock(), threading.Lock()
 
     def start(self) -> subprocess.Popen[bytes]:
@@ -94,17 +97,18 @@ class Worker:
         finding, lines = None, self._lines
         try:
             if not self._ready:
-                _receive(lines, time.monotonic() + STARTUP_SECONDS)
+                self._cpu_seconds = _receive(lines, time.monotonic() + STARTUP_SECONDS)["cpu"]
                 self._ready = True
             start = time.monotonic()
             while True:
                 message = _receive(lines, start + timeout)
                 finding = message["finding"] or finding
                 if message["last"]:
-                    return Reply(finding, Ending.FINISHED, time.monotonic() - start)
+                    before, self._cpu_seconds = self._cpu_seconds, message["cpu"]
+                    return Reply(finding, Ending.FINISHED, time.monotonic() - start, self._cpu_seconds - before)
         except Empty:
-            self.stop()
-            return Reply(finding, Ending.TIMED_OUT if self._ready else Ending.NEVER_STARTED, timeout)
+            used = max(0.0, self.stop() - self._cpu_seconds)
+            return Reply(finding, Ending.TIMED_OUT if self._ready else Ending.NEVER_STARTED, timeout, used)
         except (EOFError, OSError, ValueError):
             self.stop()
             return Reply(finding, Ending.DIED if self._ready else Ending.NEVER_STARTED)
@@ -114,19 +118,30 @@ class Worker:
         if process := self._process:
             process.kill()
 
-    def stop(self) -> None:
+    def stop(self) -> float:
+        """Returns the processor time of the process, or 0 where the system does not tell."""
         with self._lock:
             process, self._process = self._process, None
-        if process is not None:
-            process.kill()
+        if process is None:
+            return 0.0
+        process.kill()
+        with _reaping:
+            before = _cpu_of_ended_children()
             process.wait()
-            if process.stdin is not None:
-                with suppress(OSError):
-                    process.stdin.close()
+            used = _cpu_of_ended_children() - before
+        if process.stdin is not None:
+            with suppress(OSError):
+                process.stdin.close()
+        return used
 
     def close(self) -> None:
         self._closed = True
         self.stop()
+
+
+def _cpu_of_ended_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _search_path() -> list[str]:

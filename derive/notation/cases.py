@@ -53,7 +53,7 @@ def _conditions(reader: Reader, value: Term) -> Term:
 
 
 def _condition(reader: Reader, *, lists: bool = False) -> Term:
-    if reader.accept_word("otherwise", "else"):
+    if reader.accept_word("otherwise", "else", "elsewhere"):
         return TRUE
     reader.accept_word("if", "for", "when")
     first = reader.token

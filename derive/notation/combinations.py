@@ -61,8 +61,11 @@ def permutations(total: Term, part: Term) -> Term:
 
 def as_on_a_calculator(reader: Reader) -> Term | None:
     """5C2, 10P3 and nCr."""
-    total, letter, part = (reader.peek(offset) for offset in range(3))
-    if letter.value not in ("C", "P") or (part.kind == "letter" and reader.at("_", "^", offset=3)):
+    letter = reader.peek()
+    if letter.value not in ("C", "P"):
+        return None
+    total, part = reader.token, reader.peek(2)
+    if part.kind == "letter" and reader.at("_", "^", offset=3):
         return None
     if (reader.plain and not reader.vocabulary.lenient) or re.search(rf"(?<![\w ]) ?{letter.value}\d", reader.text):
         # C1 is then a constant with a subscript.

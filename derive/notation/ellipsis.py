@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, islice, pairwise, takewhile
+from itertools import combinations, islice, pairwise
 
 from derive.notation.cursor import Cursor
-from derive.notation.fingerprint import agree, fingerprint
+from derive.notation.fingerprint import agree, fingerprint, fingerprint_at
 from derive.notation.forms import DOTS, joined, node
 from derive.notation.tokens import Token
 from derive.terms import Term
@@ -20,6 +20,7 @@ from derive.terms.substitution import substitute
 _OUTER = {"sum": "add", "product": "mul", "maximum": "max", "minimum": "min"}
 _INTEGER_OPS = {"num", "sym", "add", "neg", "mul", "pow"}
 _MAX_SIZE, _MAX_SHOWN, _MAX_CANDIDATES = 80, 8, 120
+_LAST_POSITION = 1_100
 
 
 @dataclass(frozen=True)
@@ -238,11 +239,16 @@ def _from_last_number(head: list[Term], index: Term) -> Iterator[_Run]:
 def _last_position(body: Term, index: Term, position: int, tail: tuple[Term, ...]) -> Term | None:
     if not tail:
         return INFINITY
-    ends: Iterator[Term] = (num(end) for end in range(position + len(tail), 1100))
     if tail[-1].free - body.free or tail[-1].size > body.size:
         return None
-    ends = takewhile(lambda end: math.isfinite(fingerprint(_at(body, index, end))), ends)
-    return next((end for end in ends if _fits(body, index, end, -1, tail[::-1])), None)
+    wanted = fingerprint(tail[-1])
+    for end in range(position + len(tail), _LAST_POSITION):
+        value = fingerprint_at(body, index, end)
+        if not math.isfinite(value):
+            break
+        if math.isclose(value, wanted, rel_tol=1e-9) and _fits(body, index, num(end), -1, tail[::-1]):
+            return num(end)
+    return None
 
 
 def _merged(before: Term, last: Term, index: Term, position: int) -> Iterator[Term]:

@@ -32,7 +32,17 @@ def _scattered(label: str) -> float:
 @lru_cache(maxsize=1 << 12)
 def fingerprint(term: Term, world: int = 0) -> float:
     """NaN where the term is undefined or too large. Each world gives the letters other values."""
-    values = [fingerprint(arg, world) for arg in term.args]
+    return _of_a_node(term, [fingerprint(arg, world) for arg in term.args], world)
+
+
+def fingerprint_at(term: Term, letter: Term, value: int) -> float:
+    """That of the term with the value put in, without building that term."""
+    if letter.data not in term.free:
+        return fingerprint(term)
+    return value if term is letter else _of_a_node(term, [fingerprint_at(arg, letter, value) for arg in term.args], 0)
+
+
+def _of_a_node(term: Term, values: list[float], world: int) -> float:
     try:
         if term.op in ("num", "decimal"):
             return float(term.data)

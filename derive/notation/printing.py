@@ -1,6 +1,7 @@
 """Terms as LaTeX, plain text and MathML. Statements are laid out here, and expressions in `layout`."""
 
 import re
+from functools import lru_cache
 
 from derive.notation.binder_layout import BinderLayout
 from derive.notation.forms import is_formula, node
@@ -18,10 +19,12 @@ _DECLARED = {"iid": "i.i.d.", "identical": "identically distributed", "vector": 
 _LAWS = {"normal": "N", "uniform": "Unif", "exponential": "Exp", "binomial": "Bin", "geometric": "Geom"}
 
 
+@lru_cache(maxsize=4096)
 def latex(term: Term) -> str:
     return _Layout(Latex()).any(surface(term)).text
 
 
+@lru_cache(maxsize=4096)
 def plain(term: Term) -> str:
     return _Layout(Plain()).any(surface(term)).text
 

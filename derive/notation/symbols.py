@@ -58,11 +58,12 @@ PLAIN_WORDS = _spellings(
 )
 PROSE_WORDS = words(
     "and or not if iff implies then for all every each any some exists forall in where when with otherwise else is are "
-    "let be such that of by random variable variables independent iid copies copy event events vector vectors constant "
-    "constants convex concave increasing decreasing nondecreasing nonincreasing strictly monotone bounded lipschitz "
-    "integer integers natural real reals number numbers positive negative nonnegative nonpositive nonzero function "
-    "functions even odd differentiable mean variance standard identically distributed mutually disjoint almost surely "
-    "rademacher bernoulli uniform unif normal gaussian poisson exponential geometric geom signs sequence defined"
+    "elsewhere let be such that of by random variable variables independent iid copies copy event events vector "
+    "vectors constant constants convex concave increasing decreasing nondecreasing nonincreasing strictly monotone "
+    "bounded lipschitz integer integers natural real reals number numbers positive negative nonnegative nonpositive "
+    "nonzero function functions even odd differentiable mean variance standard identically distributed mutually "
+    "disjoint almost surely rademacher bernoulli uniform unif normal gaussian poisson exponential geometric geom signs "
+    "sequence defined"
 )
 
 SIGNS = _spellings(

@@ -114,9 +114,11 @@ def _findings(
         findings.borrowed[step] = tuple(dict.fromkeys(borrowed))
         findings[step] = replace(
             verdict,
-            claim=written,
-            read_as=verdict.read_as or written,
-            given=(*(each.latex for each in findings.hypotheses(step)), *(each.latex for each in step.definitions)),
+            written=written,
+            written_given=(
+                *(each.latex for each in findings.hypotheses(step)),
+                *(each.latex for each in step.definitions),
+            ),
             rests_on=(*(each.label for each in assumptions), *findings.borrowed[step]),
         )
     return findings

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from derive.notes.origin import LectureError
-from derive.terms import Term
+from derive.terms import Term, operators
 
-REVERSED = {"eq": "eq", "le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
+REVERSED = operators.REVERSED | {"eq": "eq"}
 SIGNS = {
     "eq": "=",
     "ne": r"\ne",

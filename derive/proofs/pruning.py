@@ -11,12 +11,12 @@ from derive.proofs.reasons import BOOKKEEPING
 from derive.proofs.tree import Step
 from derive.terms import Term
 from derive.terms.build import MINUS_ONE, TRUE, ZERO, all_of, conjuncts, neg
+from derive.terms.operators import COMPARISONS, REVERSED
 
 _PLAIN = frozenset(
     {"known", "algebra", "arithmetic", "normalise", "simplify", "scale", "transitive", "factors", "generalise"}
     | {"split", "intro", "instantiate", "keep", "rewrite", "eliminate"}
 )
-_REVERSED = {"le": "ge", "lt": "gt", "eq": "eq", "ne": "ne"}
 
 
 def is_plain(step: Step) -> bool:
@@ -80,8 +80,8 @@ def natural(formula: Term) -> Term:
         return formula.with_args(tuple(map(natural, formula.args)))
     if formula.op in ("le", "lt") and formula.args[0] is ZERO and formula.args[1].args[:1] == (MINUS_ONE,):
         return formula.with_args((neg(formula.args[1]), ZERO)) if formula.args[1].op == "mul" else formula
-    if formula.op in _REVERSED and formula.args[0].op == "num" and formula.args[1].op != "num":
-        return Term(_REVERSED[formula.op], formula.args[::-1])
+    if formula.op in COMPARISONS and formula.args[0].op == "num" and formula.args[1].op != "num":
+        return Term(REVERSED.get(formula.op, formula.op), formula.args[::-1])
     return formula
 
 

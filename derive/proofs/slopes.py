@@ -10,8 +10,7 @@ from derive.proofs.reasons import NAMED_MOVES
 from derive.proofs.tree import Step
 from derive.terms import Term
 from derive.terms.build import ONE, ZERO, all_of, apply, eq, is_infinite, mul, sub
-
-_ABOVE = {"le": "ge", "lt": "gt", "eq": "eq"}
+from derive.terms.operators import REVERSED
 
 
 def _gap(step: Step) -> Term:
@@ -36,7 +35,7 @@ class _Function:
 
     def compared(self, term: Term, relation: str, sign: int = 1) -> Term:
         """That the term is above zero, or below it where the signs say so."""
-        return apply(_ABOVE[relation] if sign == self.sign else relation, term, ZERO)
+        return apply(REVERSED.get(relation, relation) if sign == self.sign else relation, term, ZERO)
 
     def value(self, step: Step, sign: int = 1) -> Term:
         return simplest(step, mul(sign * self.sign, step.claim.args[1]))

@@ -169,12 +169,16 @@ def letter_edits(site: Site, letters: list[Term]) -> Iterator[Edit]:
     return (site.edit(letter, "a letter") for letter in letters if letter is not site.term and not site.is_index)
 
 
+def inversions(site: Site) -> Iterator[Edit]:
+    if site.term.op == "div":
+        yield site.edit(site.term.with_args(site.term.args[::-1]), "a fraction upside down")
+
+
 def function_edits(site: Site, letters: list[Term]) -> Iterator[Edit]:
     term = site.term
     if term.op in _MIXED_UP:
         yield site.edit(Term(_MIXED_UP[term.op], term.args, term.data), "the function")
-    if term.op == "div":
-        yield site.edit(term.with_args(term.args[::-1]), "a fraction upside down")
+    yield from inversions(site)
     if site.is_index:
         return
     if term.op in ("sym", "add") and site.parent.op != "abs":

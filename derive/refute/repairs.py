@@ -17,11 +17,10 @@ from derive.sampling import Sampler
 from derive.sampling.models import OBJECTS
 from derive.terms import build
 from derive.terms.elaboration import MeaningError, elaborate
-from derive.terms.operators import COMPARISONS
+from derive.terms.operators import COMPARISONS, REVERSED
 from derive.terms.substitution import names_in
 from derive.terms.term import Term
 
-_REVERSED = {"le": "ge", "ge": "le", "lt": "gt", "gt": "lt"}
 _WEAKENED = {"lt": "le", "gt": "ge"}
 _SIGNS = {"le": "<=", "ge": ">=", "lt": "<", "gt": ">"}
 _MOST_REPAIRS = 4
@@ -73,7 +72,7 @@ class _Search:
     def survivors(self) -> Iterator[Repair]:
         """An edit that makes an identity is strong evidence. One that only loosens an inequality is weak."""
         statement, unknowns = self.statement, self.unknowns
-        if statement.op in _REVERSED:
+        if statement.op in REVERSED:
             for repair in self._tested(self._common_edits(Term("eq", statement.args))):
                 if statement.op not in _WEAKENED:
                     yield replace(repair, statement=Term(statement.op, repair.statement.args))
@@ -104,7 +103,7 @@ class _Search:
 
     def among(self, variants: Sequence[Term]) -> Iterator[Repair]:
         candidates = islice((Edit(each, "") for each in variants), 4 * _WORK // self.cost)
-        return self._tightest(candidates) if self.statement.op in _REVERSED else self._tested(candidates)
+        return self._tightest(candidates) if self.statement.op in REVERSED else self._tested(candidates)
 
     def _sites(self, statement: Term) -> list[Site]:
         """When there are too many, the outer ones."""
@@ -198,8 +197,8 @@ def _relations(statement: Term) -> Iterator[Edit]:
     op = statement.op
     if op in _WEAKENED:
         yield related(_WEAKENED[op], f"equality is possible: {_SIGNS[op]} should be {_SIGNS[_WEAKENED[op]]}")
-    if op in _REVERSED:
-        yield related(_REVERSED[op], f"the direction: {_SIGNS[op]} should be {_SIGNS[_REVERSED[op]]}")
+    if op in REVERSED:
+        yield related(REVERSED[op], f"the direction: {_SIGNS[op]} should be {_SIGNS[REVERSED[op]]}")
     if op == "eq":
         yield from (related(new, f"it is an inequality: = should be {_SIGNS[new]}") for new in ("le", "ge"))
     if op in ("and", "implies", "iff"):

@@ -85,10 +85,19 @@ def _size_choices(hypotheses: Sequence[Term], letters: list[Term]) -> list[tuple
         extended = []
         for cost, chosen in found:
             points = (chosen | {letter: num(size)} for size in _SIZES if size or checks)
-            allowed = (point for point in points if all(truth(check, point, 64) for check in checks))
+            allowed = (point for point in points if all(_allows(check, _sizes_in(check, point)) for check in checks))
             extended += [(cost + rank, point) for rank, point in enumerate(allowed)]
         found = sorted(extended, key=lambda pair: pair[0])[:24]
     return [(cost, tuple((letter.data, int(size.data)) for letter, size in point.items())) for cost, point in found]
+
+
+def _sizes_in(check: Term, point: dict[Term, Term]) -> tuple[tuple[Term, Term], ...]:
+    return tuple(pair for pair in point.items() if pair[0].data in check.free)
+
+
+@lru_cache(maxsize=1 << 12)
+def _allows(check: Term, sizes: tuple[tuple[Term, Term], ...]) -> bool:
+    return bool(truth(check, dict(sizes), 64))
 
 
 @lru_cache(maxsize=1 << 12)

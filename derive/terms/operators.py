@@ -89,6 +89,8 @@ SCOPE: dict[str, int] = {
 """For each binder, how many leading arguments lie in the scope of its letter, the letter included."""
 
 COMPARISONS = frozenset({"lt", "le", "eq", "ne"})
+REVERSED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+"""Each inequality as it reads from right to left."""
 RELATIONS = COMPARISONS | {"gt", "ge", "lesssim", "approx", "defines"}
 CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "implies", "iff"})
 PROPERTIES = frozenset({"shape", "lipschitz"})

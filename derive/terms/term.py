@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from threading import RLock
 from typing import Any
 from weakref import WeakValueDictionary
@@ -70,16 +71,21 @@ class Term:
 
     def walk(self, *, into_binders: bool = True) -> Iterator[Term]:
         """Each distinct subterm once, children first."""
-        found: dict[Term, None] = {}
+        return iter(_subterms(self, into_binders) if self.args else (self,))
 
-        def visit(term: Term) -> None:
-            for arg in term.args if into_binders else term.args[SCOPE.get(term.op, 0) :]:
-                if arg not in found:
-                    visit(arg)
-            found[term] = None
 
-        visit(self)
-        return iter(found)
+@lru_cache(maxsize=4096)
+def _subterms(whole: Term, into_binders: bool) -> tuple[Term, ...]:
+    found: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
+        for arg in term.args if into_binders else term.args[SCOPE.get(term.op, 0) :]:
+            if arg not in found:
+                visit(arg)
+        found[term] = None
+
+    visit(whole)
+    return tuple(found)
 
 
 def head_name(term: Term) -> str:

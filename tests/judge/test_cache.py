@@ -30,7 +30,7 @@ def test_another_version_of_the_code_finds_nothing(folder, monkeypatch):
 def test_an_altered_entry_is_ignored(folder):
     Cache(folder).put("question", {"answer": 1})
     with sqlite3.connect(folder / "findings.sqlite") as connection:
-        connection.execute("""UPDATE signed SET finding = '{"answer": 2}'""")
+        connection.execute("UPDATE signed SET finding = ?", [b'{"answer": 2}'])
     assert Cache(folder).get("question") is None
 
 
@@ -72,6 +72,22 @@ def test_an_undecided_claim_is_reused_only_if_as_much_work_was_done(folder, monk
     monkeypatch.setattr(Judge, "_ask", ask)
     for timeout in timeouts:
         Judge(timeout).decide(Claim(read("x < y")))
+    assert len(requests) == asked
+
+
+@pytest.mark.parametrize(("cpu_seconds", "timeouts", "asked"), [(2.9, [3, 3], 1), (1, [3, 3], 2), (2.9, [3, 4], 2)])
+def test_a_claim_that_ran_out_of_time_is_tried_again_only_if_it_may_get_more(
+    folder, monkeypatch, cpu_seconds, timeouts, asked
+):
+    requests = []
+
+    def ask(self, request, timeout):
+        requests.append(request)
+        return Finding(Status.UNKNOWN, Cause.TIME, seconds=cpu_seconds)
+
+    monkeypatch.setattr(Judge, "_ask", ask)
+    for timeout in timeouts:
+        assert Judge(timeout).decide(Claim(read("x < y"))).cause is Cause.TIME
     assert len(requests) == asked
 
 

@@ -34,13 +34,11 @@ def _verdict(result: Result) -> Verdict:
     """The judge's verdict, as far as it speaks of the step itself."""
     if result.verdict is None or result.status not in (*HOLDING, Status.REFUTED):
         return Verdict(result.status, reason=result.reason)
-    terms = result.condition_terms
     return replace(
         result.verdict,
         status=result.status,
         reason=result.reason,
-        conditions=tuple(map(plain, terms)),
-        condition_terms=terms,
+        condition_terms=result.condition_terms,
         rests_on=tuple(f"the unchecked step at {place}" for place in result.rests_on),
     )
 
