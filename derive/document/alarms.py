@@ -12,33 +12,29 @@ from derive.document.dummies import rule_out_typical_terms, variation, with_an_e
 from derive.document.evidence import differ_in_one_symbol, is_balanced, is_scalar, may_be_normalised, replaced_name
 from derive.document.laws import has_a_point_event
 from derive.document.nearby import rule_out_what_the_text_says
-from derive.document.parabolas import on_a_parabola
+from derive.document.parabolas import against_its_shape, on_a_parabola
 from derive.document.questions import Question
 from derive.document.remarks import informed
 from derive.document.results import CHECKED, HOLDING, Result
 from derive.document.steps import ARROWS, Remark, Role, Step
 from derive.document.suspect import DoubtError, ExplainedError, Suspect
-from derive.document.symmetries import rule_out_symmetries
+from derive.document.symmetries import rule_out_exchanges, rule_out_symmetries
 from derive.judge import Allowance, Judge, Status, Task
 from derive.notation import plain
 from derive.terms import Term
 from derive.terms.build import any_of, apply, neg, sym
 from derive.terms.randomness import AVERAGES, exposed
 
-_TIMEOUTS_TO_WEIGH = 3
+_TIMEOUTS_TO_WEIGH = 2
 _SMALLEST_IDENTITY = 8
+_COUNTS = frozenset("nkm")
 _CLOSED = frozenset({"sum", "integral", "derivative", "limit"})
 
 
 def weigh(judge: Judge, result: Result, question: Question) -> Result:
     """The result with a counterexample that can be believed, or `unknown` with what is missing."""
-    # A question that was never asked might have explained the counterexample.
-    allowance = Allowance(0 if judge.allowance.is_spent else _TIMEOUTS_TO_WEIGH * judge.timeout)
-    with judge.charging(allowance):
-        weighed = _weighed(Suspect(judge, question), result)
-    if allowance.is_spent and weighed.status is Status.REFUTED:
-        return result.undecided("it has a counterexample, but there was no time to try that against the context")
-    return weighed
+    with judge.charging(Allowance(0 if judge.allowance.is_spent else _TIMEOUTS_TO_WEIGH * judge.timeout)):
+        return _weighed(Suspect(judge, question), result)
 
 
 def believed(judge: Judge, result: Result | None) -> Result | None:
@@ -56,6 +52,9 @@ def _weighed(suspect: Suspect, result: Result) -> Result:
         excuses.rule_out_other_readings(suspect)
         excuses.rule_out_other_forms(suspect)
         rule_out_symmetries(suspect)
+        # A question that was never asked might have explained the counterexample.
+        if suspect.judge.allowance.is_spent:
+            raise ExplainedError("it has a counterexample, but there was no time to try that against the context")
         verdict = suspect.explained
         if verdict.status is not Status.REFUTED:
             raise ExplainedError("no counterexample was found in the usual range of its letters")
@@ -68,6 +67,7 @@ def _weighed(suspect: Suspect, result: Result) -> Result:
 def _with_a_sign_of_a_slip(suspect: Suspect) -> tuple[Suspect, bool]:
     """The suspect as it is, or else in a narrower setting where it shows a slip."""
     rule_out_typical_terms(suspect)
+    rule_out_exchanges(suspect)
     excuses.narrow(suspect)
     if escaped := with_an_escaped_dummy(suspect):
         return escaped, True
@@ -81,9 +81,17 @@ def _with_a_sign_of_a_slip(suspect: Suspect) -> tuple[Suspect, bool]:
     except DoubtError as doubt:
         if not isinstance(doubt, ExplainedError) and (suspect.mending or _leaves_its_range(suspect)):
             return suspect, True
-        if narrower := _with_stated_moments(suspect) or _against_earlier_statements(suspect) or on_a_parabola(suspect):
+        if (
+            narrower := _with_stated_moments(suspect)
+            or _against_earlier_statements(suspect)
+            or _by_its_function(suspect)
+        ):
             return narrower, True
         raise
+
+
+def _by_its_function(suspect: Suspect) -> Suspect | None:
+    return on_a_parabola(suspect) or against_its_shape(suspect)
 
 
 def _require_a_sign_of_a_slip(suspect: Suspect) -> bool:
@@ -161,6 +169,8 @@ def _weigh_equation(suspect: Suspect) -> bool:
     is_data |= not (left.free and right.free) and any(each.op == "declare" for each in suspect.question.guessed)
     # "P(X = 1) = P(X = -1)" describes a law.
     is_data |= suspect.opens and left.op == right.op == "P" and has_a_point_event(statement) and not is_tied
+    # A number for something made of an unknown function tells the reader of that function.
+    is_data |= suspect.opens and "call" in left.ops and not right.free and not is_tied
     # "1 = ..." opens a normalisation, which is then solved for a constant.
     is_data |= suspect.opens and not left.free and not is_tied
     if (is_tied or _brings_in_nothing(statement)) and not is_tiny and not is_data and suspect.is_near_miss:
@@ -242,6 +252,8 @@ def _weigh_inequality(suspect: Suspect) -> bool:
     is_a_bound = (min(left.size, right.size) < 3 or not (left.free and right.free)) and (
         suspect.opens or step.chain[-1] is step
     )
+    # A count has no range on which the bound could hold, if it fails for all positive values.
+    is_a_bound &= not (suspect.names <= _COUNTS and is_scalar(statement) and left.size > 2)
     if (same_names or known or not (suspect.lone or is_a_bound)) and suspect.holds_reversed():
         return True
     if {left.op, right.op} <= {"sym", "at", "num", "decimal"} and not suspect.complete:
@@ -272,6 +284,8 @@ def _weigh_arrow(suspect: Suspect) -> bool:
         and not any(remark.restricts for remark in suspect.remarks)
     )
     is_system = len(suspect.names) > 1 and not premise.args[-1].free and not conclusion.args[-1].free
+    if suspect.step.relation not in ARROWS and conclusion.op != "eq" and (premise.ops - conclusion.ops) & _CLOSED:
+        raise ExplainedError("a sum or an integral of the row before may have been estimated")
     if suspect.step.relation not in ARROWS and (is_system or not suspect.is_near_miss):
         raise ExplainedError("it may be a new equation, and not a consequence of the row before")
     if suspect.complete or (plain_rewriting and not (premise.op == "and" and "eq" in premise.ops)):

@@ -32,7 +32,8 @@ from derive.terms import Term
 from derive.terms.build import conjuncts
 from derive.terms.randomness import AVERAGES
 
-_CUT_SHORT = re.compile(r"\.\d+ ?(?:\\[lc]?dots|\.\.\.|…)")
+_DOTS = re.compile(r"\\[lc]?dots|\.\.\.|…")
+_CUT_SHORT = re.compile(rf"\.\d+ ?(?:{_DOTS.pattern})")
 _JUDGED = ("eq", "le", "lt", "ge", "gt", "approx", "lesssim", "defines")
 
 
@@ -88,6 +89,8 @@ class ChainReader:
             if index < covered or relation not in _JUDGED or not clause.members[index].text:
                 continue
             step = self._step(clause, index, chain)
+            if arrow and arrow.relation == "iff" and _sets_a_value(step):
+                step.doubt = "it may be a part of the condition after the arrow"
             step.role = role_of(step, clause, index, context, supposed=supposed, sentence=self._sentence)
             if step.role is Role.DEFINITION and index == 0:
                 Values(context, self._sentence).define(clause, chain, frame, 1)
@@ -135,7 +138,8 @@ class ChainReader:
         if self._previous is None:
             return
         before, steps = self._previous
-        if not clause.members[0].text and (clause.mention.formula.display or not clause.mention.before):
+        is_elided = bool(_DOTS.fullmatch(clause.members[0].text)) and set(before.relations) == {"eq"}
+        if is_elided or (not clause.members[0].text and (clause.mention.formula.display or not clause.mention.before)):
             clause.members[0] = before.members[-1]
             clause.mention.formula.doubtful |= (
                 {0} if len(before.relations) in before.mention.formula.doubtful else set()
@@ -279,6 +283,11 @@ class ChainReader:
         law = usual_law(terms, known) if is_meant else None
         in_words = (each.names for each in part.remarks if not each.step and not each.formula)
         return None if law and any(names & law.formula.free for names in in_words) else law
+
+
+def _sets_a_value(step: Step) -> bool:
+    left, right = step.left.term, step.right.term
+    return left is not None and right is not None and bool(left.free) and not right.free
 
 
 def _is_two_sided(clause: Clause) -> bool:

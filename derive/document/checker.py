@@ -13,16 +13,15 @@ from derive.document.alarms import believed, weigh
 from derive.document.companions import as_a_consequence
 from derive.document.deciding import decide
 from derive.document.evidence import is_scalar
-from derive.document.mending import mending_of
 from derive.document.proving import try_to_prove
 from derive.document.questions import Question
 from derive.document.remarks import with_earlier_values, with_help_of_remarks
 from derive.document.rescues import by_convention
-from derive.document.restating import as_a_chain, is_being_worked_out
+from derive.document.restating import as_a_chain, is_a_slip, row_before
 from derive.document.results import CHECKED, HOLDING, SHOWN, STILL_MEANT, Result, values_still_meant
 from derive.document.slips import locate_slip
 from derive.document.solving import as_a_solution
-from derive.document.steps import ARROWS, FRESH, Assumption, Role, Step
+from derive.document.steps import ARROWS, Assumption, Role, Step
 from derive.judge import Allowance, Judge, Status, Task
 from derive.notation.symbols import VARIABLES
 from derive.terms import Term
@@ -69,14 +68,7 @@ class Checker:
         if result.status is Status.REFUTED or result.suspect:
             result = locate_slip(self._judge, result, self.alone)
         result = _with_old_values_named(self._inherit(result)).as_written()
-        is_solved = (
-            step.is_continued
-            and len(step.chain) == 1
-            and result.suspect
-            and step.statement
-            and is_scalar(step.statement)
-        )
-        if result.status is Status.UNKNOWN and (step.role is Role.EQUATION or is_solved):
+        if result.status is Status.UNKNOWN and (step.role is Role.EQUATION or _is_solved(result)):
             return Result(step, Status.PREMISE, reason="an equation to be solved")
         return result
 
@@ -90,7 +82,9 @@ class Checker:
     def _guarded(self, check: Callable[[Step], Result], step: Step) -> Result:
         """Within the step's time. A fault of derive's own in one step must not cost the user the rest of the file."""
         try:
-            with self._judge.charging(self._allowances.setdefault(step, Allowance(self._judge.timeout))):
+            with self._judge.charging(
+                self._allowances.setdefault(step, Allowance(self._judge.timeout, self._judge.timeout))
+            ):
                 return check(step)
         except CancelledError:
             raise
@@ -114,19 +108,27 @@ class Checker:
         return None
 
     def _from_its_repeated_side(self, step: Step) -> Result | None:
-        link, source = as_a_chain(step), step.follows
+        source = row_before(step)
+        link = as_a_chain(step, source) if source else None
         if link is None or source is None or source.statement is None:
             return None
         result = decide(self._judge, link)
         if result.status not in CHECKED:
             return None
-        is_mended = result.status is Status.REFUTED and result.question and mending_of(self._judge, result.question)
-        if result.status is Status.REFUTED and not (is_mended or is_being_worked_out(link)):
+        if result.status is Status.REFUTED and not is_a_slip(self._judge, result, adjacent=source is step.follows):
             return None
+        if result.status is Status.REFUTED and self._is_a_false_row(source):
+            # This row may have put the slip right.
+            return Result(step, Status.UNKNOWN, reason=f"it builds on the false step at {source.place}")
         # A false row is reported whatever became of the row before, but a true one is only as good as that.
         support = tuple(source.chain) if result.status in HOLDING else ()
         row = Assumption(source.statement, source.place, source.written, support=support)
         return replace(result, step=step, used=(*result.used, row))
+
+    def _is_a_false_row(self, row: Step) -> bool:
+        source = row_before(row)
+        link = as_a_chain(row, source) if source else None
+        return link is not None and decide(self._judge, link).status is Status.REFUTED
 
     def _from_earlier_steps(self, result: Result) -> Result | None:
         """Proved steps are facts, and a row may be obtained from the row before it."""
@@ -218,12 +220,21 @@ class Checker:
                 return replace(result.undecided(f"it builds on the false step at {earlier.place}"), slip=None)
             if shown.status not in (*SHOWN, Status.PREMISE) and earlier.role is not Role.EQUATION:
                 rests_on.append(str(earlier.place))
+                if result.status is Status.PROVED and shown.status is not Status.ASSUMED and not _is_solved(shown):
+                    result = result.under(f"the step at {earlier.place} holds")
             elif shown.status is Status.CONDITIONAL and result.status in SHOWN:
                 guessed = tuple(dict.fromkeys((*result.guessed, *shown.condition_terms)))
                 result = replace(
                     result, status=Status.CONDITIONAL, guessed=guessed, convention=result.convention or shown.convention
                 )
         return replace(result, rests_on=tuple(dict.fromkeys(rests_on)))
+
+
+def _is_solved(result: Result) -> bool:
+    """A row that is no identity, and that the next row goes on from, is an equation."""
+    step = result.step
+    is_a_row = step.is_continued and len(step.chain) == 1 and step.statement is not None and is_scalar(step.statement)
+    return is_a_row and result.suspect
 
 
 def _with_old_values_named(result: Result) -> Result:
@@ -238,7 +249,7 @@ def _is_an_old_number(value: Assumption, step: Step) -> bool:
     is_a_number = (
         pattern is not None and pattern.left.op == "sym" and pattern.left.data in VARIABLES and not pattern.value.free
     )
-    return is_a_number and value.place is not None and step.place.offset - value.place.offset > FRESH
+    return is_a_number and value.place is not None and step.is_long_after(value.place)
 
 
 def _links_up_to(step: Step) -> list[Term]:

@@ -19,8 +19,11 @@ from derive.notation.vocabulary import Dependent
 from derive.terms import Term
 from derive.terms.build import conjuncts, sym
 from derive.terms.inspection import functions_among
+from derive.terms.substitution import names_in
 
 _RECENT = 1_000
+_RECENT_REMARKS = 6
+_COEFFICIENTS = frozenset("abck")
 _CONSTANTS = ("e", r"\pi")
 _MAKES_A_LETTER = re.compile(r"(?:be|denotes?)\b(?!.*(?:euler|base|natural))")
 
@@ -87,6 +90,7 @@ class Context(Structure):
         names = self.scope.names()
         functions = functions_among(names) | {*self.meanings.functions} - {*names}
         letters = {name for name in names if not name.endswith("()") and name not in ("E", "P")}
+        letters |= self._recent_factors()
         redefined = {
             match[1]
             for mention in sentence.mentions
@@ -100,6 +104,13 @@ class Context(Structure):
             dependents=tuple(self._dependents(VARIABLES & letters - functions - redefined, start)),
             variances=self._variances - functions - letters,
         )
+
+    def _recent_factors(self) -> set[str]:
+        """After c n log n, the c of c(n/2) is that constant."""
+        formulas = [each.formula for each in self.part.remarks[-_RECENT_REMARKS:] if each.formula]
+        products = (node for formula in formulas for node in formula.walk() if node.op == "mul")
+        factors = {arg.data for node in products for arg in node.args if arg.op == "sym"} & _COEFFICIENTS
+        return factors - functions_among(names_in(*formulas))
 
     def learn(self, vocabulary: Vocabulary) -> None:
         """A text that has once written D(X) for the variance goes on doing so."""

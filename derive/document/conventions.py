@@ -22,6 +22,7 @@ _LARGE = frozenset("nNmT")
 _SMALL = frozenset({r"\epsilon", r"\varepsilon", r"\delta", "h"})
 _CONSTANTS = frozenset("abcdkmnpqt") | {r"\mu", r"\sigma", r"\lambda", r"\alpha", r"\beta", r"\theta"}
 _HIGH_EXPONENT = 10
+_TRANSFORMED = frozenset("st")
 _ACCENTS = (r"\hat", r"\bar", r"\tilde")
 
 
@@ -216,16 +217,24 @@ def hunches(statement: Term, topics: Collection[str], settled: Collection[str]) 
         for letter in letters.values():
             if letter.op == "at" or letter.data.isupper():
                 yield any_of(eq(letter, ZERO), eq(letter, ONE))
+    tested = (node.args[0].args for node in statement.walk() if node.op == "indicator" and node.args[0].op == "eq")
+    names = {head_name(label) for label, value in tested if value in (ZERO, ONE) and label.op in ("sym", "at")}
+    if labels := [letter for name, letter in letters.items() if name in names]:
+        yield all_of(*(any_of(eq(label, ZERO), eq(label, ONE)) for label in labels))
     marked = [node.args[0] for node in statement.walk() if node.op == "event"]
     bare = [each for node in statement.walk() if node.op == "P" for each in node.args if each.op in ("sym", "at")]
     events = list(dict.fromkeys((*marked, *bare)))
     if len(events) > 1 and not {head_name(each) for each in events} & {*settled}:
         yield Term("declare", tuple(events), "independent")
     yield from _limits_inside_a_piece(statement)
-    for letter in _exponents_at_infinity(statement):
-        yield from (apply("gt", letter, _HIGH_EXPONENT), apply("lt", letter, apply("div", 1, _HIGH_EXPONENT)))
+    for letter in (exponents := _exponents_at_infinity(statement)):
+        large = [apply("gt", each, _HIGH_EXPONENT) for each in exponents if each is not letter]
+        yield apply("gt", letter, _HIGH_EXPONENT)
+        yield all_of(apply("lt", letter, apply("div", 1, _HIGH_EXPONENT)), *large)
     if statement.op != "eq":
-        if "probability" not in topics and (exponents := [letters[name] for name in _PROBABILITIES if name in letters]):
+        exponents = [letters[name] for name in _PROBABILITIES if name in letters]
+        has_a_complement = any(apply("add", ONE, apply("neg", each)) in statement.walk() for each in exponents)
+        if "probability" not in topics and exponents and not has_a_complement:
             yield all_of(*(apply("ge", each, 2) for each in exponents))
         scalars = [letter for letter in letters.values() if letter.op == "sym"]
         ranges = [apply("ge", each, 100) for each in scalars if each.data in _LARGE]
@@ -247,9 +256,12 @@ def _limits_inside_a_piece(statement: Term) -> Iterator[Term]:
 
 def _exponents_at_infinity(statement: Term) -> list[Term]:
     """A limit or an integral is meant only where it converges."""
-    endless = (node for node in statement.walk() if node.op in ("limit", "integral") and "infinity" in node.ops)
-    powers = (part for node in endless for part in node.walk() if part.op == "pow" and part.args[0] is node.args[0])
-    names = {name for part in powers for name in part.args[1].free & statement.free}
+    names: set[str] = set()
+    for node in (node for node in statement.walk() if node.op in ("limit", "integral") and "infinity" in node.ops):
+        for part in (part for part in node.walk() if part.op in ("pow", "exp") and node.args[0].free <= part.free):
+            # In an exponent of e, it is the argument of a transform that decides.
+            is_a_rate = node.op == "integral" and part.args[0] is not node.args[0]
+            names |= part.args[-1].free & statement.free & (_TRANSFORMED if is_a_rate else statement.free)
     return [letter for letter in letters_of(statement) if letter.data in names]
 
 

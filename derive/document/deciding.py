@@ -9,7 +9,7 @@ from derive.document.evidence import is_scalar
 from derive.document.growth import outgrows_its_orders, without_shared_orders
 from derive.document.ladder import result_of
 from derive.document.matrices import as_a_gradient, with_matrices
-from derive.document.mending import mending_of
+from derive.document.mending import has_the_same_names, mending_of
 from derive.document.moments import with_usual_moments
 from derive.document.proving import try_to_prove
 from derive.document.questions import question_of, states_a_value
@@ -102,7 +102,7 @@ def _on_its_own(judge: Judge, result: Result, statement: Term) -> Result | None:
     if (
         not (result.reason == Caveat.UNREAD or cause in _OBSTACLES)
         or statement.op != "eq"
-        or statement.args[0].free != statement.args[1].free
+        or not has_the_same_names(statement)
     ):
         return None
     ranges = [each for each in step.hypotheses if bounded_letter(each.formula)]
@@ -113,7 +113,10 @@ def _on_its_own(judge: Judge, result: Result, statement: Term) -> Result | None:
     # An integral may converge only where a letter is negative.
     bare = bare if cause is Cause.UNDEFINED else bare.with_conventions()
     found = result_of(bare, bare.ask(judge, Task.REFUTE, effort=0.3))
-    is_a_slip = found.status is Status.REFUTED and (mending_of(judge, bare) or Suspect(judge, bare).is_near_miss)
+    is_a_slip = found.status is Status.REFUTED and (
+        mending_of(judge, bare)
+        or (statement.args[0].free == statement.args[1].free and Suspect(judge, bare).is_near_miss)
+    )
     return believed(judge, found) if is_a_slip else None
 
 

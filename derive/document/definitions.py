@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from derive.document.members import is_atom, letters_in
 from derive.terms import Term
-from derive.terms.build import ONE, sym
+from derive.terms.build import ONE, ZERO, sym
 from derive.terms.operators import SCOPE
 from derive.terms.randomness import AVERAGES
 from derive.terms.substitution import substitute
@@ -50,10 +50,11 @@ def is_quantity(term: Term) -> bool:
 
 def main_piece(pattern: Pattern) -> tuple[Term, Term | None] | None:
     """The one formula of a function that is constant elsewhere, and where it holds."""
-    value = pattern.value
-    if value.op != "cases":
-        return value, pattern.condition
-    pieces = list(zip(value.args[::2], value.args[1::2], strict=True))
+    return varying_case(pattern.value) if pattern.value.op == "cases" else (pattern.value, pattern.condition)
+
+
+def varying_case(cases: Term) -> tuple[Term, Term] | None:
+    pieces = list(zip(cases.args[::2], cases.args[1::2], strict=True))
     varying = [piece for piece in pieces if piece[0].op != "num"] or [piece for piece in pieces if piece[0].data]
     return varying[0] if len(varying) == 1 else None
 
@@ -143,14 +144,22 @@ def _unfolded(term: Term, patterns: tuple[Pattern, ...]) -> tuple[Term, tuple[Pa
         inside = bound | node.args[0].free if scope else bound
         # The letter of f'(x) is bound, but stays in the range that the text gave it.
         stays = not scope or (node.op == "derivative" and node.args[2] is node.args[0])
+        barred = (*active, *(each for each in patterns if scope and _is_for_one_point(each, node)))
         within = (
-            visit(arg, inside, ranging if stays else ranging | node.args[0].free, active) for arg in node.args[:scope]
+            visit(arg, inside, ranging if stays else ranging | node.args[0].free, barred) for arg in node.args[:scope]
         )
         unfolded = node.with_args((*within, *(visit(arg, bound, ranging, active) for arg in node.args[scope:])))
         return _in_its_entry(unfolded) if unfolded.op == "derivative" else unfolded
 
     result = visit(term, frozenset(), frozenset(), ())
     return (result, tuple(used)) if room >= 0 and result.size <= LARGEST_UNFOLDED else (term, ())
+
+
+def _is_for_one_point(pattern: Pattern, binder: Term) -> bool:
+    """f(x) = 0 is an equation for x, and says nothing of the f(x) in a derivative or an integral."""
+    is_at_the_letter = pattern.left.op == "call" and binder.args[0] in pattern.left.args and not pattern.parameters
+    is_constant = not pattern.value.free & binder.args[0].free and not any(map(is_atom, pattern.value.walk()))
+    return is_at_the_letter and is_constant and (pattern.value is ZERO or binder.op in ("derivative", "limit"))
 
 
 def _may_nest(pattern: Pattern, active: tuple[Pattern, ...]) -> bool:

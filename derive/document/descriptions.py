@@ -79,6 +79,8 @@ _TOPICS = {
     r"(?:in|de)creasing|monoton|utility)",
     "discrete": r"\b(?:discrete\w*|integers?|digits?|dice|die)\b",
     "normal": r"\b(?:normal\w*|gaussian|central limit|clt|z[- ](?:score|table)s?|standardi[sz]\w+)\b",
+    "numerical methods": r"\b(?:simpson|trapez\w+|riemann sum|midpoint rule|euler's method|runge|monte carlo|"
+    r"(?:finite|forward|backward|central) difference|quadrature|taylor polynomial)",
     "symmetry": r"\bsymmetr",
     "induction": r"\b(?:induct\w+|base case)\b",
     "modular": r"\b(?:modulo|mod|congruen\w+|finite field|boolean|xor|in binary|hexadecimal)\b",

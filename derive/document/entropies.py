@@ -6,6 +6,7 @@ from itertools import chain, combinations
 
 from derive.document.steps import Rewriting, Step
 from derive.notation import ReadError, read
+from derive.refute.edits import SIGN, Edit
 from derive.terms import Term
 from derive.terms.build import ZERO, integer, le, sym
 
@@ -52,17 +53,28 @@ def _in_shared_bits(texts: tuple[str, str], bits: "_Bits") -> Rewriting:
         return Term("eq", tuple(read(_MEASURE.sub(bits.spelled, side), "latex") for side in sides))
 
     left, right = texts
-    flips = [(each, right) for each in _with_a_sign_flipped(left)] + [
-        (left, each) for each in _with_a_sign_flipped(right)
-    ]
+    variants = [(SIGN, (each, right)) for each in _with_a_sign_flipped(left)]
+    variants += [(SIGN, (left, each)) for each in _with_a_sign_flipped(right)]
+    # H(X) = H(Y) may be a fact about the two, and no slip.
+    if len(_MEASURE.findall(f"{left} {right}")) > 2:
+        variants += [("a variable", (left, each)) for each in _with_another_variable(right, bits.names)]
     statement = spelled(texts)
     counts = tuple(each for name in sorted(statement.free) for each in (integer(sym(name)), le(ZERO, sym(name))))
-    return Rewriting(statement, counts, _BITS, statement.free, tuple(map(spelled, flips)) or None)
+    slips = tuple(Edit(spelled(sides), cause) for cause, sides in variants)
+    return Rewriting(statement, counts, _BITS, statement.free, slips or None)
 
 
 def _with_a_sign_flipped(text: str) -> Iterator[str]:
     for sign in re.finditer(r"[-+]", text):
         yield text[: sign.start()] + ("-" if sign[0] == "+" else "+") + text[sign.end() :]
+
+
+def _with_another_variable(text: str, names: list[str]) -> Iterator[str]:
+    """In an entropy of one variable."""
+    for match in _MEASURE.finditer(text):
+        if len(_variables(match["first"])) == 1 and not match["second"] and not match["given"]:
+            others = (name for name in names if name not in _variables(match["first"]))
+            yield from (text[: match.start("first")] + name + text[match.end("first") :] for name in others)
 
 
 def _variables(listed: str | None) -> Variables:
@@ -71,10 +83,10 @@ def _variables(listed: str | None) -> Variables:
 
 class _Joint:
     def __init__(self, names: list[str]) -> None:
-        self._names = names
+        self.names = names
 
     def entropy(self, variables: Variables) -> str:
-        tag = "".join(letter for letter, name in zip("abcd", self._names, strict=False) if name in variables)
+        tag = "".join(letter for letter, name in zip("abcd", self.names, strict=False) if name in variables)
         return rf"\mathrm{{joint{tag}}}" if tag else "0"
 
     def conditional(self, variables: Variables, given: Variables) -> str:
@@ -90,23 +102,23 @@ class _Joint:
 
     def laws(self, *, discrete: bool) -> Iterator[str]:
         """Shannon's elemental inequalities. A differential entropy may be negative."""
-        everything = frozenset(self._names)
-        for one, other in combinations(self._names, 2):
+        everything = frozenset(self.names)
+        for one, other in combinations(self.names, 2):
             rest = sorted(everything - {one, other})
             for given in chain.from_iterable(combinations(rest, size) for size in range(len(rest) + 1)):
                 yield rf"{self.information(frozenset({one}), frozenset({other}), frozenset(given))} \ge 0"
-        for name in self._names if discrete else ():
+        for name in self.names if discrete else ():
             yield rf"{self.conditional(frozenset({name}), everything - {name})} \ge 0"
 
 
 class _Bits(_Joint):
     def entropy(self, variables: Variables) -> str:
-        sizes = range(1, len(self._names) + 1)
-        groups = (group for size in sizes for group in combinations(self._names, size) if variables & set(group))
+        sizes = range(1, len(self.names) + 1)
+        groups = (group for size in sizes for group in combinations(self.names, size) if variables & set(group))
         counts = [rf"\mathrm{{bits{''.join(map(self._tag, group))}}}" for group in groups]
         return f"({' + '.join(counts)})" if counts else "0"
 
     def _tag(self, name: str) -> str:
         """X_1 and X_2 become Xa and Xb."""
         letters = re.sub("[^A-Z]", "", name)[0]
-        return letters if len(name) == 1 else letters + "abcd"[self._names.index(name)]
+        return letters if len(name) == 1 else letters + "abcd"[self.names.index(name)]

@@ -12,9 +12,10 @@ from derive.terms.randomness import AVERAGES
 from derive.terms.term import head_name
 
 _SWAPPED = {"le": "ge", "lt": "ge", "ge": "le", "gt": "le", "lesssim": "ge"}
+_ACCENT = r"\\(?:bar|overline|hat|tilde|vec|mathbf)"
 _APPLIED = re.compile(
     r"(?<![A-Za-z\\_^])(?P<name>\\[A-Za-z]+|[A-Za-z])(?:[_^](?:\w|\{[^{}]*\}))? ?"
-    r"(?:\\left)?[(\[] ?(?P<inside>\d+|\\?[A-Za-z]+) ?(?:\\right)?[)\]]"
+    rf"(?:\\left)?[(\[] ?(?P<inside>\d+|(?:{_ACCENT} ?\{{?)?\\?[A-Za-z]+\}}?) ?(?:\\right)?[)\]]"
 )
 _WEAKER = {"lt": "le", "gt": "ge"}
 
@@ -59,7 +60,8 @@ def is_near_miss(statement: Term, repair: Term) -> bool:
     def applications(term: Term) -> set[Term]:
         return {node for node in term.walk() if node.op == "call"} | _entries(term)
 
-    same_kind = repair.op == statement.op or statement.op != "eq"
+    ours, theirs = (each.args[-1] if each.op in ("implies", "iff") else each for each in (statement, repair))
+    same_kind = theirs.op == ours.op or ours.op != "eq"
     same_names = all(one.free == other.free for one, other in zip(statement.args, repair.args, strict=False))
     # The k of k/n may grow with n.
     has_constants_only = all(name in "abc" or name.startswith("\\") for name in statement.free)
@@ -138,8 +140,8 @@ def differ_in_one_symbol(one: Term, other: Term) -> bool:
     return (ours - theirs).total() == (theirs - ours).total() == 1
 
 
-def symbols_of(term: Term) -> Counter[object]:
-    return sum(map(symbols_of, term.args), Counter[object]([(term.op, term.data)]))
+def symbols_of(term: Term) -> Counter[tuple[str, object]]:
+    return sum(map(symbols_of, term.args), Counter([(term.op, term.data)]))
 
 
 def with_sides_swapped(inequality: Term) -> Term:

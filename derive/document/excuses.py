@@ -16,7 +16,7 @@ from derive.document.orders import is_order
 from derive.document.questions import is_one_sided, questions_of, read_with
 from derive.document.results import HOLDING
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.document.steps import ARROWS, FRESH, Assumption, Caveat, Step
+from derive.document.steps import ARROWS, Assumption, Caveat, Step
 from derive.document.suspect import ExplainedError, Suspect
 from derive.judge import Cause, Status, Task
 from derive.notation import plain
@@ -26,8 +26,12 @@ from derive.terms.randomness import AVERAGES, exposed
 from derive.terms.substitution import with_part
 
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
+_CALCULUS = frozenset({"integral", "derivative", "limit", "exp", "e", "log", "sin", "cos"})
 _OVER_ONE = re.compile(r"/ ?1 ?[-+]")
-_ONE_COMMA = re.compile(r"(?<![\d,.])(\d{1,3})(?:,|\{,\})(?=\d{3}(?![\d,.]))")
+_RESPELLINGS = (
+    (re.compile(r"(?<![\d,.])(\d{1,3})(?:,|\{,\})(?=\d{3}(?![\d,.]))"), r"\1.", "its comma is a decimal point"),
+    (re.compile(r"\\?%"), "", "its per cent sign is only a unit"),
+)
 _DIFFERENTIAL = re.compile(r"(?<![A-Za-z\\_^])d ?(?:\\(?:Sigma|Lambda|mathbf|boldsymbol)|[A-Z])")
 _UNIT = re.compile(r"\\mathrm\{[a-z]{2,7}\}")
 _MOST_READINGS = 8
@@ -66,7 +70,9 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
     for node in (node for node in statement.walk() if node.op == "integral" and node.args[0].data in suspect.names):
         if any(map(UNKNOWN_RANGE.match, node.args[2].free)):
             raise ExplainedError("an integral with no limits may be a function of its variable")
-    oscillates = statement.ops & {"e", "exp", "sin", "cos"} and not statement.ops & {"at", "binomial", "factorial"}
+    if statement.op == "approx" and "numerical methods" in topics and statement.ops & _CALCULUS:
+        raise ExplainedError("a numerical method may be far from the exact value")
+    oscillates = _has_a_phase(statement) and not statement.ops & {"at", "binomial", "factorial"}
     if "i" in suspect.names and ("complex" in topics or oscillates) and not _is_a_function_of_a_phase(statement):
         raise ExplainedError("i may be the imaginary unit")
     if "modular" in topics and statement.ops <= _ARITHMETIC:
@@ -106,6 +112,11 @@ def _rule_out_other_laws(suspect: Suspect) -> None:
         fail = (Suspect(suspect.judge, each).fails_beyond_rounding() for each in others)
         if shows_the_law and (may_be_discrete(law, suspect.step.part.topics) or not all(fail)):
             raise ExplainedError(f"authors differ on what the parameters of the {law.data} law mean")
+
+
+def _has_a_phase(statement: Term) -> bool:
+    powers = (node for node in statement.walk() if node.op == "exp" or (node.op == "pow" and node.args[0].op == "e"))
+    return bool(statement.ops & {"sin", "cos"}) or any("i" in node.free for node in powers)
 
 
 def _is_a_function_of_a_phase(statement: Term) -> bool:
@@ -148,7 +159,7 @@ def rule_out_stale_values(suspect: Suspect) -> None:
         if not (each.pattern and each.place and step.statement and is_one_sided(each, step.statement)):
             continue
         in_passing = not each.explicit and (each.pattern.is_name or not each.pattern.value.free)
-        if in_passing and step.place.offset - each.place.offset > FRESH:
+        if in_passing and step.is_long_after(each.place):
             suspect.unless_miscopied(f"it does not agree with {each}, which may no longer be meant")
         names_it = each.pattern.left is step.left.term or (
             not each.explicit
@@ -166,6 +177,15 @@ def rule_out_stale_values(suspect: Suspect) -> None:
         ):
             suspect.unless_miscopied(f"it gives another value than {each}")
     _rule_out_values_against_hypotheses(suspect)
+    _rule_out_a_special_case(suspect)
+
+
+def _rule_out_a_special_case(suspect: Suspect) -> None:
+    """A letter on both sides is first taken to be general, but it may have the number that the text just gave it."""
+    at_its_value = suspect.step.unfold(suspect.statement)
+    is_special = at_its_value.free < suspect.names and suspect.statement.op not in ARROWS
+    if is_special and not Suspect(suspect.judge, suspect.question.about(at_its_value)).fails_beyond_rounding():
+        suspect.unless_miscopied("it holds for the number that its letter was given")
 
 
 def _takes_several_numbers(value: Assumption, suspect: Suspect) -> bool:
@@ -254,20 +274,21 @@ def _other_forms(suspect: Suspect) -> Iterator[tuple[Term, Term]]:
             yield part, part.with_args((*part.args[:2], part.args[3], part.args[2]))
 
 
-def _rule_out_decimal_commas(suspect: Suspect) -> None:
+def _rule_out_other_spellings(suspect: Suspect) -> None:
     step = suspect.step
-    if not _ONE_COMMA.search(step.written) or step.relation in ARROWS:
-        return
-    texts = (_ONE_COMMA.sub(r"\1.", member.text) for member in (step.left, step.right))
-    left, right = (read_member(text, step.syntax, step.vocabulary).term for text in texts)
-    with_points = step.unfold(Term(step.relation, (left, right)), stated=True) if left and right else None
-    if with_points and not Suspect(suspect.judge, suspect.question.about(with_points)).fails_beyond_rounding():
-        raise ExplainedError("it holds if its comma is a decimal point")
+    for pattern, replacement, meaning in _RESPELLINGS if step.relation not in ARROWS else ():
+        if not pattern.search(step.written):
+            continue
+        texts = (pattern.sub(replacement, member.text) for member in (step.left, step.right))
+        left, right = (read_member(text, step.syntax, step.vocabulary).term for text in texts)
+        other = step.unfold(Term(step.relation, (left, right)), stated=True) if left and right else None
+        if other and not Suspect(suspect.judge, suspect.question.about(other)).fails_beyond_rounding():
+            raise ExplainedError(f"it holds if {meaning}")
 
 
 def rule_out_other_readings(suspect: Suspect) -> None:
     step = suspect.step
-    _rule_out_decimal_commas(suspect)
+    _rule_out_other_spellings(suspect)
     for guess in list(dict.fromkeys((*step.left.guesses, *step.right.guesses)))[:_MOST_READINGS]:
         reading = read_with(step, step.vocabulary.otherwise(guess))
         other = questions_of(step, reading, step.hypotheses)[-1].with_conventions() if reading else None

@@ -15,6 +15,12 @@ _SPELLINGS = {
     re.compile(r"(\\[dt]?frac\s?\{\s?)\\delta((?:\^2)?\s?\}\s?\{\s?)\\delta(?=\s?\\?[A-Za-z])"): (
         r"\1\\partial\2\\partial"
     ),
+    re.compile(r"\\m(left|right)(?![A-Za-z])"): r"\\\1",
+    re.compile(r"(?:(?<![A-Za-z\\{])Ex|\\(?:text|mathrm|operatorname)\s?\{Ex\})(?=\s?(?:\\left)?\[)"): r"\\mathbb{E}",
+    re.compile(r"\\bigtriangledown(?![A-Za-z])"): r"\\nabla",
+    re.compile(r"\\(?:cal|it|rm|bf)\s?(?=\\(?:Bbb|mathbb)\b)"): "",
+    re.compile(r"(\\[bB]igg?[lr]?\s?)\\[lr]vert(?=\s?[_^])"): r"\1|",
+    re.compile(r"\{\s?\\(?:bf|rm) d\s?\}\s?\{\s?([A-Za-z]|\\[a-z]+)\s?\}"): r" d\1 ",
     re.compile(r"\\(?:text|mbox|textbf|mathbf)\s?\{ ?([=<>]) ?\}"): r" \1 ",
 }
 _GROUPED_DIGITS = re.compile(r"(?<![\w^_.])[1-9]\d{0,2}(?:\\,\d{3})+(?![\d,])")

@@ -26,6 +26,8 @@ def climb(judge: Judge, questions: list[Question]) -> Result:
         rung for each in questions for rung in (each, each.with_conventions(random=False), each.with_conventions())
     ]
     looks_false = best.status is Status.REFUTED or (best.verdict is not None and best.verdict.cause is Cause.SUSPECT)
+    if best.status is Status.REFUTED:
+        judge.allowance.draw_on_reserve()
     if looks_false and (verdict := fullest.ask(judge, effort=SHORT)).status is Status.REFUTED:
         best, rungs = result_of(fullest, verdict), []
     for rung in (each for each in dict.fromkeys(rungs) if each != barest):
@@ -99,5 +101,8 @@ def result_of(question: Question, verdict: Verdict) -> Result:
         return Result(question.step, Status.UNKNOWN, None, reason, question.used, question=question)
     if verdict.status is not Status.UNKNOWN and _takes_a_slope_as_zero(question.statement, verdict.status):
         return Result(question.step, Status.UNKNOWN, None, "one of its letters may depend on another", question.used)
+    if verdict.status is Status.TESTED and verdict.spot_check and verdict.spot_check.is_vacuous:
+        reason = "both sides were 0 at every point that could be tried"
+        return Result(question.step, Status.UNKNOWN, verdict, reason, question.used, question=question)
     status = Status.CONDITIONAL if verdict.status is Status.PROVED and question.guessed else verdict.status
     return Result(question.step, status, verdict, verdict.reason, question.used, question.guessed, question=question)

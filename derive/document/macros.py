@@ -21,6 +21,8 @@ _PARAMETER = re.compile(r"#([1-9#])")
 _DEF_HEAD = re.compile(r"\s*(\\[A-Za-z@]+|\\.)\s*([^{}\n]{0,60})(?=\{)")
 _LET = re.compile(r"\s*(\\[A-Za-z@]+)\s*=?\s*(\\[A-Za-z@]+|.)")
 _STAR = re.compile(r"\s*\*")
+_STAR_SWAP = re.compile(r"\s*\\@ifstar\s*\{(\\[A-Za-z@]+)\*?\}\s*\{\1\*?\}\s*")
+"""The usual way to make a delimiter grow without its star."""
 _NEW_COMMAND = {"newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"}
 _DOCUMENT_COMMAND = {f"{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare")}
 _INCLUDES = {"input": ".tex", "include": ".tex", "subfile": ".tex", "usepackage": ".sty", "RequirePackage": ".sty"}
@@ -159,6 +161,8 @@ class Macros:
 
     def _define(self, name: str, macro: Macro, *, replace: bool = True) -> None:
         name = name.strip()
+        if (swap := _STAR_SWAP.fullmatch(macro.body)) and swap[1] in self.table:
+            macro = self.table[swap[1]]
         # A body that names the macro itself restyles a built-in, through a copy made with \let.
         copies = (self.table.get(command[0]) for command in _COMMAND.finditer(macro.body))
         restyles = name not in self.table and Macro(name + " ") in (macro, *copies)

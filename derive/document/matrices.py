@@ -14,6 +14,7 @@ from derive.document.steps import Role, Step
 from derive.judge import Judge, Status
 from derive.terms import Term
 from derive.terms.build import factors_of, summands, sym
+from derive.terms.operators import RANGED
 from derive.terms.randomness import AVERAGES
 
 _MAY_BE_MATRICES = "its letters may be matrices"
@@ -83,7 +84,7 @@ def may_not_commute(step: Step) -> bool:
     numbers = {each.formula.args[0].data for each in step.definitions if is_usual(each)}
 
     statement = step.statement
-    divisors = _divisors(statement) if statement else set()
+    divisors = _divisors(statement) | _counts(statement) if statement else set()
 
     def is_matrix(term: Term) -> bool:
         if term in divisors or (term.op in ("at", "call") and term.data in numbers):
@@ -106,6 +107,13 @@ def may_not_commute(step: Step) -> bool:
         if node.op in ("pow", "exp") and any(map(is_matrix, node.args)) and node.args[0].op != "sym":
             return True
     return False
+
+
+def _counts(statement: Term) -> set[Term]:
+    """The letters in a limit of a sum, or in the exponent of anything but e."""
+    ends = [end for node in statement.walk() if node.op in RANGED for end in node.args[2:]]
+    ends += [node.args[1] for node in statement.walk() if node.op == "pow" and node.args[0].op != "e"]
+    return {each for end in ends for each in end.walk() if each.op == "sym" and each.data != "T"}
 
 
 def _divisors(statement: Term) -> set[Term]:

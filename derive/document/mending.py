@@ -7,24 +7,25 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from derive.document.cues import Cue
 from derive.document.definitions import is_name, unfold
-from derive.document.evidence import is_near_miss
+from derive.document.evidence import is_near_miss, is_scalar
 from derive.document.laws import has_a_point_event, with_edges_aligned
 from derive.document.questions import Question, question_of
 from derive.document.results import HOLDING, SHOWN
-from derive.document.variants import misplaced_pieces, plain_slips
+from derive.document.variants import is_a_copy, misplaced_pieces, plain_slips
 from derive.judge import Judge, Status, Task
-from derive.refute.edits import SIGN, Edit
+from derive.refute.edits import Edit
 from derive.terms import Term
-from derive.terms.inspection import sorted_under
 from derive.terms.randomness import AVERAGES
 
 _SMALLEST, _LARGEST = 8, 250
 _INEQUALITIES = ("le", "ge", "lt", "gt")
 _OF_A_FACTOR = ("a factor", "a number")
+_MOST_BOUNDS, _MOST_EDITS = 6, 300
+_FEWEST_VALUES = 3
 _MOST_SYMBOLS = 8_000
 """Of all the variants of one step."""
-_UNORDERED = frozenset({"add", "mul"})
 
 
 def mending_of(judge: Judge, question: Question) -> Edit | None:
@@ -33,9 +34,11 @@ def mending_of(judge: Judge, question: Question) -> Edit | None:
         return None
     if statement.op in _INEQUALITIES:
         return _of_an_inequality(judge, question)
-    is_definition = question.step.position == 0 and is_name(statement.args[0])
+    is_definition = question.step.position == 0 and is_name(statement.args[0]) and not question.slips
     if statement.op != "eq" or is_definition:
         return None
+    if copied := _miscopied_values(question):
+        return copied
     for setting in _settings(question):
         strict, (left, right) = setting.without_independence(), setting.statement.args
         found = _holding(
@@ -49,22 +52,36 @@ def mending_of(judge: Judge, question: Question) -> Edit | None:
     return None
 
 
+def _miscopied_values(question: Question) -> Edit | None:
+    """A conclusion puts fresh values into a formula, and differs from that in one small thing."""
+    step, written = question.step, question.step.statement
+    values = [each for each in question.used if each.pattern and each.place and not step.is_long_after(each.place)]
+    if written is None or step.cue is not Cue.CONCLUSION or len(values) < _FEWEST_VALUES or not question.statement.free:
+        return None
+    if question.slips is not None or _with_definitions(written, question) is not question.statement:
+        return None
+    return next(
+        (each for each in islice(plain_slips(question.statement), _MOST_EDITS) if is_a_copy(each.statement)), None
+    )
+
+
 def _settings(question: Question) -> Iterator[Question]:
     """The step with no definitions put in, then with all its context, then for a continuous law."""
     step, written = question.step, question.step.statement
     if written and question.slips is None and _with_definitions(written, question) is question.statement:
         bare = question_of(step, written, (), ()).with_conventions(random=False)
-        if written is not question.statement and _has_the_same_names(written):
+        if written is not question.statement and has_the_same_names(written):
             yield bare
-    if _has_the_same_names(question.statement) or any(each.op in ("eq", "distributed") for each in question.given):
+    is_tied = any(each.op in ("eq", "distributed") for each in question.given)
+    if question.slips or is_tied or has_the_same_names(question.statement):
         yield question
-    if _has_the_same_names(question.statement) and "P" in question.statement.ops:
+    if has_the_same_names(question.statement) and "P" in question.statement.ops:
         aligned = with_edges_aligned(question.statement, question.given)
         if aligned is not question.statement and not has_a_point_event(aligned):
             yield question.about(aligned)
 
 
-def _has_the_same_names(statement: Term) -> bool:
+def has_the_same_names(statement: Term) -> bool:
     """But for one, which may cancel or be the end of a sum."""
     left, right = statement.args
     return bool(left.free) == bool(right.free) and len(left.free ^ right.free) <= 1
@@ -78,18 +95,15 @@ def _edits_in(question: Question, kind: Callable[[Term], Iterator[Edit]]) -> lis
     """Made in what the author wrote, where that leads to the question. Copying one side to the other is no law."""
     written, most = question.step.statement, _MOST_SYMBOLS // question.statement.size
     if question.slips:
-        return [Edit(each, SIGN) for each in question.slips] if kind is plain_slips else []
+        found = [replace(each, statement=_with_definitions(each.statement, question)) for each in question.slips]
+        return found if kind is plain_slips else []
     if written is None or _with_definitions(written, question) is not question.statement:
         found = list(islice(kind(question.statement), most))
     else:
         found = [
             replace(each, statement=_with_definitions(each.statement, question)) for each in islice(kind(written), most)
         ]
-    return [] if question.slips is None and any(_is_a_copy(each.statement) for each in found) else found
-
-
-def _is_a_copy(statement: Term) -> bool:
-    return len({sorted_under(side, _UNORDERED) for side in statement.args}) == 1
+    return [] if question.slips is None and any(is_a_copy(each.statement) for each in found) else found
 
 
 def _survivors(judge: Judge, question: Question, candidates: list[Edit]) -> list[Edit]:
@@ -104,6 +118,9 @@ def _survivors(judge: Judge, question: Question, candidates: list[Edit]) -> list
 
 def _holding(judge: Judge, question: Question, candidates: list[Edit], *, is_plain: bool = False) -> Edit | None:
     """Samples seldom fall on an event such as X = 2c, so a claim about one needs a proof."""
+    # Under a convention, a law may come to no more than a copy.
+    if question.slips and (copy := next((each for each in candidates if is_a_copy(each.statement)), None)):
+        return copy
     for edit in _survivors(judge, question, candidates):
         if is_plain and not is_near_miss(question.statement, edit.statement):
             continue
@@ -117,9 +134,16 @@ def _of_an_inequality(judge: Judge, question: Question) -> Edit | None:
     """Only for laws such as Markov's or Cauchy's. One near an identity, as 2x <= 3x is, rests on a range."""
     statement, step = question.statement, question.step
     left, right = statement.args
-    if left.free != right.free or len(step.chain) == 1 or "symmetry" in step.part.topics:
+    if question.slips:
+        # Its own convention has put in what the step rests on, so that it should be an identity.
+        identity = question.about(Term("eq", statement.args))
+        found = [replace(each, statement=Term("eq", each.statement.args)) for each in _edits_in(question, plain_slips)]
+        return _holding(judge, identity, found)
+    if len(step.chain) == 1 or "symmetry" in step.part.topics:
         return None
     if not (step.statement or statement).ops & {*AVERAGES, "norm", "inner"}:
+        return _of_a_sharp_bound(judge, question)
+    if left.free != right.free:
         return None
     # A factor may come from an angle or a symmetry that the text knows of.
     candidates = [each for each in _edits_in(question, plain_slips) if not each.cause.startswith(_OF_A_FACTOR)]
@@ -131,3 +155,27 @@ def _of_an_inequality(judge: Judge, question: Question) -> Edit | None:
         if is_near and question.about(edit.statement).ask(judge, Task.PROVE, effort=0.2).status is Status.PROVED:
             return edit
     return None
+
+
+def _of_a_sharp_bound(judge: Judge, question: Question) -> Edit | None:
+    """As p(1 - p) <= 1/8 is. A bound for counts is left out, since it often starts at some n."""
+    statement = question.statement
+    left, right = statement.args
+    has_a_count = any(each.op == "integer" and each.free - (left.free & right.free) for each in question.guessed)
+    is_general = len(left.free ^ right.free) <= 1 and (left.free != right.free or not _has_integers(question))
+    if statement.op not in ("le", "ge") or not is_scalar(statement) or has_a_count or not is_general:
+        return None
+    for edit in _survivors(judge, question, _edits_in(question, plain_slips))[:_MOST_BOUNDS]:
+        mended, sides = question.about(edit.statement), edit.statement.args
+        is_sharp = question.about(Term("ne", sides)).fails(judge) and question.about(Term("eq", sides)).fails(judge)
+        if (
+            is_near_miss(statement, edit.statement)
+            and is_sharp
+            and mended.ask(judge, Task.PROVE, effort=0.2).status in SHOWN
+        ):
+            return edit
+    return None
+
+
+def _has_integers(question: Question) -> bool:
+    return any(each.op == "integer" or "numbers" in each.ops for each in (*question.given, *question.guessed))

@@ -5,15 +5,17 @@ from itertools import chain
 
 from derive.document import conventions
 from derive.document.cues import Cue
-from derive.document.evidence import is_balanced
+from derive.document.evidence import is_balanced, is_scalar
 from derive.document.laws import declared_random, shorter_ranges
 from derive.document.members import is_atom
-from derive.document.results import HOLDING
+from derive.document.results import HOLDING, SHOWN
+from derive.document.scope import bounded_letter
 from derive.document.steps import ARROWS, Remark, Role, Step
 from derive.document.suspect import ExplainedError, Suspect
-from derive.judge import Cause, Status
+from derive.judge import Cause, Status, Task
 from derive.notation import plain
 from derive.terms import Term
+from derive.terms.build import all_of, apply
 from derive.terms.inspection import functions_among
 from derive.terms.randomness import AVERAGES
 from derive.terms.substitution import names_in
@@ -28,20 +30,50 @@ def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
     try:
         _rule_out_remarks(suspect, suspect.remarks, convincing=convincing)
     except ExplainedError:
-        earlier = [each for each in suspect.remarks if not _is_a_later_equation(each, suspect.step)]
+        earlier = [each for each in suspect.remarks if not _is_a_later_case(each, suspect.step)]
         is_turned = suspect.statement.op in ("le", "ge") and suspect.holds_reversed()
-        if len(earlier) == len(suspect.remarks) or not (is_turned or suspect.mending):
+        if suspect.mending:
+            _rule_out_for_a_miscopied_law(suspect, earlier)
+        elif is_turned and len(earlier) < len(suspect.remarks):
+            _rule_out_remarks(suspect, earlier, convincing=convincing)
+        else:
             raise
-        _rule_out_remarks(suspect, earlier, convincing=convincing)
     _rule_out_hunches(suspect)
 
 
-def _is_a_later_equation(remark: Remark, step: Step) -> bool:
+def _is_a_later_case(remark: Remark, step: Step) -> bool:
     other = remark.step
     gives_a_reason = (
         other is None or other.cue is Cue.REASON or (other.cue is Cue.LET and remark.paragraph == step.paragraph)
     )
-    return remark.place > step.place and not gives_a_reason and other is not None and other.relation == "eq"
+    is_an_equation = not gives_a_reason and other is not None and other.relation == "eq"
+    opens_a_case = remark.paragraph > step.paragraph and (other is None or other.cue.supposes)
+    return remark.place > step.place and (is_an_equation or opens_a_case)
+
+
+def _rule_out_for_a_miscopied_law(suspect: Suspect, remarks: list[Remark]) -> None:
+    """Most equations leave only trivial points to test, where a law holds even if it is miscopied.
+
+    So a test is enough only with what describes a letter. Anything else has to prove the step.
+    """
+    _rule_out_remarks(suspect, [each for each in remarks if _describes_a_letter(each)], convincing=True)
+    others = [each for each in remarks if not _describes_a_letter(each) and _may_help(suspect, each)]
+    for remark in others[:_MOST_TRIALS]:
+        if remark.formula is None or (remark.step and remark.step.cue is Cue.IF):
+            continue
+        formula = _unfolded(suspect, remark.formula)
+        tested = suspect.supposing(formula)
+        if tested.status is Status.REFUTED or (tested.spot_check and tested.spot_check.is_vacuous):
+            continue
+        if suspect.question.supposing(formula).ask(suspect.judge, Task.PROVE, effort=0.2).status in SHOWN:
+            raise ExplainedError(f"it may follow from {remark.place}")
+
+
+def _describes_a_letter(remark: Remark) -> bool:
+    formula = remark.formula
+    if formula is None or remark.step is None or bounded_letter(formula):
+        return True
+    return formula.op == "eq" and formula.args[0].op in ("sym", "at") and is_scalar(formula)
 
 
 def _rule_out_remarks(suspect: Suspect, remarks: list[Remark], *, convincing: bool) -> None:
@@ -80,12 +112,20 @@ def _rule_out_hunches(suspect: Suspect) -> None:
     drops_a_covariance = "Cov" in suspect.statement.args[0].ops - suspect.statement.args[-1].ops
     if random and drops_a_covariance and not suspect.has_lost_a_sign:
         hunches = chain(hunches, [Term("declare", random, "independent")])
+    if random and suspect.statement.op == "eq" and "P" in suspect.statement.ops and _has_a_power(suspect.statement):
+        hunches = chain(hunches, [all_of(*(apply("gt", each, 0) for each in random))])
     for hunch in (*hunches, *shorter_ranges(suspect.statement, question.guessed)):
         usual = replace(question, guessed=()).with_conventions().guessed
         guessed = tuple(each for each in usual if hunch.op != "or" or each.free != hunch.free)
         widened = replace(question, guessed=guessed).supposing(hunch)
         if widened.seems_true(suspect.judge):
             raise ExplainedError(f"it seems to hold if {plain(hunch)}, which the text does not say")
+
+
+def _has_a_power(statement: Term) -> bool:
+    """One that is undone in an event, as in P(X^2 < y) = P(X < sqrt y), where X may be known to be positive."""
+    events = (each for node in statement.walk() if node.op == "P" for each in node.args)
+    return "neg" not in statement.ops and any(each.ops & {"pow", "div", "abs"} for each in events)
 
 
 def _unfolded(suspect: Suspect, formula: Term) -> Term:

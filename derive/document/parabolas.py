@@ -9,7 +9,9 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
+from derive.document.evidence import with_sides_swapped
 from derive.document.questions import Question
+from derive.document.results import SHOWN
 from derive.document.suspect import Suspect
 from derive.judge import Cause, Status, Task
 from derive.terms import Term
@@ -55,6 +57,21 @@ def on_a_parabola(suspect: Suspect) -> Suspect | None:
     if not failing:
         return None
     return Suspect(suspect.judge, failing[0], "it fails for flat and steep parabolas, with small and large constants")
+
+
+def against_its_shape(suspect: Suspect) -> Suspect | None:
+    """The text speaks of convex functions alone, or of concave ones, and for those the opposite is proved."""
+    shapes = {"convex", "concave"} & suspect.step.part.topics
+    if len(shapes) != 1 or suspect.statement.op not in ("le", "ge") or not suspect.is_asserted:
+        return None
+    question, is_plain = suspect.question, "special functions" not in suspect.step.part.topics
+    is_stated = any(each.op == "shape" for each in question.given)
+    shaped = question if is_stated else question.with_a_shape(*shapes) if is_plain else None
+    if shaped is None or not shaped.fails(suspect.judge):
+        return None
+    opposite = shaped.about(with_sides_swapped(shaped.statement)).ask(suspect.judge, Task.PROVE, effort=0.2)
+    sign = f"the opposite holds for every {min(shapes)} function"
+    return Suspect(suspect.judge, shaped, sign) if opposite.status in SHOWN else None
 
 
 def _points(statement: Term) -> list[Term]:

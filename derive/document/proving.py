@@ -41,6 +41,8 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         result = rescues.by_algebra_alone(judge, questions[0]) or result
     if result.status is Status.REFUTED:
         result = rescues.by_usual_relations(judge, questions[-1]) or result
+    if result.status not in HOLDING:
+        result = rescues.without_old_definitions(judge, questions[0], statement) or result
     if result.status not in SHOWN and "P" in statement.ops:
         result = rescues.by_the_kind_of_law(judge, questions[0]) or result
     if result.status is Status.UNKNOWN and (exchanged := with_expectations_inside(statement)):

@@ -13,8 +13,10 @@ from derive.document.members import is_atom, read_member
 from derive.document.steps import ARROWS, Assumption, Role, Step
 from derive.judge import Claim, Judge, Status, Task, Verdict
 from derive.notation import Vocabulary, plain
+from derive.refute.edits import Edit
 from derive.terms import Term
 from derive.terms.build import ONE, TRUE, sym
+from derive.terms.inspection import functions_among
 from derive.terms.operators import PROPERTIES
 from derive.terms.randomness import AVERAGES, exposed
 from derive.terms.term import head_name
@@ -37,7 +39,7 @@ class Question:
     """Its vectors were put on the line, so a proof of it only tests the step."""
     bound: frozenset[str] = frozenset()
     """Letters that range over a sum or an integral of the step."""
-    slips: tuple[Term, ...] | None = None
+    slips: tuple[Edit, ...] | None = None
     """Those of the `Rewriting` that it came from."""
 
     @property
@@ -100,6 +102,19 @@ class Question:
     def guessing(self, *formulas: Term) -> Question:
         return replace(self, guessed=tuple(dict.fromkeys((*self.guessed, *formulas))))
 
+    def with_a_shape(self, shape: str) -> Question | None:
+        """With its one function guessed to be convex or concave, and its vectors put on the line."""
+        flat = self.flattened()
+        functions = functions_among(flat.statement.free)
+        points = {node.args for node in flat.statement.walk() if node.op == "call"}
+        if len(functions) != 1 or (len(points) < 2 and "derivative" not in flat.statement.ops):
+            return None
+        (name,) = functions
+        if name.endswith("_") or f"{name}()" in self.settled or any(each.op == "shape" for each in self.given):
+            return None
+        guess = Term("shape", (Term("call", (sym("x"),), name),), shape)
+        return (self if flat.statement is self.statement else flat).guessing(guess)
+
     def with_conventions(self, *, random: bool = True) -> Question:
         found = conventions.signs_and_integers(self.statement, self.given, self.settled)
         if random:
@@ -135,6 +150,8 @@ def question_of(
     statement, patterns = unfold(statement, list(by_pattern))
     names = [pattern for pattern in by_pattern if pattern.is_name]
     waiting = {each: unfold(each.formula, names)[0] for each in hypotheses if _says_something(each, definitions)}
+    # "The n-th event happens at S_n" declares no event, as the sum that S_n stands for shows.
+    waiting = {each: formula for each, formula in waiting.items() if not _declares_a_number_an_event(formula)}
     own: dict[Assumption, Term] = {}
     reached = set(statement.free)
     while joining := {
@@ -161,6 +178,11 @@ def _says_something(hypothesis: Assumption, definitions: Sequence[Assumption]) -
     formula = hypothesis.formula
     in_a_named_set = formula.op == "in" and formula.args[1].op == "sym"
     return not in_a_named_set and all(each.formula is not formula for each in definitions)
+
+
+def _declares_a_number_an_event(formula: Term) -> bool:
+    is_of_events = formula.op == "declare" and formula.data in ("events", "disjoint")
+    return is_of_events and any(each.op not in ("sym", "at", "family", "event") for each in formula.args)
 
 
 def _bears_on(hypothesis: Term, reached: set[str], statement: Term) -> bool:

@@ -11,7 +11,7 @@ from derive.document.ladder import result_of, rounded
 from derive.document.questions import Question, is_one_sided, question_of
 from derive.document.results import SHOWN, Result, values_still_meant
 from derive.document.scope import bounded_letter
-from derive.document.steps import ARROWS, FRESH, Assumption, Remark, Role, Step
+from derive.document.steps import ARROWS, FRESH, Assumption, Remark, Role, Step, remarks_before
 from derive.judge import Judge, Status, Task
 from derive.notation import plain
 from derive.terms import Term
@@ -19,7 +19,6 @@ from derive.terms.term import head_name
 
 _BEFORE, _AFTER, _MOST_HELPERS = 40, 15, 3
 _INDICES = frozenset("ijkr")
-_PARTS_BEFORE = 4
 _LONGEST_CHAIN = 15
 
 
@@ -65,7 +64,7 @@ def with_earlier_values(judge: Judge, step: Step, statement: Term) -> Result | N
     A result that is `refuted` has yet to be weighed.
     """
     values: dict[Term, Assumption] = {}
-    for earlier in (each.step for each in _remarks_before(step) if each.step and each.names & statement.free):
+    for earlier in (each.step for each in remarks_before(step) if each.step and each.names & statement.free):
         found = _value_from(earlier, step)
         # A letter on both sides is meant for all its values, whatever value it once had.
         if not (found and found.pattern and is_one_sided(found, statement)):
@@ -105,14 +104,6 @@ def _is_the_only_one(value: Assumption, step: Step) -> bool:
         and not is_described_again
         and step.place.offset - place.offset < FRESH
     )
-
-
-def _remarks_before(step: Step) -> Iterator[Remark]:
-    """Nearest first, and beyond the headings above the step."""
-    part, remarks = step.part.before, step.part.remarks[max(step.remarks_before - _BEFORE, 0) : step.remarks_before]
-    for _ in range(_PARTS_BEFORE):
-        part, remarks = (part.before, part.remarks[-_BEFORE:] + remarks) if part else (None, remarks)
-    return reversed(remarks[-2 * _BEFORE :])
 
 
 def _value_from(earlier: Step, step: Step) -> Assumption | None:

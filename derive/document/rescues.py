@@ -5,17 +5,20 @@ from dataclasses import replace
 from itertools import chain, takewhile
 
 from derive.document import conventions
+from derive.document.conditionals import as_joint_densities
 from derive.document.congruence import term_by_term
 from derive.document.densities import against_its_density, termwise, with_its_mean_written_out
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.entropies import as_joint_entropies
+from derive.document.entropy_sums import as_entropy_sums
 from derive.document.ladder import SHORT, climb, proof_of, result_of, rounded
 from derive.document.law_functions import as_averages, as_derivatives
 from derive.document.laws import kinds_of_law
 from derive.document.orders import LARGE, as_comparison
 from derive.document.partitions import by_total_probability
+from derive.document.pieces import on_its_main_piece
 from derive.document.questions import Question, question_of, questions_of
-from derive.document.recurrences import unrolled
+from derive.document.recurrences import by_induction, unrolled
 from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
 from derive.document.skeleton import skeleton_of
@@ -23,8 +26,7 @@ from derive.document.steps import Assumption, Rewriting, Step
 from derive.document.supports import on_a_short_range
 from derive.judge import Judge, Status, Task, Verdict
 from derive.terms import Term
-from derive.terms.build import TRUE, conjuncts, sym
-from derive.terms.inspection import functions_among
+from derive.terms.build import TRUE, conjuncts
 from derive.terms.randomness import AVERAGES
 from derive.terms.substitution import names_in
 
@@ -39,8 +41,12 @@ def usual_readings(step: Step, statement: Term) -> Iterator[Rewriting]:
         as_averages(statement),
         as_derivatives(statement),
         as_joint_entropies(step, statement),
+        as_entropy_sums(statement),
         by_total_probability(statement),
         unrolled(step, statement),
+        on_its_main_piece(step, statement),
+        by_induction(step, statement),
+        as_joint_densities(statement),
         term_by_term(statement, spoken_of),
         on_a_short_range(step.unfold(statement)),
     )
@@ -78,23 +84,24 @@ def without_context(judge: Judge, step: Step, statement: Term) -> Result | None:
     return result if result and result.status in HOLDING else None
 
 
+def without_old_definitions(judge: Judge, question: Question, statement: Term) -> Result | None:
+    """A letter that had a value pages ago is seldom still meant so."""
+    step = question.step
+    old = [each for each in question.used if each.pattern and each.place and step.is_long_after(each.place)]
+    if not old:
+        return None
+    others = [each for each in step.definitions if each not in old]
+    return proof_of(judge, question_of(step, statement, step.hypotheses, others).with_conventions(), SHORT / 2)
+
+
 def by_its_shape(judge: Judge, question: Question) -> Result | None:
     """A text seldom repeats that its function is convex."""
     topics, flat = question.step.part.topics, question.flattened()
-    functions = list(functions_among(flat.statement.free))
-    points = {node.args for node in flat.statement.walk() if node.op == "call"}
-    if len(functions) != 1 or (len(points) < 2 and "derivative" not in flat.statement.ops):
-        return None
-    if (
-        functions[0].endswith("_")
-        or f"{functions[0]}()" in question.settled
-        or any(each.op == "shape" for each in question.given)
-    ):
-        return None
     has_vectors = flat.statement is not question.statement
     for shape in [each for each in ("convex", "concave") if each in topics] or ["convex"]:
-        guess = Term("shape", (Term("call", (sym("x"),), functions[0]),), shape)
-        rung = (flat if has_vectors else question).guessing(guess)
+        rung = question.with_a_shape(shape)
+        if rung is None:
+            return None
         verdict = rung.ask(judge, effort=SHORT)
         if verdict.status in HOLDING:
             return _tested_in_one_dimension(rung, verdict) if has_vectors else result_of(rung, verdict)

@@ -1,6 +1,7 @@
 """Notation that leaves something to the reader, spelled out so that it can be read.
 
-p(x|y) is a function of two arguments. A sum or an integral with no limits runs over one range that is not known:
+p(x|y) is a function of two arguments, and the y = 1 of p(y = 1) is one more unknown function of 1.
+A sum or an integral with no limits runs over one range that is not known:
 the sum of F(x) is read as the sum of F(x_k) for k from 1 to some count.
 """
 
@@ -56,6 +57,11 @@ _LEIBNIZ = re.compile(
 _OBSERVATION = re.compile(r"\\(?:bar|overline)\s*(?:\{[^{}]*\}|\w)|\\[A-Za-z]+|([xyXY])")
 _OF_A_SAMPLE = re.compile(r"[xyXY]_|[nN]|\\mu|\\bar\{[xyXY]\}")
 _BARE_LIKELIHOOD = re.compile(r"(\\(?:log|ln) ?)(L|\\mathcal\{L\})(?! ?(?:[(_^\w]|\\left))")
+_ASSIGNED = re.compile(
+    r"(?:(?<=[(|,;])|(?<=\\mid)) ?([A-Za-z]) ?= ?(-?\d+|[a-z]|\\[a-z]+)(?= ?(?:[|,;)]|\\mid|\\right))"
+)
+_OF_A_DENSITY = re.compile(r"(?<![A-Za-z\\])p ?(?:\\left)?\([^()]*\)")
+TAKES_THE_VALUE = re.compile(r"\\mathrm\{([A-Za-z])equals\}")
 _MARK = r"\mathrm{somewhere}"
 
 
@@ -79,6 +85,7 @@ def with_arguments(text: str, signatures: Mapping[str, str]) -> str:
 
 def spelled_out(text: str) -> str:
     text = _SAMPLE.sub(r"\\mathrm{\1sample}", _ALL.sub("", _with_indices(_with_coefficients(text))))
+    text = _OF_A_DENSITY.sub(lambda match: _ASSIGNED.sub(r" \\mathrm{\1equals}(\2)", match[0]), text)
     # The first pass takes the inner bars of D(p(y|x) || q(y|x)).
     text = _GIVEN.sub(_two_arguments, _GIVEN.sub(_two_arguments, text))
     text = _INTEGRAL.sub(lambda match: rf"\int_{{{_MARK}}}^{{\mathrm{{width{_tag(match[1] or '')}}}}} ", text)

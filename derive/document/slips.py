@@ -43,7 +43,9 @@ def _is_bridged(judge: Judge, first: Step, second: Step, alone: Callable[[Step],
     results = [alone(first), alone(second)]
     convicted = [each.status is Status.REFUTED for each in results]
     suspected = all(each.suspect or each.status is Status.REFUTED for each in results)
-    if not convicted[0] and not (suspected and middle.free <= left.free | right.free):
+    # A number between two formulas makes an equation of each.
+    is_alike = middle.free <= left.free | right.free and (bool(middle.free) or not left.free)
+    if not convicted[0] and not (suspected and is_alike):
         return False
     if (
         first.problem

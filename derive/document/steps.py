@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -11,11 +12,13 @@ from derive.document.definitions import Pattern, unfold
 from derive.document.members import Member
 from derive.document.source import Place
 from derive.notation import Vocabulary
+from derive.refute.edits import Edit
 from derive.terms import Term
 
 ARROWS = ("implies", "iff")
 FRESH = 2_500
 """Characters for which a value that the text gave in passing is trusted to be still the one meant."""
+_PARTS_BEFORE, _REMARKS_OF_A_PART = 4, 40
 
 
 class Role(StrEnum):
@@ -89,8 +92,8 @@ class Rewriting:
     given: tuple[Term, ...]
     convention: str
     bound: frozenset[str] = frozenset()
-    slips: tuple[Term, ...] | None = None
-    """What the statement would be if one slip in the step were mended. Empty for any small edit of it."""
+    slips: tuple[Edit, ...] | None = None
+    """The statement with each likely slip of the step mended. Empty for any small edit of the statement."""
     is_one_case: bool = False
     """It can only refute the step."""
 
@@ -167,6 +170,9 @@ class Step:
     def problem(self) -> str | None:
         return self.left.problem or self.right.problem
 
+    def is_long_after(self, place: Place) -> bool:
+        return self.place.offset - place.offset > FRESH
+
     def unfold(self, term: Term, *, stated: bool = False) -> Term:
         """With the definitions put in, and if `stated`, the values that the text gives for E[X], P(A) and the like."""
         patterns = (each.pattern for each in self.definitions if each.pattern)
@@ -174,3 +180,12 @@ class Step:
 
     def __repr__(self) -> str:
         return f"<{self.role} at {self.place}: {self.written}>"
+
+
+def remarks_before(step: Step) -> Iterator[Remark]:
+    """Nearest first, and beyond the headings above the step."""
+    part, end = step.part.before, step.remarks_before
+    remarks = step.part.remarks[max(end - _REMARKS_OF_A_PART, 0) : end]
+    for _ in range(_PARTS_BEFORE):
+        part, remarks = (part.before, part.remarks[-_REMARKS_OF_A_PART:] + remarks) if part else (None, remarks)
+    return reversed(remarks[-2 * _REMARKS_OF_A_PART :])

@@ -7,9 +7,9 @@ from derive.document.suspect import ExplainedError, Suspect
 from derive.notation import plain
 from derive.notation.forms import node
 from derive.terms import Term
-from derive.terms.build import TWO, summands
+from derive.terms.build import TWO, num, summands
 from derive.terms.randomness import exposed
-from derive.terms.substitution import substitute, with_part
+from derive.terms.substitution import substitute, with_part, with_parts
 from derive.terms.term import head_name
 
 _MOST_REFLECTIONS = 12
@@ -28,6 +28,35 @@ def rule_out_symmetries(suspect: Suspect) -> None:
         trials = map(suspect.question.about, dict.fromkeys(forms))
         if any(trial.seems_true(suspect.judge) for trial in trials):
             raise ExplainedError(f"it holds if {plain(part)} = {plain(image)}, by a symmetry")
+
+
+def rule_out_exchanges(suspect: Suspect) -> None:
+    """Authors pass from X_i to X_1 without a word, as they may for any exchangeable variables."""
+    statement = suspect.statement
+    random = set(map(head_name, declared_random(suspect.question.given)))
+    if statement.op != "eq" or suspect.complete or not _differ_in_entries(statement, random):
+        return
+    renumbered = statement.with_args(tuple(_numbered_in_order(side, random) for side in statement.args))
+    if suspect.question.about(renumbered).seems_true(suspect.judge):
+        raise ExplainedError("it holds if its random variables may be exchanged for each other")
+
+
+def _entries(side: Term, random: set[str]) -> list[Term]:
+    return [each for each in side.walk() if each.op == "at" and head_name(each) in random and each.free <= side.free]
+
+
+def _differ_in_entries(statement: Term, random: set[str]) -> bool:
+    left, right = (set(_entries(side, random)) for side in statement.args)
+    return len(left) == len(right) and left != right
+
+
+def _numbered_in_order(side: Term, random: set[str]) -> Term:
+    """Cov(X_i, X_j) as Cov(X_1, X_2)."""
+    entries = _entries(side, random)
+    indices = list(dict.fromkeys(each.args for each in entries))
+    return with_parts(
+        side, {each: each.with_args((num(indices.index(each.args) + 1),) * len(each.args)) for each in entries}
+    )
 
 
 def _reflections(statement: Term, random: set[str]) -> Iterator[tuple[Term, Term]]:

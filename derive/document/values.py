@@ -7,6 +7,8 @@ from derive.document.clauses import Clause
 from derive.document.context import Context
 from derive.document.cues import Cue
 from derive.document.definitions import Pattern, is_name, is_quantity, pattern_of
+from derive.document.orders import is_order
+from derive.document.recurrences import is_a_recurrence
 from derive.document.scope import Frame, bounded_letter
 from derive.document.sentences import Sentence
 from derive.document.source import Place
@@ -19,6 +21,7 @@ from derive.terms.build import all_of
 from derive.terms.term import head_name
 
 _COMMON_FUNCTIONS = frozenset("fghpquvyFGHLTP")
+_REMARKS_BACK = 60
 _ONE_CASE = re.compile(r"(?:if|iff|when|whenever|with probability|wp|or|means|otherwise|exactly when|precisely)\b")
 _ASSUMES = re.compile(r"\b(?:assum|suppos|hypothes)")
 _ARRAY = re.compile(r".{0,40}?\\begin\{(?:[pbB]?matrix|array)|(?:\\left)?(?:[(\[]|\\langle)[^()\[\]]{1,40},")
@@ -35,6 +38,8 @@ class Values:
         name = clause.members[0].term
         if name and name.op in ("sym", "at") and clause.relations[:1] in (["eq"], ["defines"]):
             self._note_an_array(head_name(name), clause)
+        if len(chain) == 1 and chain[0].statement and is_a_recurrence(chain[0].statement):
+            self._end_earlier_terms(chain[0], chain[0].statement)
         if len(chain) == 1 and chain[0].role in (Role.EQUATION, Role.HYPOTHESIS):
             self._end_solution(chain[0])
         if not chain or clause.relations[0] not in ("eq", "defines") or chain[0].role in (Role.GOAL, Role.EQUATION):
@@ -75,6 +80,7 @@ class Values:
         explicit = clause.cue.supposes or clause.relations[0] == "defines"
         if (
             clause.leads_on
+            or (clause.link == "iff" and left is not None and not is_name(left))
             or _ONE_CASE.match(clause.mention.after)
             or "otherwise" in self.sentence.words
             or re.search(r"(?:^| )or,?$", clause.mention.before)
@@ -109,6 +115,19 @@ class Values:
             if each.place and each.pattern and each.pattern.parameters:
                 self.context.scope.end(each, step.place.offset)
 
+    def _end_earlier_terms(self, step: Step, recurrence: Term) -> None:
+        """The terms that were worked out from one recurrence are not those of the next."""
+        name = head_name(recurrence.args[0])
+        earlier = (each for each in self.context.part.remarks[-_REMARKS_BACK:] if name in each.names)
+        others = [
+            each.place
+            for each in earlier
+            if each.formula and each.formula is not recurrence and is_a_recurrence(each.formula)
+        ]
+        for each in list(self.context.scope.about(name)) if others else ():
+            if each.place and each.pattern and not each.explicit and each.place > others[-1]:
+                self.context.scope.end(each, step.place.offset)
+
     def _end_inverse(self, left: Term, value: Term, place: Place) -> None:
         """After u = x - 4 and x = u + 4, the latter is enough, and both would lead in a circle."""
         made = dependent(left, value)
@@ -135,7 +154,7 @@ class Values:
         if pattern and "induction" in self.context.part.topics and _ASSUMES.search(self.sentence.words):
             # An induction hypothesis is about one k. Taken for all, it would prove its own next case.
             pattern = Pattern(pattern.left, pattern.value)
-        if pattern:
+        if pattern and not any(map(is_order, pattern.value.walk())):
             self._end_inverse(left, pattern.value, place)
             formula = Term("eq", (left, pattern.value))
             scope.add(Assumption(formula, place, plain(formula), pattern, explicit, support), frame)

@@ -1,8 +1,9 @@
 """What a step may have been before one slip of the pen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 from derive.document.evidence import is_scalar
 from derive.notation.forms import is_formula
@@ -10,12 +11,14 @@ from derive.refute import edits
 from derive.refute.edits import Edit, Site
 from derive.terms import Term
 from derive.terms.build import TWO, factors_of
+from derive.terms.inspection import sorted_under
 from derive.terms.operators import REVERSED, SCOPE
 from derive.terms.randomness import AVERAGES, exposed
 
-_MOST_SITES = 80
+_MOST_SITES, _MOST_REWRITTEN = 80, 80
 _LARGEST_PIECE = 5
 _LONG = 25
+_UNORDERED = frozenset({"add", "mul"})
 _OTHER_EDGE = {"lt": "le", "le": "lt", "gt": "ge", "ge": "gt"}
 _DUAL = {"and": "or", "or": "and"}
 
@@ -30,9 +33,27 @@ def plain_slips(statement: Term) -> Iterator[Edit]:
         for edit in kind(site)
     )
     if not _shares_a_chance(statement):
-        yield from (edit for site in sites for edit in _events(site))
+        conditional = (node for node in statement.walk() if node.op == "P" and len(node.args) == 2)
+        events = list(dict.fromkeys(arg for node in conditional for arg in node.args if is_formula(arg)))
+        yield from (edit for site in sites for edit in _events(site, events))
     yield from found
     yield from (edit for site in sites for edit in _powers_of_means(site))
+    yield from _lost_exponents(statement, sites)
+
+
+def rewritten(found: Iterable[Edit], rewrite: Callable[[Term], Term | None]) -> tuple[Edit, ...] | None:
+    """Edits of what the author wrote, each under the convention that the step is judged by.
+
+    None if one of them copies one side to the other, which is no law.
+    """
+    chosen = list(islice(found, _MOST_REWRITTEN))
+    if any(is_a_copy(each.statement) for each in chosen):
+        return None
+    return tuple(replace(each, statement=form) for each in chosen if (form := rewrite(each.statement))) or None
+
+
+def is_a_copy(statement: Term) -> bool:
+    return len({sorted_under(side, _UNORDERED) for side in statement.args}) == 1
 
 
 def misplaced_pieces(statement: Term) -> Iterator[Edit]:
@@ -86,6 +107,16 @@ def _numbers(site: Site) -> Iterator[Edit]:
         yield from (site.edit(edits.scaled(term, by), f"a factor of {by}") for by in (Fraction(2), Fraction(1, 2)))
 
 
+def _lost_exponents(statement: Term, sites: list[Site]) -> Iterator[Edit]:
+    """As in (a/k)^n = a^n/k."""
+    left = statement.args[0]
+    exponents = dict.fromkeys(each.args[1] for each in left.walk() if each.op == "pow" and each.args[1].op == "sym")
+    for site in (each for each in sites if each.parent.op in ("mul", "div") and each.term.size == 1):
+        yield from (
+            site.edit(Term("pow", (site.term, each)), "an exponent") for each in exponents if each is not site.term
+        )
+
+
 def _powers_of_means(site: Site) -> Iterator[Edit]:
     term = site.term
     if term.op == "pow" and term.args[0].op == "E" and len(term.args[0].args) == 1:
@@ -94,13 +125,15 @@ def _powers_of_means(site: Site) -> Iterator[Edit]:
         yield site.edit(Term("pow", (Term("E", term.args[0].args[:1]), TWO)), "the place of a power")
 
 
-def _events(site: Site) -> Iterator[Edit]:
+def _events(site: Site, events: list[Term]) -> Iterator[Edit]:
     chance = site.term
     if chance.op != "P":
         return
     whole = replace(site, parent=Term("eq", (chance, chance)))
     for at, event in enumerate(chance.args):
         yield from (whole.edit(edits.with_arg(chance, at, other), "an event") for other in _near_events(event))
+    if len(chance.args) == 1 and chance.args[0] in events:
+        yield from (whole.edit(chance.with_args((each,)), "an event") for each in events if each not in chance.args)
     if len(chance.args) == 2 and all(map(is_formula, chance.args)):
         yield whole.edit(chance.with_args(chance.args[::-1]), "the condition")
 

@@ -7,9 +7,15 @@ _GRACE_SECONDS = 0.5
 
 @dataclass
 class Allowance:
-    """Only the time that a worker spends on a question counts, not the wait for a worker."""
+    """Only the time that a worker spends on a question counts, not the wait for a worker or a processor."""
 
     seconds: float
+    reserve: float = 0.0
+
+    def draw_on_reserve(self) -> None:
+        """Too late once it is spent, since a question may already have gone unasked."""
+        if not self.is_spent:
+            self.seconds, self.reserve = self.seconds + self.reserve, 0.0
 
     @property
     def is_spent(self) -> bool:

@@ -167,7 +167,7 @@ class Judge:
         try:
             self._stop_if_interrupted()
             reply = worker.ask(request, allowance.limit(timeout), self._stop_if_interrupted)
-            allowance.seconds -= reply.seconds
+            allowance.seconds -= reply.seconds if reply.ending is Ending.TIMED_OUT else reply.cpu_seconds
             self._stop_if_interrupted()
             if reply.ending is Ending.TIMED_OUT:
                 worker.start()

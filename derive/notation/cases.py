@@ -25,6 +25,7 @@ def in_rows(reader: Reader) -> Term:
             reader.accept(",", ".", ";")
             if not reader.at("\\end"):
                 reader.expect("row")
+                reader.accept("row")
     if not parts:
         raise reader.error("cases needs at least one row")
     return Term("cases", tuple(parts))

@@ -56,15 +56,16 @@ def fill(reader: Cursor, op: str, items: list[Term], first: Token) -> Term:
             if runs[0].low is ONE and runs[0].high.op == "sym":
                 reader.uses[-first.start - 1] = (runs[0].high.data, "count")
             return joined(_OUTER.get(op, op), [*head[:skip], binder, *tail[keep:]])
-    for width in (2, 3) if op == "sum" else ():
-        if len(head) % width == len(tail) % width == 0 and tail and all(item.op != "add" for item in items):
-            return fill(reader, op, [*_grouped(head, width), DOTS, *_grouped(tail, width)], first)
+    for width in (2, 3) if op in ("sum", "product") else ():
+        outer = _OUTER[op]
+        if len(head) % width == len(tail) % width == 0 and tail and all(item.op != outer for item in items):
+            return fill(reader, op, [*_grouped(outer, head, width), DOTS, *_grouped(outer, tail, width)], first)
     raise reader.error("cannot tell the general term of this ellipsis; write it with \\sum or \\prod", first)
 
 
-def _grouped(items: list[Term], width: int) -> list[Term]:
-    """For a general term of several summands, as in a_1 + b_1 + ... + a_n + b_n."""
-    return [node("add", *items[start : start + width]) for start in range(0, len(items), width)]
+def _grouped(op: str, items: list[Term], width: int) -> list[Term]:
+    """For a general term of several summands or factors, as in a_1 + b_1 + ... + a_n + b_n."""
+    return [node(op, *items[start : start + width]) for start in range(0, len(items), width)]
 
 
 def continues(product: Term, neighbour: Term) -> bool:

@@ -57,6 +57,8 @@ def statements(reader: Reader) -> Term:
         else:
             reader.index = start
             break
+    if reader.context.event and DOTS in parts and all(is_formula(part) or part is DOTS for part in parts):
+        return ellipsis.fill(reader, "intersection", parts, first)
     return parts[0] if len(parts) == 1 else all_of(*(statement(reader, part, first) for part in parts))
 
 

@@ -61,6 +61,8 @@ class SpotCheck:
     failures: int
     """Points at which it seemed not to. These are not counterexamples."""
     rows: tuple[Row, ...]
+    is_vacuous: bool = False
+    """Both sides were 0 at every point, though neither is written as 0."""
 
     @property
     def looks_false(self) -> bool:
@@ -71,7 +73,7 @@ class SpotCheck:
 
     def to_json(self) -> dict[str, Any]:
         rows = [[rows_to_json(row.values), asdict(row.sides), row.holds] for row in self.rows]
-        return {"count": self.count, "failures": self.failures, "rows": rows}
+        return {"count": self.count, "failures": self.failures, "rows": rows, "is_vacuous": self.is_vacuous}
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> SpotCheck:
@@ -79,7 +81,7 @@ class SpotCheck:
             Row(tuple((name, shown) for name, shown in rows_from_json(values)), Sides(**sides), holds)
             for values, sides, holds in value["rows"]
         )
-        return cls(value["count"], value["failures"], tuple(rows))
+        return cls(value["count"], value["failures"], tuple(rows), value["is_vacuous"])
 
 
 class Suspicion(StrEnum):
@@ -139,6 +141,11 @@ def _closeness(comparison: Term, sample: Sample, meter: Meter) -> float:
     return float((abs(to_ball(left - right)) / (size if size > 0 else 1)).upper())
 
 
+def _vanishes(claim: Term, sample: Sample) -> bool:
+    values = (sample.value(side, Meter(_WORK // 8), estimate=True) for side in claim.args)
+    return claim.op in ("eq", "le") and all(value is not None and to_ball(value).is_zero() for value in values)
+
+
 def _effort_to_read(sample: Sample) -> float:
     return sum(complexity(value) if type(value) is fmpq else _UNREADABLE for value in sample.values.values())
 
@@ -146,13 +153,15 @@ def _effort_to_read(sample: Sample) -> float:
 def spot_check(hypotheses: Sequence[Term], claim: Term) -> SpotCheck:
     with working_precision(PRECISION):
         trials = list(_trials(hypotheses, claim, Meter(_WORK, _WORK // 8), _ATTEMPTS))
+        is_between_formulas = claim.op in ("eq", "le") and build.ZERO not in claim.args and bool(claim.free)
+        is_vacuous = is_between_formulas and all(_vanishes(model.claim, sample) for model, sample, _ in trials)
     failed = [trial for trial in trials if not trial[2]]
     passed = sorted((trial for trial in trials if trial[2]), key=lambda trial: _effort_to_read(trial[1]))
     rows = []
     for model, sample, holds in (failed[:1] + passed)[:_ROWS]:
         point = sample.point()
         rows.append(Row(exhibit(model, point)[0], read_sides(model.claim, point, digits=_DIGITS, estimate=True), holds))
-    return SpotCheck(len(trials) - len(failed), len(failed), tuple(rows))
+    return SpotCheck(len(trials) - len(failed), len(failed), tuple(rows), is_vacuous)
 
 
 def suspicion(hypotheses: Sequence[Term], claim: Term) -> Suspicion:

@@ -53,7 +53,9 @@ class _Outcomes:
     def __init__(self, sequent: Sequent, random: set[str]) -> None:
         self.sequent, self.random = sequent, random
         self.outcome = fresh(sequent.names(), "\\omega")
-        declared = (node for node in sequent.subterms() if node.op == "declare" and node.data == "events")
+        declared = [node for node in sequent.subterms() if node.op == "declare" and node.data == "events"]
+        if any(member_of(item).op not in ("sym", "at", "call", "event") for node in declared for item in node.args):
+            raise MeaningError("only a name can be declared an event")
         self.events = {head_name(node.args[0]) for node in sequent.subterms() if node.op == "event"}
         self.events |= {head_name(member_of(item)) for node in declared for item in node.args if item.op != "event"}
 

@@ -52,9 +52,13 @@ def substitute(term: Term, replacements: Mapping[Term, Term], *, tidy: bool = Tr
     return visit(term)
 
 
-def with_part(term: Term, part: Term, new: Term) -> Term:
+def with_parts(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Unlike `substitute`, this reaches a part that has a bound letter, which then binds the new part too."""
-    return new if term is part else term.with_args(tuple(with_part(arg, part, new) for arg in term.args))
+    return replacements.get(term) or term.with_args(tuple(with_parts(arg, replacements) for arg in term.args))
+
+
+def with_part(term: Term, part: Term, new: Term) -> Term:
+    return with_parts(term, {part: new})
 
 
 def instance(binder: Term, value: Term, part: int = 1) -> Term:

@@ -208,6 +208,48 @@ RIGHT_IN_CONTEXT = {
     "a cube root by name": r"\[ s = \cbrt{8} = 2 \]",
     "a value from another case": r"We know $u_N = 0$ and $u_0 = 1$. \textbf{Case 2.} \[ u_N - u_0 = N d "
     r"\implies d = -1/N \]",
+    "a Markov chain of densities": r"By the Markov property \[ p(x_3|x_2,x_1) = p(x_3|x_2) \]",
+    "a symmetric channel": r"The channel is symmetric, so $p(y=1|x=0) = p(y=0|x=1)$ and $p(x|y) = p(y|x)$.",
+    "the terms of an earlier recurrence": (
+        r"Let $f(0)=1$, $f(1)=1$.\par  (a) $f(n+1)=f(n)-f(n-1)$ \\ $f(2)=f(1)-f(0)$ \\ $=1-1$ \\ $=0$ \\ (b) "
+        r"$f(n+1)=f(n)f(n-1)$ \\ $f(2)=f(1)f(0)$ \\ $=1$ \\ $f(3)=f(2)f(1)$ \\ $=1$"
+    ),
+    "a bound that needs its constant": (
+        r"We guess $T(n) \le cn$. Then \[ T(n) = T(n/2) + n \le cn \] as long as $c \ge 2$."
+    ),
+    "a bound that starts at some k": r"By induction \[ A = 2k + 1 \le k^2 \]",
+    "another case after some words": (
+        r"With one die $P(A) = 1 - (5/6)^2 \cdot 1$. With two dice, we get \[ P(A) = 1 - (5/6)^3 \]"
+    ),
+    "exchangeable variables": r"We then have $\text{Cov}(X_i,X_j)=\text{Cov}(X_1,X_2)=E[X_iX_j]-E[X_i]E[X_j]$.",
+    "a value in an equivalent condition": r"$$E(e^{tX}) = 0 \iff P(X=-\infty) = P(e^{tX} = 0) = 1$$",
+    "a sum that the next row estimates": (
+        r"\[ b \ge \sqrt{n^2 \sum_{i=1}^n \frac{1}{i^2} - n \sum_{i=1}^n \frac1i} \] \[ b \ge \sqrt{n^2 "
+        r"\frac{\pi^2}{6} - n \ln n} \]"
+    ),
+    "a limit of a function that was not read": r"We claim that \[ \lim_{x \to 0} \frac{f(x) - f(0)}{x - 0} = 0. \]",
+    "a variable at an outcome with a bar": (
+        r"\[ \exp[-(X(\overline w)+\theta)^2/2 + X^2(\overline w)/2] = \exp[-\theta X(\overline w) - \theta^2/2] "
+        r"\]"
+    ),
+    "labels that are 0 or 1": (
+        r"\[ \sum_{i=1}^N \left(\frac{y_i}{\phi} - \frac{1-y_i}{1-\phi}\right) = 0 \] Therefore \[ \phi = \frac1N "
+        r"\sum_{i=1}^N 1\{y_i = 1\} \]"
+    ),
+    "a coarse quadrature": r"Let $I = \int_0^2 x^4 dx$. By the trapezoid rule \[ I \approx \frac12 (0 + 2 + 16) \]",
+    "a per cent sign as a unit": r"\[ 100\cdot[\exp(0.065\cdot 4)-1] = 29.693\% \]",
+    "a transform where it converges": (
+        r"\[ M = \frac{e^{x(t-1)}}{t-1}\bigg|_{x = -2}^\infty = -\frac{e^{-2(t-1)}}{t-1} \]"
+    ),
+    "the square of a positive variable": r"\[ F_Y(y) = P(X^2 \leq y) = P(X \leq \sqrt{y}) \]",
+    "a number for a letter on both sides": (
+        r"The mean is $\mu = \frac34$. We find that $m = |\mu - 5/8| = |\mu - 7/8| = 1/8$."
+    ),
+    "a term that is known to vanish": (
+        r"We showed that $E[XY] = 0$. Then \[ A = E[(X - Y)^2] = E[X^2] + 2E[XY] + E[Y^2] \]"
+    ),
+    "a unit vector": r"We know that $\|u\|^2 = 1$. Then \[ A = \|u + v\|^2 = \|u\| + 2\langle u, v\rangle + \|v\|^2 \]",
+    "two lines": r"\[ y = 2(x + 1) + 3x \] \[ y = 2(x + 1) + 4x \] are the two lines.",
 }
 
 SLIPS = {

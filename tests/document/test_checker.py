@@ -200,7 +200,7 @@ def test_an_induction_hypothesis_gives_way_to_a_later_value(check):
 def test_a_row_that_repeats_its_left_side_rests_on_the_row_before(check):
     first, second = check(r"\[ P(D \mid +^2) = \frac{0.2}{0.8} \] \[ P(D \mid +^2) = 0.25 \]")
     assert first.status is Status.UNKNOWN
-    assert (second.status, second.rests_on) == (Status.PROVED, ("line 1",))
+    assert (second.status, second.rests_on) == (Status.CONDITIONAL, ("line 1",))
 
 
 def test_the_case_of_equality_is_no_hypothesis(check):

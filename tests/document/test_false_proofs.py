@@ -26,6 +26,10 @@ FALSE = {
     "an arrow from a false sum": r"\[ 1 + 1 = 3 \implies 2c = 5 \]",
     "a third outcome": r"The test may be inconclusive. \[ P(+) = 1 - P(-) \]",
     "a limit at the other end": r"We see $e^{-x} \to 0$ as $x \to -\infty$, and $e^x$ grows as $x \to \infty$.",
+    "a row from a false row": (
+        r"\begin{align*} 1 &= P(A \cap B) + P(A^c \cap B^c) \\ P(A \cap B) &= 1 - P(A^c \cap B^c) \end{align*}"
+    ),
+    "an equation for a root": r"The root has $f(x) = 0$. So \[ g = 2 f'(t) = f'(t) \]",
 }
 
 

@@ -70,6 +70,91 @@ TWINS = {
     "a partial slope": r"Let $f(x, y) = (y - x^2)^2 + x$. \[ \frac{\partial f}{\partial x} = -4x(y - x^2) «+¦-» 1 \]",
     "a function from the item before": r"\section{Laws} \begin{enumerate} \item $F(x) = 4x^3 - 3x^4$. "
     r"\item $F(1/2) = «5/16¦3/16»$. \end{enumerate}",
+    "a list of events with dots": (
+        r"$P(\min_i X_i > x) = P(X_1 > x, X_2 > x, \dots, X_n > x) = \prod_{i=1}^{«n¦n-1»} P(X_i > x)$"
+    ),
+    "a product of pairs with dots": (
+        r"\[ L = \frac1\theta e^{-x_1/\theta} \cdots \frac1\theta e^{-x_n/\theta} = \theta^{«-n¦n»} "
+        r"e^{-\sum_{i=1}^n x_i/\theta} \]"
+    ),
+    "dots for the left side": (
+        r"\[ 1 + 2 + \dots + k + (k+1) = (k+1)(k+2)/2 \] Distributing gives \[ \dots = (k(k+1) + 2(k+«1¦2»))/2 \]"
+    ),
+    "the prior of another event": r"By Bayes, \[ P(A|W) = \frac{P(W|A)P(«A¦W»)}{P(W)} \]",
+    "a density and its condition": r"By Bayes, \[ p(\theta|x) = \frac{p(«x|\theta¦\theta|x»)p(\theta)}{p(x)} \]",
+    "the chain rule for densities": r"By Bayes, \[ p(x, y, z) = p(x|y,z) p(«y|z¦z|y») p(z) \]",
+    "the densities of two classes": (
+        r"We have \[ \frac{p(x \mid y=1) p(y=1)}{p(x \mid y=0) p(y=0)+p(x \mid y=1) p(y=1)} = "
+        r"\frac{1}{1«+¦-»\frac{p(x \mid y=0) p(y=0)}{p(x \mid y=1) p(y=1)}} \]"
+    ),
+    "an update rule": (
+        r"The update is $x_{t+1} = x_t - \eta g_t$. Then \[ A = \langle g_t, x_t - y\rangle = "
+        r"\frac{1}{\eta}\langle «x_t - x_{t+1}¦x_{t+1} - x_t», x_t - y\rangle \]"
+    ),
+    "a recurrence of order two": (
+        r"We have $F_n = F_{n-1} + F_{n-2}$. Then \[ S = F_k F_{k+1} + F_{k+1}^2 = F_{k+1}F_{k+«2¦3»} \]"
+    ),
+    "a bound that an induction supposes": (
+        r"We guess $T(n) \le cn^2$. Then \[ T(n) = T(n-1) + n \le c(n-«1¦2»)^2 + n \]"
+    ),
+    "a count that is a logarithm": (
+        r"Let $k = \log_3 n$. Then \[ S = k \log_3 n - \sum_{i=0}^{k-1} i = k\log_3 n - \frac{(k«-¦+»1)k}{2} \]"
+    ),
+    "a function that is an integral": (
+        r"Let $F(x) = \int_{-\infty}^x f(y) dy$. Then \[ m = \frac1n \sum_{i=«1¦0»}^n F(x) = F(x) \]"
+    ),
+    "a tangent to a convex function": (
+        r"The function $f$ is convex. Hence \[ f(x^*) «\ge¦\le» f(x_t) + \langle \nabla f(x_t), x^* - x_t \rangle "
+        r"\]"
+    ),
+    "a sharp bound": r"By Chebyshev \[ P(|X - p| > c) \le \frac{p(1-p)}{nc^2} \le \frac{1}{«4¦8»nc^2} \]",
+    "a bound for all counts": r"Then \[ |a_n| = 3n + \frac3n + \frac{1}{n^3} «\ge¦\le» 3 \]",
+    "a left side repeated after some words": (
+        r"\[ E[Z] = E\left[\sum_{i=1}^K p_i X_i\right] \] Using linearity, \[ E[Z] = \sum_{i=1}^{«K¦K-1»} p_i "
+        r"E[X_i] \]"
+    ),
+    "a left side with a label": (
+        r"\[ \mu_1^{bin} = \sum_{x=0}^n x \binom{n}{x} p^x q^{n-x} \] \[ \mu_1^{bin} = np \sum_{x=1}^n "
+        r"\binom{n-1}{x-1} p^{«x-1¦x»} q^{n-x} \]"
+    ),
+    "an index named i beside an exponential": (
+        r"\[ m = \frac{1}{\Gamma(a)} \int_0^\infty x^{a+i-1} e^{-x} dx = \frac{\Gamma(a+i«¦+1»)}{\Gamma(a)} \]"
+    ),
+    "a delimiter with its star swapped": (
+        r"\DeclarePairedDelimiter\abs{\lvert}{\rvert}\let\oldabs\abs\def\abs{\@ifstar{\oldabs}{\oldabs*}} "
+        r"$\abs{x^3 - c^3} = \abs{x-c}\abs*{x^2 «+¦-» xc + c^2}$"
+    ),
+    "a capital in an exponent near matrices": (
+        r"The Jacobian matrix is easy. \[ A = w^{a-1}(1-w)^{b-1} w^y (1-w)^{N-y} = w^{a+y-1}(1-w)^{b+N«-¦+»y-1} \]"
+    ),
+    "a letter that is only an order": r"Let $k = O(1/\epsilon^2)$. Then \[ P(Y > k) = P(Y - E(Y) > k «-¦+» E(Y)) \]",
+    "a case that comes later": (
+        r"If $x, y \ge 1$, then \[ \frac{y + x}{x^2 y^2} = \frac{1}{x^2 y} + \frac{1}{x y«^2¦»} \le 2. \]\par  If "
+        r"$x, y \in (0, 1]$, then more is needed."
+    ),
+    "a sum that the text calls an event": (
+        r"Let $S_n = \sum_{k=1}^n X_k$. The events $S_n$ are arrivals. Let $X_1, \dots, X_n$ be i.i.d. Then \[ "
+        r"E[e^{aS_n}] = (E[e^{aX_1}])^{«n¦n-1»} \]"
+    ),
+    "an entropy beside its sum": r"\[ A = -\sum_i p_i \log p_i + 1 = H(X) «+¦-» 1 \]",
+    "a divergence beside its sums": (
+        r"\[ H(p) + D(p||q) = -\sum_i p_i \log p_i + \sum_i p_i \log p_i «-¦+» \sum_i p_i \log q_i \]"
+    ),
+    "a lost exponent": r"\[ A = \Big(\frac{k-(j-1)}{k}\Big)^n = \frac{(k-(j-1))^n}{k«^n¦»} \]",
+    "Ex for a mean": r"\[ Var[S] = Ex[S^2] «-¦+» (Ex[S])^2 \]",
+    "a power that is expanded in the next row": (
+        r"\[ M(t) = \left(\frac{e^t + e^{-t}}{2}\right)^4 \] \[ M(t) = "
+        r"\frac{e^{4t}+4e^{2t}+«6¦4»+4e^{-2t}+e^{-4t}}{16} \]"
+    ),
+    "values put into a formula": (
+        r"The solution is $a_n = \alpha 3^n + \beta (-2)^n$. We find $\alpha = \frac{12}{5}$ and $\beta = "
+        r"\frac35$. Therefore \[ a_n = \frac{12}{5} 3^n «+¦-» \frac{3}{5} (-2)^n \]"
+    ),
+    "the main piece of a density": (
+        r"Let $f(x) = \begin{cases} \frac{4}{81}x(9-x^2) & 0 \le x \le 3 \\ 0 & \text{elsewhere} \end{cases}$. "
+        r"Then \[ f'(x) = \frac{1}{81}(36 - «12¦6»x^2) \]"
+    ),
+    "another variable in the chain rule for entropy": r"\[ H(Y \mid X) = H(X, Y) - H(«X¦Y») \]",
 }
 
 
