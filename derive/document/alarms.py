@@ -173,7 +173,12 @@ def _weigh_equation(suspect: Suspect) -> bool:
     is_data |= suspect.opens and "call" in left.ops and not right.free and not is_tied
     # "1 = ..." opens a normalisation, which is then solved for a constant.
     is_data |= suspect.opens and not left.free and not is_tied
-    if (is_tied or _brings_in_nothing(statement)) and not is_tiny and not is_data and suspect.is_near_miss:
+    if (
+        (is_tied or _brings_in_nothing(statement))
+        and not is_tiny
+        and not is_data
+        and (suspect.mending or suspect.is_near_miss)
+    ):
         return True
     if _miscopies_its_goal(suspect) or _miscalculates_inside(suspect):
         return True

@@ -31,7 +31,7 @@ from derive.terms.build import conjuncts
 
 _NEW_CLAUSE = re.compile(r"[,;]? ?(?:and|but|while|whereas|so|then|hence|thus|now)\b")
 _WORD = re.compile(
-    r"(?<![\\A-Za-z{])(?:[A-Z]{3,5}|[A-Z][a-z]{2,}|(?:deg|bias|corr)(?=\())(?![A-Za-z_])"
+    r"(?<![\\A-Za-z{])(?:[A-Z]{3,5}|[AEIOU][a-z]{2,}|[A-Z](?=[a-z]*[aeiouy]|[a-z]+\()[a-z]{2,}|(?:deg|bias|corr)(?=\())(?![A-Za-z_])"
     r"|(?<![A-Z])(?:MS[ER]|SS[ERT]|[RET]SS|Bias)(?![A-Za-z])"
 )
 _LAW_FUNCTION = re.compile(r"(?<![A-Za-z\\])([FfM])_\{?([S-Z])\}? ?(?:\\left)?\(")

@@ -105,7 +105,7 @@ def _on_its_own(judge: Judge, result: Result, statement: Term) -> Result | None:
         or not has_the_same_names(statement)
     ):
         return None
-    ranges = [each for each in step.hypotheses if bounded_letter(each.formula)]
+    ranges = [each for each in step.hypotheses if bounded_letter(each.formula) and cause is not Cause.CONTRADICTORY]
     samples = [
         replace(each, formula=_by_entry(each.formula)) for each in step.hypotheses if each.formula.op == "declare"
     ]

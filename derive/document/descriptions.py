@@ -59,7 +59,7 @@ _RELATING = re.compile(
     r"roots?|satisf\w+|mean|average|difference|remaining|unit|orthogonal|eigen\w+|legs?|hypotenuse|circle)\b"
 )
 _COUNT = re.compile(r"\d*[nmkrdNMK](?: ?[-+] ?\w)?")
-_COUNTED = re.compile(r"(?:indep|iid|non|positive|real)[\w ,-]*?[a-z]s\b")
+_COUNTED = re.compile(r"(?:indep|iid|ident|non|positive|real|random|bernoulli|indicator)[\w ,-]*?[a-z]s\b")
 """The n of "n independent variables" only counts them."""
 _INTRODUCING = re.compile(r"(?:be|denote|represent)\b")
 _QUANTIFYING = re.compile(r"\bfor (?:all|any|every|each)(?: \w+){0,3}$")

@@ -54,8 +54,11 @@ def is_scalar(term: Term) -> bool:
     return not term.ops & (AVERAGES | {"call", "norm", "inner"})
 
 
-def is_near_miss(statement: Term, repair: Term) -> bool:
-    """Whether a repair changed only a sign, a number or a direction. Another letter might be another fact."""
+def is_near_miss(statement: Term, repair: Term, *, moves: bool = False) -> bool:
+    """Whether a repair changed only a sign, a number or a direction. Another letter might be another fact.
+
+    So might another argument of a function or a sequence, unless it `moves`.
+    """
 
     def applications(term: Term) -> set[Term]:
         return {node for node in term.walk() if node.op == "call"} | _entries(term)
@@ -76,7 +79,7 @@ def is_near_miss(statement: Term, repair: Term) -> bool:
         and not any(
             _is_negative(node.args[3]) for node in set(repair.walk()) - set(statement.walk()) if node.op in RANGED
         )
-        and applications(statement) == applications(repair)
+        and (moves or applications(statement) == applications(repair))
         and _averages(statement) == _averages(repair)
         and not _states_another_value(statement, repair)
     )

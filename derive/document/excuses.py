@@ -9,6 +9,7 @@ from derive.document import conventions, rounding
 from derive.document.cues import Cue
 from derive.document.definitions import is_instance, unfold
 from derive.document.evidence import has_a_ratio_of_increments, is_balanced, is_scalar, may_be_applied, weakened
+from derive.document.imaginary import is_a_phase
 from derive.document.laws import declared_random, may_be_discrete, other_meanings, proper_events
 from derive.document.members import is_atom, letters_in, read_member
 from derive.document.normals import STANDARD_NORMALS
@@ -72,8 +73,9 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
             raise ExplainedError("an integral with no limits may be a function of its variable")
     if statement.op == "approx" and "numerical methods" in topics and statement.ops & _CALCULUS:
         raise ExplainedError("a numerical method may be far from the exact value")
-    oscillates = _has_a_phase(statement) and not statement.ops & {"at", "binomial", "factorial"}
-    if "i" in suspect.names and ("complex" in topics or oscillates) and not _is_a_function_of_a_phase(statement):
+    is_split = suspect.question.bound & {"i", "j"} and suspect.question.slips
+    may_be_complex = "i" in suspect.names and not is_split and ("complex" in topics or is_a_phase("i", statement))
+    if may_be_complex and not _is_a_function_of_a_phase(statement):
         raise ExplainedError("i may be the imaginary unit")
     if "modular" in topics and statement.ops <= _ARITHMETIC:
         suspect.unless_miscopied(Caveat.MODULAR)
@@ -112,11 +114,6 @@ def _rule_out_other_laws(suspect: Suspect) -> None:
         fail = (Suspect(suspect.judge, each).fails_beyond_rounding() for each in others)
         if shows_the_law and (may_be_discrete(law, suspect.step.part.topics) or not all(fail)):
             raise ExplainedError(f"authors differ on what the parameters of the {law.data} law mean")
-
-
-def _has_a_phase(statement: Term) -> bool:
-    powers = (node for node in statement.walk() if node.op == "exp" or (node.op == "pow" and node.args[0].op == "e"))
-    return bool(statement.ops & {"sin", "cos"}) or any("i" in node.free for node in powers)
 
 
 def _is_a_function_of_a_phase(statement: Term) -> bool:

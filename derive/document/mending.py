@@ -15,7 +15,7 @@ from derive.document.questions import Question, question_of
 from derive.document.results import HOLDING, SHOWN
 from derive.document.variants import is_a_copy, misplaced_pieces, plain_slips
 from derive.judge import Judge, Status, Task
-from derive.refute.edits import Edit
+from derive.refute.edits import SIGN, Edit
 from derive.terms import Term
 from derive.terms.randomness import AVERAGES
 
@@ -122,12 +122,21 @@ def _holding(judge: Judge, question: Question, candidates: list[Edit], *, is_pla
     if question.slips and (copy := next((each for each in candidates if is_a_copy(each.statement)), None)):
         return copy
     for edit in _survivors(judge, question, candidates):
-        if is_plain and not is_near_miss(question.statement, edit.statement):
+        if is_plain and not is_near_miss(question.statement, edit.statement, moves=_may_move(question.statement, edit)):
             continue
         status = question.about(edit.statement).ask(judge, effort=0.2).status
         if status in SHOWN or (status in HOLDING and not has_a_point_event(edit.statement)):
             return edit
     return None
+
+
+def _may_move(statement: Term, edit: Edit) -> bool:
+    """Whether the edit may change where a sequence or a function is taken, as it does in a sum that is split.
+
+    A sign may go by symmetry, and one random variable may do for another.
+    """
+    is_summed = bool(statement.ops & {"sum", "product"}) and not statement.ops & AVERAGES
+    return is_summed and edit.cause != SIGN
 
 
 def _of_an_inequality(judge: Judge, question: Question) -> Edit | None:

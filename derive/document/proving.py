@@ -13,6 +13,8 @@ from derive.judge import Cause, Judge, Status, Task
 from derive.terms import Term
 from derive.terms.build import all_of, num
 
+_IN_THE_WAY = (Cause.BUDGET, Cause.CONTRADICTORY, Cause.MEANING)
+
 
 def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Assumption]) -> Result:
     """A result that is `refuted` only says that there is a counterexample, not yet that the step is a mistake."""
@@ -30,7 +32,7 @@ def try_to_prove(judge: Judge, step: Step, statement: Term, hypotheses: list[Ass
         result = climb(judge, questions)
     if result.verdict and result.verdict.cause is Cause.CONTRADICTORY:
         result = rescues.from_ranges_alone(judge, step, statement, hypotheses) or result
-    elif result.status is Status.UNKNOWN and result.verdict and result.verdict.cause is Cause.BUDGET:
+    if result.status is Status.UNKNOWN and result.verdict and result.verdict.cause in _IN_THE_WAY:
         result = rescues.without_context(judge, step, statement) or result
     if result.status not in HOLDING and statement.op != "eq":
         result = rescues.by_its_shape(judge, questions[-1]) or result

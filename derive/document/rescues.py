@@ -11,6 +11,7 @@ from derive.document.densities import against_its_density, termwise, with_its_me
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.entropies import as_joint_entropies
 from derive.document.entropy_sums import as_entropy_sums
+from derive.document.imaginary import in_complex_parts
 from derive.document.ladder import SHORT, climb, proof_of, result_of, rounded
 from derive.document.law_functions import as_averages, as_derivatives
 from derive.document.laws import kinds_of_law
@@ -42,6 +43,7 @@ def usual_readings(step: Step, statement: Term) -> Iterator[Rewriting]:
         as_derivatives(statement),
         as_joint_entropies(step, statement),
         as_entropy_sums(statement),
+        in_complex_parts(step, statement),
         by_total_probability(statement),
         unrolled(step, statement),
         on_its_main_piece(step, statement),

@@ -64,8 +64,9 @@ def _is_reshaped(link: Step) -> bool:
     if link.statement is None:
         return False
     left, right = link.statement.args
+    ours, theirs = symbols_of(left), symbols_of(right)
     is_alike = bool(left.free) and left.free == right.free and min(left.size, right.size) >= _WORKED
-    return is_alike and (symbols_of(left) - symbols_of(right)).total() > 1
+    return is_alike and max((ours - theirs).total(), (theirs - ours).total()) > 1
 
 
 def _is_being_worked_out(link: Step) -> bool:

@@ -116,7 +116,10 @@ def with_differentials(formula: Formula, members: list[Member], vocabulary: Voca
     if slopes and {_degree(term) for term in terms if term is not ZERO} in ({0}, {1}):
         return [_with(member, slopes, None) for member in again]
     atoms = {each: _atom(each.args[0]) for each in found}
-    return [_with(member, atoms, _UNTIED) for member in again]
+    return [
+        _with(member, atoms, _UNTIED) if not member.term or found & set(member.term.walk()) else member
+        for member in again
+    ]
 
 
 def _names(member: Member) -> set[str]:

@@ -15,12 +15,14 @@ from derive.document.results import HOLDING
 from derive.document.rounding import within_carried_error
 from derive.document.scope import bounded_letter
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.judge import Judge, Status, Task, Verdict
+from derive.judge import Allowance, Judge, Status, Task, Verdict
 from derive.notation import plain
 from derive.refute.edits import SIGN, Edit
 from derive.terms import Term
 from derive.terms.build import conjuncts, sym
 from derive.terms.randomness import AVERAGES
+
+_SHARE_FOR_REPAIRS = 0.5
 
 
 class DoubtError(Exception):
@@ -43,6 +45,7 @@ class Suspect:
         """The givens from outside say all that there is to say of its names."""
         self.opens = self.step.position == 0
         self.lone = len(self.step.chain) == 1
+        self._repaired: dict[Question, Verdict] = {}
 
     @property
     def is_asserted(self) -> bool:
@@ -51,7 +54,11 @@ class Suspect:
 
     @property
     def verdict(self) -> Verdict:
-        return self.question.ask(self.judge, Task.REFUTE, repair=True)
+        """With its likely repairs. They can only convict it, so their search may run out of time on its own."""
+        if self.question not in self._repaired:
+            with self.judge.charging(Allowance(_SHARE_FOR_REPAIRS * self.judge.timeout)):
+                self._repaired[self.question] = self.question.ask(self.judge, Task.REFUTE, repair=True)
+        return self._repaired[self.question]
 
     @property
     def explained(self) -> Verdict:

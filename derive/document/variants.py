@@ -10,7 +10,7 @@ from derive.notation.forms import is_formula
 from derive.refute import edits
 from derive.refute.edits import Edit, Site
 from derive.terms import Term
-from derive.terms.build import TWO, factors_of
+from derive.terms.build import ONE, TWO, factors_of
 from derive.terms.inspection import sorted_under
 from derive.terms.operators import REVERSED, SCOPE
 from derive.terms.randomness import AVERAGES, exposed
@@ -28,7 +28,14 @@ def plain_slips(statement: Term) -> Iterator[Edit]:
     sites = _sites(statement)
     found = (
         edit
-        for kind in (edits.sign_edits, _numbers, edits.exponent_edits, edits.index_edits, edits.inversions)
+        for kind in (
+            edits.sign_edits,
+            _numbers,
+            edits.exponent_edits,
+            edits.index_edits,
+            edits.inversions,
+            _limits_and_offsets,
+        )
         for site in sites
         for edit in kind(site)
     )
@@ -36,6 +43,7 @@ def plain_slips(statement: Term) -> Iterator[Edit]:
         conditional = (node for node in statement.walk() if node.op == "P" and len(node.args) == 2)
         events = list(dict.fromkeys(arg for node in conditional for arg in node.args if is_formula(arg)))
         yield from (edit for site in sites for edit in _events(site, events))
+    yield from (edit for site in sites for edit in _conditions_turned(site))
     yield from found
     yield from (edit for site in sites for edit in _powers_of_means(site))
     yield from _lost_exponents(statement, sites)
@@ -97,6 +105,20 @@ def _sites(statement: Term) -> list[Site]:
     return sorted(edits.sites(statement), key=lambda site: site.depth)[:_MOST_SITES]
 
 
+def _limits_and_offsets(site: Site) -> Iterator[Edit]:
+    term = site.term
+    if term.op == "integral":
+        yield site.edit(term.with_args((*term.args[:2], term.args[3], term.args[2])), "the order of the limits")
+    if (
+        term.op == "add"
+        and len(term.args) == 2
+        and term.args[0].op == "sym"
+        and site.parent.op == "mul"
+        and term.args[1] in (ONE, edits.negated(ONE))
+    ):
+        yield site.edit(term.args[0], "off by one")
+
+
 def _numbers(site: Site) -> Iterator[Edit]:
     term = site.term
     if term.op == "num" and not site.is_index:
@@ -134,8 +156,20 @@ def _events(site: Site, events: list[Term]) -> Iterator[Edit]:
         yield from (whole.edit(edits.with_arg(chance, at, other), "an event") for other in _near_events(event))
     if len(chance.args) == 1 and chance.args[0] in events:
         yield from (whole.edit(chance.with_args((each,)), "an event") for each in events if each not in chance.args)
-    if len(chance.args) == 2 and all(map(is_formula, chance.args)):
-        yield whole.edit(chance.with_args(chance.args[::-1]), "the condition")
+
+
+def _conditions_turned(site: Site) -> Iterator[Edit]:
+    chance = site.term
+    if chance.op != "P" or len(chance.args) != 2:
+        return
+    event, condition = chance.args
+    # A letter after the bar is read as a name, which may be that of an event.
+    if event.op == "event" and condition.op in ("sym", "at"):
+        turned = chance.with_args((event.with_args((condition,)), *event.args))
+    else:
+        turned = chance.with_args((condition, event))
+    if is_formula(turned.args[0]):
+        yield replace(site, parent=Term("eq", (chance, chance))).edit(turned, "the condition")
 
 
 def _near_events(event: Term) -> Iterator[Term]:

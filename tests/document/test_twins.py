@@ -81,7 +81,7 @@ TWINS = {
         r"\[ 1 + 2 + \dots + k + (k+1) = (k+1)(k+2)/2 \] Distributing gives \[ \dots = (k(k+1) + 2(k+«1¦2»))/2 \]"
     ),
     "the prior of another event": r"By Bayes, \[ P(A|W) = \frac{P(W|A)P(«A¦W»)}{P(W)} \]",
-    "a density and its condition": r"By Bayes, \[ p(\theta|x) = \frac{p(«x|\theta¦\theta|x»)p(\theta)}{p(x)} \]",
+    "the density of another variable": r"By Bayes, \[ p(\theta|x) = \frac{p(x|\theta)p(«\theta¦x»)}{p(x)} \]",
     "the chain rule for densities": r"By Bayes, \[ p(x, y, z) = p(x|y,z) p(«y|z¦z|y») p(z) \]",
     "the densities of two classes": (
         r"We have \[ \frac{p(x \mid y=1) p(y=1)}{p(x \mid y=0) p(y=0)+p(x \mid y=1) p(y=1)} = "
@@ -129,7 +129,7 @@ TWINS = {
     ),
     "a letter that is only an order": r"Let $k = O(1/\epsilon^2)$. Then \[ P(Y > k) = P(Y - E(Y) > k «-¦+» E(Y)) \]",
     "a case that comes later": (
-        r"If $x, y \ge 1$, then \[ \frac{y + x}{x^2 y^2} = \frac{1}{x^2 y} + \frac{1}{x y«^2¦»} \le 2. \]\par  If "
+        r"If $x, y \ge 1$, then \[ \frac{y + x}{x^2 y^2} = \frac{1}{x^2 y} + \frac{1}{x y«^2¦»} \]\par  If "
         r"$x, y \in (0, 1]$, then more is needed."
     ),
     "a sum that the text calls an event": (
@@ -155,6 +155,27 @@ TWINS = {
         r"Then \[ f'(x) = \frac{1}{81}(36 - «12¦6»x^2) \]"
     ),
     "another variable in the chain rule for entropy": r"\[ H(Y \mid X) = H(X, Y) - H(«X¦Y») \]",
+    "fractions with the imaginary unit": (
+        r"The characteristic function is \[ \phi = \frac{a}{2}\left(\frac{1}{a + iw} + \frac{1}{a - iw}\right) = "
+        r"\frac{a^2}{a^2 «+¦-» w^2} \]"
+    ),
+    "j as the imaginary unit": r"\[ g = \frac{e^{jw} + e^{-jw}}{2} = «\cos w¦2\cos w» \]",
+    "a characteristic function": r"\[ \phi = \int_0^1 e^{itx} dx = \frac{e^{it} «-¦+» 1}{it} \]",
+    "the last term of a sum": r"\[ A = \sum_{i=1}^{n+1} F_i = \left(\sum_{i=1}^{n} F_i\right) + F_{«n+1¦n»} \]",
+    "a limit of a sum inside a function": (
+        r"\[ A = b f\left(\sum_{i=1}^{n} \frac{b_i}{b} \frac{a_i}{b_i}\right) = b f\left(\frac1b \sum_{i=«1¦2»}^n "
+        r"a_i\right) \]"
+    ),
+    "a condition turned round": r"\[ q = P(A \mid BC) P(BC) = P(A \mid BC) \cdot P(«B \mid C¦C \mid B») \cdot P(C) \]",
+    "an integral after a differential form": (
+        r"\[ \int_U x\, dy = \int_{-1}^1 \left(\int_{-1}^1 u^2 3v^2 dv\right) du = \int_{-1}^1 2u^«2¦3» du \]"
+    ),
+    "the order of the limits": r"\[ A = \int_0^2 x^2 dx = \int_0^1 x^2 dx + \int_«1^2¦2^1» x^2 dx \]",
+    "hypotheses that contradict each other": (
+        r"Suppose $t < 1$ and $t > 3$. Then \[ q = \frac{\lambda t e^{-3\lambda}}{e^{-3\lambda} 3 \lambda} = "
+        r"«\frac{t}{3}¦\frac{3}{t}» \]"
+    ),
+    "three letters that are no word": r"\[ v = E((X-np)^2) = E(X^2 - «2¦3»Xnp + n^2p^2) \]",
 }
 
 
