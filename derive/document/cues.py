@@ -148,6 +148,10 @@ def denies_what_went_before(words: str) -> bool:
     return bool(_DENIAL_OF_A_CLAIM.search(_NO_DENIAL.sub("", words)))
 
 
+def reaches_a_contradiction(words: str) -> bool:
+    return bool(re.search(r"contradict|absurd", _NO_DENIAL.sub("", words)))
+
+
 def link_of(words: str) -> str | None:
     """The arrow that the words between two formulas stand for. `gives` is one that may lean on other facts."""
     words = words.replace(" ,", ",")

@@ -70,7 +70,7 @@ def is_near_miss(statement: Term, repair: Term, *, moves: bool = False) -> bool:
     has_constants_only = all(name in "abc" or name.startswith("\\") for name in statement.free)
     vanishes = statement.args[0].op == "limit" and repair.args[-1] is ZERO and has_constants_only
     cancels = lower(repair.args[-1]) is ZERO and lower(statement.args[-1]) is not ZERO
-    drops_a_term = (cancels or (ZERO in repair.walk() and ZERO not in statement.walk())) and not vanishes
+    drops_a_term = (cancels or _brings_in_a_zero(statement, repair)) and not vanishes
     return (
         same_kind
         and same_names
@@ -83,6 +83,12 @@ def is_near_miss(statement: Term, repair: Term, *, moves: bool = False) -> bool:
         and _averages(statement) == _averages(repair)
         and not _states_another_value(statement, repair)
     )
+
+
+def _brings_in_a_zero(statement: Term, repair: Term) -> bool:
+    """As a term, or as a factor."""
+    factors = [sum(node.op == "mul" and ZERO in node.args for node in each.walk()) for each in (statement, repair)]
+    return ("num", 0) in symbols_of(repair) - symbols_of(statement) or factors[1] > factors[0]
 
 
 def _states_another_value(statement: Term, repair: Term) -> bool:

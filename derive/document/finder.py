@@ -8,7 +8,7 @@ from derive.document.blocks import Heading
 from derive.document.chains import ChainReader
 from derive.document.clauses import clauses_of, in_effect_order
 from derive.document.context import Context
-from derive.document.cues import approximates, denies_what_went_before, has_a_condition
+from derive.document.cues import approximates, denies_what_went_before, has_a_condition, reaches_a_contradiction
 from derive.document.descriptions import topics_of
 from derive.document.directives import Directive, Waivers
 from derive.document.markup import bare
@@ -103,6 +103,8 @@ class _Finder:
             step.in_one_case = in_one_case
             if step.position == 0 and is_approximate:
                 step.doubt = step.doubt or "the text may mean it as an approximation"
+            if step.relation != "eq" and reaches_a_contradiction(sentence.words):
+                step.doubt = step.doubt or "it may be a part of a proof by contradiction"
             self._steps.append(step)
         context.scope.empty(context.scope.sentence, self._offset)
 

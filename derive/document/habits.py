@@ -5,6 +5,7 @@ import re
 from derive.document.text import Text
 
 _OTHERWISE = r"o\.w\.?|o/w|elsewhere|(?:if )?otherwise|others?|sonst|sinon|иначе|其他|其它"
+_SCRIPT = r"\s?[_^](?:\w|\{[^{}]{1,30}\})"
 _SPELLINGS = {
     re.compile(
         rf"(?<=[&,]) {{0,9}}\(?(?:\\(?:text|textrm|mbox|mathrm) ?\{{ ?(?:{_OTHERWISE})\.? ?\}}|{_OTHERWISE})\)?"
@@ -17,6 +18,9 @@ _SPELLINGS = {
     ),
     re.compile(r"\\m(left|right)(?![A-Za-z])"): r"\\\1",
     re.compile(r"(?:(?<![A-Za-z\\{])Ex|\\(?:text|mathrm|operatorname)\s?\{Ex\})(?=\s?(?:\\left)?\[)"): r"\\mathbb{E}",
+    re.compile(
+        rf"(?<![\w^_}}])\{{(\s?(?:\\displaystyle)?\s?\\(?:sum|prod)(?:\\limits)?(?:{_SCRIPT}){{1,2}})\s?\}}"
+    ): r" \1 ",
     re.compile(r"\\bigtriangledown(?![A-Za-z])"): r"\\nabla",
     re.compile(r"\\(?:cal|it|rm|bf)\s?(?=\\(?:Bbb|mathbb)\b)"): "",
     re.compile(r"(\\[bB]igg?[lr]?\s?)\\[lr]vert(?=\s?[_^])"): r"\1|",

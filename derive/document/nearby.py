@@ -22,22 +22,23 @@ from derive.terms.substitution import names_in
 
 _BEYOND_LETTERS = AVERAGES | {"integral", "limit", "derivative", "call"}
 _MEANINGLESS = (Cause.CONTRADICTORY, Cause.UNDEFINED)
-_MOST_TRIALS = 8
+_MOST_TRIALS, _LARGEST_TRIAL = 8, 150
 
 
 def rule_out_what_the_text_says(suspect: Suspect, *, convincing: bool) -> None:
     """Later equations, such as the case of equality or a derivative set to zero, do not excuse a miscopied law."""
+    earlier = [each for each in suspect.remarks if not _is_a_later_case(each, suspect.step)]
     try:
-        _rule_out_remarks(suspect, suspect.remarks, convincing=convincing)
+        if not suspect.is_mended:
+            _rule_out_remarks(suspect, suspect.remarks, convincing=convincing)
     except ExplainedError:
-        earlier = [each for each in suspect.remarks if not _is_a_later_case(each, suspect.step)]
-        is_turned = suspect.statement.op in ("le", "ge") and suspect.holds_reversed()
-        if suspect.mending:
-            _rule_out_for_a_miscopied_law(suspect, earlier)
-        elif is_turned and len(earlier) < len(suspect.remarks):
+        if not suspect.mending:
+            is_turned = suspect.statement.op in ("le", "ge") and suspect.holds_reversed()
+            if not is_turned or len(earlier) == len(suspect.remarks):
+                raise
             _rule_out_remarks(suspect, earlier, convincing=convincing)
-        else:
-            raise
+    if suspect.is_mended:
+        _rule_out_for_a_miscopied_law(suspect, earlier)
     _rule_out_hunches(suspect)
 
 
@@ -56,17 +57,26 @@ def _rule_out_for_a_miscopied_law(suspect: Suspect, remarks: list[Remark]) -> No
 
     So a test is enough only with what describes a letter. Anything else has to prove the step.
     """
-    _rule_out_remarks(suspect, [each for each in remarks if _describes_a_letter(each)], convincing=True)
-    others = [each for each in remarks if not _describes_a_letter(each) and _may_help(suspect, each)]
+    current = [each for each in remarks if not _is_a_special_case(each, suspect)]
+    _rule_out_remarks(suspect, [each for each in current if _describes_a_letter(each)], convincing=True)
+    others = [each for each in current if not _describes_a_letter(each) and _may_help(suspect, each)]
     for remark in others[:_MOST_TRIALS]:
-        if remark.formula is None or (remark.step and remark.step.cue is Cue.IF):
+        formula = _unfolded(suspect, remark.formula) if remark.formula else None
+        if formula is None or formula.size > _LARGEST_TRIAL:
             continue
-        formula = _unfolded(suspect, remark.formula)
-        tested = suspect.supposing(formula)
-        if tested.status is Status.REFUTED or (tested.spot_check and tested.spot_check.is_vacuous):
-            continue
-        if suspect.question.supposing(formula).ask(suspect.judge, Task.PROVE, effort=0.2).status in SHOWN:
-            raise ExplainedError(f"it may follow from {remark.place}")
+        if suspect.question.supposing(formula).ask(suspect.judge, Task.PROVE, effort=0.1).status in SHOWN:
+            tested = suspect.supposing(formula).spot_check
+            if not (tested and tested.is_vacuous):
+                raise ExplainedError(f"it may follow from {remark.place}")
+
+
+def _is_a_special_case(remark: Remark, suspect: Suspect) -> bool:
+    """Another paragraph's "if", or its number for a letter that the step has on both sides."""
+    formula, other = remark.formula, remark.step
+    if formula is None or other is None or formula.op != "eq" or remark.paragraph == suspect.step.paragraph:
+        return False
+    is_general = all(formula.free <= side.free for side in suspect.statement.args)
+    return other.cue is Cue.IF or (is_general and formula.args[0].op == "sym" and not formula.args[1].free)
 
 
 def _describes_a_letter(remark: Remark) -> bool:
@@ -94,6 +104,9 @@ def _rule_out_remarks(suspect: Suspect, remarks: list[Remark], *, convincing: bo
         trials.append(("what the text says nearby", together))
     rearranges = not suspect.opens and is_balanced(suspect.statement)
     for origin, formulas in trials:
+        if convincing and sum(each.size for each in formulas) > _LARGEST_TRIAL:
+            # It would take long, and end undecided.
+            continue
         verdict = suspect.supposing(*formulas)
         # Equations in further functions are mostly met at trivial points, where a test shows nothing.
         further = functions_among(names_in(*formulas) - suspect.names)

@@ -11,6 +11,7 @@ from derive.document.densities import against_its_density, termwise, with_its_me
 from derive.document.dimension import ONE_DIMENSION
 from derive.document.entropies import as_joint_entropies
 from derive.document.entropy_sums import as_entropy_sums
+from derive.document.evidence import may_be_applied
 from derive.document.imaginary import in_complex_parts
 from derive.document.ladder import SHORT, climb, proof_of, result_of, rounded
 from derive.document.law_functions import as_averages, as_derivatives
@@ -18,7 +19,7 @@ from derive.document.laws import kinds_of_law
 from derive.document.orders import LARGE, as_comparison
 from derive.document.partitions import by_total_probability
 from derive.document.pieces import on_its_main_piece
-from derive.document.questions import Question, question_of, questions_of
+from derive.document.questions import Question, question_of, questions_of, read_with
 from derive.document.recurrences import by_induction, unrolled
 from derive.document.results import HOLDING, SHOWN, Result
 from derive.document.scope import bounded_letter
@@ -26,8 +27,9 @@ from derive.document.skeleton import skeleton_of
 from derive.document.steps import Assumption, Rewriting, Step
 from derive.document.supports import on_a_short_range
 from derive.judge import Judge, Status, Task, Verdict
+from derive.notation import plain
 from derive.terms import Term
-from derive.terms.build import TRUE, conjuncts
+from derive.terms.build import TRUE, conjuncts, sym
 from derive.terms.randomness import AVERAGES
 from derive.terms.substitution import names_in
 
@@ -36,6 +38,7 @@ def usual_readings(step: Step, statement: Term) -> Iterator[Rewriting]:
     """With the meanings that probability and information theory give to their usual names."""
     spoken_of = names_in(*(each.formula for each in (*step.hypotheses, *step.definitions)))
     return chain(
+        _with_functions(step, statement),
         termwise(step, statement),
         with_its_mean_written_out(step, statement),
         against_its_density(step, statement),
@@ -52,6 +55,17 @@ def usual_readings(step: Step, statement: Term) -> Iterator[Rewriting]:
         term_by_term(statement, spoken_of),
         on_a_short_range(step.unfold(statement)),
     )
+
+
+def _with_functions(step: Step, statement: Term) -> Iterator[Rewriting]:
+    """The u of u(x) was a number in the formula before."""
+    names, reading = [], step.statement if statement is step.statement else None
+    while reading and (name := may_be_applied(step.written, reading)) and name not in names:
+        names.append(name)
+        reading = read_with(step, step.vocabulary.knowing(functions=[*names, *(f"{each}'" for each in names)]))
+    if names and reading:
+        words = f"{' and '.join(plain(sym(each)) for each in names)} before a bracket is a function"
+        yield Rewriting(reading, (), words, slips=())
 
 
 def by_convention(judge: Judge, step: Step, rewritings: Iterable[Rewriting]) -> Result | None:

@@ -16,6 +16,7 @@ from derive.terms.term import head_name
 _SET_TO_ZERO = re.compile(
     r"\b(?:set\w*|zero|critical|stationary|first[- ]order|minimi\w+|maximi\w+|optim\w+|solv\w+|roots?)\b"
 )
+_WORKED = 5
 
 
 def role_of(step: Step, clause: Clause, index: int, context: Context, *, supposed: bool, sentence: Sentence) -> Role:
@@ -41,7 +42,8 @@ def role_of(step: Step, clause: Clause, index: int, context: Context, *, suppose
     closes = index + 1 == len(clause.relations) and step.relation == "eq"
     if (index == 0 or closes) and clause.cue is Cue.SOLVE and not _only_computes(left, right, index):
         return Role.EQUATION
-    if clause.leads_on and (lone or (closes and right is ZERO) or clause.bounded_letters):
+    is_arithmetic = left is not None and not left.free and left.size >= _WORKED and _only_computes(left, right, index)
+    if clause.leads_on and not is_arithmetic and (lone or (closes and right is ZERO) or clause.bounded_letters):
         return Role.EQUATION
     if (
         step.relation == "eq"

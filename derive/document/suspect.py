@@ -63,8 +63,8 @@ class Suspect:
     @property
     def explained(self) -> Verdict:
         """With the edit that convicted it, if one did."""
-        if mending := vars(self).get("mending"):
-            return replace(self.question.ask(self.judge, Task.REFUTE), help=(mending.description,))
+        if self.is_mended and self.mending:
+            return replace(self.question.ask(self.judge, Task.REFUTE), help=(self.mending.description,))
         return self.verdict
 
     @property
@@ -75,6 +75,11 @@ class Suspect:
     @cached_property
     def mending(self) -> Edit | None:
         return mending_of(self.judge, self.question)
+
+    @property
+    def is_mended(self) -> bool:
+        """Whether an edit that makes a law of it was already looked for, and found."""
+        return vars(self).get("mending") is not None
 
     @property
     def has_lost_a_sign(self) -> bool:

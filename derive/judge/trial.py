@@ -24,7 +24,7 @@ from derive.refute import Effort, SpotCheck, Suspicion, repairs, sift, spot_chec
 from derive.search import DEFAULT_WORK
 from derive.search.tactic import all_tactics
 from derive.terms import Term
-from derive.terms.build import TRUE, all_of, conjuncts, eq, implies, negate
+from derive.terms.build import TRUE, add, all_of, conjuncts, eq, implies, negate
 from derive.terms.definitions import defined_by
 from derive.terms.elaboration import MeaningError, elaborate
 from derive.terms.ranges import Ranges, sympy_needs
@@ -38,6 +38,7 @@ _SLOW_TO_EVALUATE = frozenset({"integral", "infinity", "sup", "inf", "expect"})
 _BEYOND_COUNTEREXAMPLES = frozenset({"limit", "sup", "inf", "lesssim", "infinity", "integral", "forall", "exists"})
 _NO_PROOF = Finding(Status.UNKNOWN, Cause.BUDGET, "no proof was found")
 _SUSPECT = Finding(Status.UNKNOWN, Cause.SUSPECT, "numerical estimates suggest that this is false")
+_CONTRADICTORY = Finding(Status.UNKNOWN, Cause.CONTRADICTORY, "the givens are contradictory: nothing meets them all")
 _BOTH_FOUND = Finding(Status.UNKNOWN, Cause.INTERNAL, "internal error: both a proof and a counterexample were found")
 
 Report = Callable[[Finding], None]
@@ -215,6 +216,8 @@ class _Trial:
         theorem = self.sequent.proof(share * self.work)
         if theorem is None:
             return None
+        if self._proves_too_much(share):
+            return _CONTRADICTORY
         finding = self._finding(Status.PROVED, theorem)
         if self.suspicion is Suspicion.LOOKS_FALSE and not finding.uses and self._refuted(Effort.THOROUGH):
             return _BOTH_FOUND
@@ -236,6 +239,13 @@ class _Trial:
             return Finding(Status.UNKNOWN, Cause.UNDEFINED, reason)
         theorem = narrowed.proof(share * self.work)
         return self._finding(Status.CONDITIONAL, theorem, conditions) if theorem else None
+
+    def _proves_too_much(self, share: float) -> bool:
+        """A contradiction may show only at the indices that the claim names."""
+        sequent, claim = self.sequent, self.sequent.claim
+        if claim.op != "eq" or _has_points(sequent.hypotheses):
+            return False
+        return sequent.about(eq(claim.args[0], add(claim.args[1], 1))).proof(share * self.work) is not None
 
     def _disproved(self) -> Finding | None:
         if self.sequent.claim.free and not self.sequent.claim.ops & _BEYOND_COUNTEREXAMPLES:
@@ -260,7 +270,7 @@ class _Trial:
         """Sampling found no point. Where there is none, every claim would have a proof."""
         hypotheses = self.sequent.hypotheses
         if self.sequent.is_contradictory(_SIDE * self.work):
-            return Finding(Status.UNKNOWN, Cause.CONTRADICTORY, "the givens are contradictory: nothing meets them all")
+            return _CONTRADICTORY
         for definition in filter(defined_by, hypotheses):
             others = Sequent(tuple(fact for fact in hypotheses if fact is not definition), definition)
             if others.unproved_conditions(_SIDE * self.work):

@@ -32,7 +32,8 @@ def _is_capital(token: Token) -> bool:
 
 def _starts_with_capital(reader: Reader) -> bool:
     letters = (token for token in reader.tokens[reader.index + 2 :] if token.kind in ("letter", "number", "end"))
-    return _is_capital(next(letters))
+    first = next(letters)
+    return _is_capital(first) or (reader.vocabulary.lenient and first.value.startswith(r"\mathcal"))
 
 
 def _at_averaged(reader: Reader) -> bool:

@@ -250,6 +250,11 @@ RIGHT_IN_CONTEXT = {
     ),
     "a unit vector": r"We know that $\|u\|^2 = 1$. Then \[ A = \|u + v\|^2 = \|u\| + 2\langle u, v\rangle + \|v\|^2 \]",
     "two lines": r"\[ y = 2(x + 1) + 3x \] \[ y = 2(x + 1) + 4x \] are the two lines.",
+    "a chain that reaches a contradiction": (
+        r"Suppose $x<0$ and $x_n \ge 0$. $x_n \leq |x_n -x| +x < \frac{|x|}{2}+x = \frac{x}{2} < 0$, which is "
+        r"contradictory."
+    ),
+    "a mean that is put in as 0": r"Since $E[e_t] = 0$, \[ E[Y_t] = \phi E[Y_{t-1}] + E[e_t] = \phi \cdot 0 + 0 \]",
 }
 
 SLIPS = {

@@ -41,3 +41,15 @@ def test_it_is_not_proved(check, text):
 def test_a_link_on_the_line_after_its_arrow_gets_a_verdict_there(check):
     results = check("$$ c > 0 \\implies $$\n$$ c(3 - 1) = 3 - 1 = 2 $$")
     assert [result.status is Status.PROVED for result in results if result.step.place.line == 2] == [False, True]
+
+
+def test_a_moment_of_two_indices_does_not_prove_everything(check):
+    text = (
+        r"Let $X_1,\dots,X_4$ be i.i.d. We found $E[(X_i - X_j)^4] = 2a_4 + 6a_2^2$. Then "
+        r"\[ v = E[((X_i - a_1)^2 + (X_j - a_1)^2)((X_i - a_1)^2 + (X_k - a_1)^2)] = a_4 + 2a_2^2 \]"
+    )
+    assert check(text)[-1].status not in (Status.PROVED, Status.CONDITIONAL)
+
+
+def test_arithmetic_before_an_arrow_is_no_equation_to_be_solved(check):
+    assert check(r"\[ 2 + 3 + 4 + 5 = 15 \implies x = 1 \]")[0].status is Status.REFUTED

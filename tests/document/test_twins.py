@@ -176,6 +176,18 @@ TWINS = {
         r"«\frac{t}{3}¦\frac{3}{t}» \]"
     ),
     "three letters that are no word": r"\[ v = E((X-np)^2) = E(X^2 - «2¦3»Xnp + n^2p^2) \]",
+    "letters that become functions": (
+        r"By parts, $\int u\,dv = uv - \int v\,du$. That is, \[ \int_a^b u(x) v'(x) dx = u(x) v(x) \bigg|_a^b "
+        r"«-¦+» \int_a^b v(x) u'(x) dx \]"
+    ),
+    "events in script letters": (
+        r"\[ P(\mathcal{K}|\mathcal{R}) = \frac{P(\mathcal{R}|\mathcal{K})P(\mathcal{K})}{P(\mathcal{«R¦K»})} \]"
+    ),
+    "a sum in braces": r"\[ s = {\displaystyle \sum_{i=1}^{N}} (2 x_i + 1) = 2 {\sum_{i=1}^{N}} x_i + «N¦1» \]",
+    "a point of expansion in another paragraph": (
+        r"We expand around $t = 0$.\par  Some words.\par  \[ M(t) = e^{at + b^2 t^2} e^{ct + d^2 t^2} \] Hence \[ "
+        r"M(t) = e^{(a + c)t + (b^2 «+¦-» d^2) t^2} \]"
+    ),
 }
 
 
