@@ -15,7 +15,7 @@ from derive.document.estimates import ESTIMATE, with_its_estimate
 from derive.document.laws import redefines
 from derive.document.limits import as_a_limit
 from derive.document.members import Member, read_member
-from derive.document.normals import table_values, usual_law
+from derive.document.normals import law_meant, table_values
 from derive.document.optimisers import compared
 from derive.document.proportions import BETWEEN_ZEROS, growth_rates
 from derive.document.readings import learned_from
@@ -23,7 +23,7 @@ from derive.document.roles import role_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
 from derive.document.source import Place
-from derive.document.steps import Assumption, Part, Role, Step
+from derive.document.steps import Part, Role, Step
 from derive.document.units import units_in
 from derive.document.values import Values
 from derive.notation import plain
@@ -129,7 +129,7 @@ class ChainReader:
                 sides = as_a_limit(spelling, members[0], members[1], self._sentence)
             if sides:
                 step = self._new(clause, self._context.source.place(sign.text.start), spelling, "eq", *sides, [])
-                step.convention = BETWEEN_ZEROS if is_a_proportion else None
+                step.convention = BETWEEN_ZEROS if is_a_proportion else step.convention
                 steps.append(step)
         return steps
 
@@ -252,7 +252,9 @@ class ChainReader:
         sides = [member.term for member in (left, right) if member.term]
         terms = [*sides, *(each.formula for each in definitions)]
         definitions = (*context.meanings.of(terms, (*hypotheses, *definitions)), *definitions)
-        normal = self._standard_normal(sides, (*hypotheses, *definitions), chain)
+        normal = law_meant(
+            sides, (*hypotheses, *definitions), chain, context.part, in_the_file=context.meanings.knows_the_normal_law
+        )
         if normal:
             hypotheses += (normal,)
             definitions = tuple(each for each in definitions if each.formula.args[0] is not normal.formula.args[0])
@@ -272,17 +274,6 @@ class ChainReader:
         chain.append(step)
         context.part.random.update(averaged_alone(member.term for member in (left, right) if member.term))
         return step
-
-    def _standard_normal(
-        self, terms: list[Term], known: tuple[Assumption, ...], chain: list[Step]
-    ) -> Assumption | None:
-        """Where the problem speaks of the normal law or the chain standardises, unless Z is described in words."""
-        part = self._context.part
-        standardises = any(link.right.term and {"P", "div"} <= link.right.term.ops for link in chain)
-        is_meant = "normal" in part.topics or (standardises and self._context.meanings.knows_the_normal_law)
-        law = usual_law(terms, known) if is_meant else None
-        in_words = (each.names for each in part.remarks if not each.step and not each.formula)
-        return None if law and any(names & law.formula.free for names in in_words) else law
 
 
 def _sets_a_value(step: Step) -> bool:

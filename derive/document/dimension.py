@@ -1,6 +1,7 @@
 """A step about vectors or matrices, on the line. What fails there is false. What holds is only tested."""
 
 import re
+from functools import lru_cache
 
 from derive.terms import Term
 from derive.terms.build import ONE, TRUE
@@ -29,6 +30,7 @@ def on_the_line(term: Term) -> Term:
     return term.with_args(args)
 
 
+@lru_cache(maxsize=4096)
 def in_plain_letters(term: Term) -> Term:
     """The judge takes a bold letter for a vector. Upright, it is a number, and still differs from the italic one."""
     args = tuple(map(in_plain_letters, term.args))

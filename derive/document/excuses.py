@@ -6,24 +6,22 @@ from dataclasses import replace
 from itertools import islice
 
 from derive.document import conventions, rounding
-from derive.document.cues import Cue
-from derive.document.definitions import is_instance, unfold
-from derive.document.evidence import has_a_ratio_of_increments, is_balanced, is_scalar, may_be_applied, weakened
+from derive.document.evidence import has_a_ratio_of_increments, is_balanced, may_be_applied, weakened
 from derive.document.imaginary import is_a_phase
 from derive.document.laws import declared_random, may_be_discrete, other_meanings, proper_events
 from derive.document.members import is_atom, letters_in, read_member
 from derive.document.normals import STANDARD_NORMALS
 from derive.document.orders import is_order
-from derive.document.questions import is_one_sided, questions_of, read_with
+from derive.document.questions import questions_of, read_with
 from derive.document.results import HOLDING
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.document.steps import ARROWS, Assumption, Caveat, Step
+from derive.document.steps import ARROWS, Caveat, Step
 from derive.document.suspect import ExplainedError, Suspect
-from derive.judge import Cause, Status, Task
+from derive.judge import Status, Task
 from derive.notation import plain
 from derive.terms import Term
 from derive.terms.build import TWO, ZERO, all_of, apply, factors_of, le, lt, sub, sym
-from derive.terms.randomness import AVERAGES, exposed
+from derive.terms.randomness import exposed
 from derive.terms.substitution import with_part
 
 _ARITHMETIC = {"eq", "implies", "iff", "num", "sym", "at", "add", "neg", "mul", "pow", "sum", "factorial", "binomial"}
@@ -63,6 +61,8 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         raise ExplainedError("the brackets around a denominator may be missing")
     if rounding.may_round_a_constant(statement):
         suspect.unless_miscopied("one of its decimals may be a constant of the other side, rounded")
+    if _bounds_a_range_by_its_limit(statement):
+        raise ExplainedError("the range of a case may be meant as it is in the limit")
     if has_a_ratio_of_increments(statement):
         raise ExplainedError("a ratio of increments may stand for a derivative")
     random = (each for each in declared_random(suspect.question.given) if each.op == "sym")
@@ -85,6 +85,12 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         raise ExplainedError(step.doubt)
     if step.doubt:
         suspect.unless_miscopied(step.doubt)
+
+
+def _bounds_a_range_by_its_limit(statement: Term) -> bool:
+    """As 0 < x < n does, after a limit in n."""
+    letters = {node.args[0].data for node in statement.walk() if node.op == "limit"} & statement.free
+    return any(letters & each.free for node in statement.walk() if node.op == "cases" for each in node.args[1::2])
 
 
 def has_differentials(step: Step) -> bool:
@@ -144,72 +150,6 @@ def rule_out_unwritten_ranges(suspect: Suspect) -> None:
         raise ExplainedError(reason)
     if beside_a_count:
         suspect.unless_miscopied(reason)
-
-
-def rule_out_stale_values(suspect: Suspect) -> None:
-    step = suspect.step
-    for each in (each for each in step.definitions if each.place and each.formula.args[0].op == "sym"):
-        is_behind = any(each.formula.args[0].free <= used.formula.free for used in suspect.question.used)
-        if is_behind and _takes_several_numbers(each, suspect):
-            raise ExplainedError(f"it rests on {each}, and the text has other values for that too")
-    for each in suspect.question.used:
-        if not (each.pattern and each.place and step.statement and is_one_sided(each, step.statement)):
-            continue
-        in_passing = not each.explicit and (each.pattern.is_name or not each.pattern.value.free)
-        if in_passing and step.is_long_after(each.place):
-            suspect.unless_miscopied(f"it does not agree with {each}, which may no longer be meant")
-        names_it = each.pattern.left is step.left.term or (
-            not each.explicit
-            and _may_be_named_anew(step.statement.args[0])
-            and is_instance(each.pattern, step.statement.args[0])
-        )
-        restates = suspect.opens and step.relation == "eq" and names_it
-        derived = each.pattern.is_name and bool(each.pattern.value.ops & {"sum", "integral"})
-        # A formula for it, with the values that the text has found, is being worked out.
-        is_worked_out = bool(each.pattern.value.ops & AVERAGES) and not suspect.names
-        if (
-            restates
-            and not is_worked_out
-            and not ((each.explicit or derived) and suspect.names and step.cue is Cue.CONCLUSION)
-        ):
-            suspect.unless_miscopied(f"it gives another value than {each}")
-    _rule_out_values_against_hypotheses(suspect)
-    _rule_out_a_special_case(suspect)
-
-
-def _rule_out_a_special_case(suspect: Suspect) -> None:
-    """A letter on both sides is first taken to be general, but it may have the number that the text just gave it."""
-    at_its_value = suspect.step.unfold(suspect.statement)
-    is_special = at_its_value.free < suspect.names and suspect.statement.op not in ARROWS
-    if is_special and not Suspect(suspect.judge, suspect.question.about(at_its_value)).fails_beyond_rounding():
-        suspect.unless_miscopied("it holds for the number that its letter was given")
-
-
-def _takes_several_numbers(value: Assumption, suspect: Suspect) -> bool:
-    """The items of a question set n = 5 and n = 6, and its answer comes back to each without a word."""
-    left, number = value.formula.args
-    said = suspect.step.part.remarks[: suspect.step.remarks_before]
-    values = [each for each in said if each.formula and each.formula.op == "eq" and each.formula.args[0] is left]
-    is_far = all(each.paragraph < suspect.step.paragraph - 1 for each in values)
-    numbers = {each.formula.args[1] for each in values if each.formula and not each.formula.args[1].free}
-    return left.op == "sym" and not number.free and is_far and len(numbers) > 1
-
-
-def _may_be_named_anew(left: Term) -> bool:
-    """After f(λ), f(η) may be the same thing in another parameter."""
-    return left.op == "at" or (left.op == "call" and all(arg.op == "sym" for arg in left.args))
-
-
-def _rule_out_values_against_hypotheses(suspect: Suspect) -> None:
-    """A hypothesis on a letter still counts after a value has taken the letter's place."""
-    patterns = [each.pattern for each in suspect.question.used if each.pattern]
-    unfolded = ((each, unfold(each.formula, patterns)[0]) for each in suspect.step.hypotheses)
-    for hypothesis, formula in unfolded:
-        is_new = formula is not hypothesis.formula and formula not in suspect.question.given
-        if is_new and is_scalar(formula) and not any(map(is_atom, formula.walk())):
-            verdict = suspect.supposing(formula)
-            if verdict.status in HOLDING or verdict.cause is Cause.CONTRADICTORY:
-                raise ExplainedError(f"it fails only with values that go against {hypothesis}")
 
 
 def narrow(suspect: Suspect) -> None:

@@ -117,17 +117,22 @@ def _survivors(judge: Judge, question: Question, candidates: list[Edit]) -> list
 
 
 def _holding(judge: Judge, question: Question, candidates: list[Edit], *, is_plain: bool = False) -> Edit | None:
-    """Samples seldom fall on an event such as X = 2c, so a claim about one needs a proof."""
     # Under a convention, a law may come to no more than a copy.
     if question.slips and (copy := next((each for each in candidates if is_a_copy(each.statement)), None)):
         return copy
     for edit in _survivors(judge, question, candidates):
         if is_plain and not is_near_miss(question.statement, edit.statement, moves=_may_move(question.statement, edit)):
             continue
-        status = question.about(edit.statement).ask(judge, effort=0.2).status
-        if status in SHOWN or (status in HOLDING and not has_a_point_event(edit.statement)):
+        if is_a_law(judge, question.about(edit.statement)):
             return edit
     return None
+
+
+def is_a_law(judge: Judge, question: Question) -> bool:
+    """Samples seldom fall on an event such as X = 2c, or give an unknown function a limit, so those need a proof."""
+    statement, status = question.statement, question.ask(judge, effort=0.2).status
+    has_a_limit = any(node.op == "limit" and node.ops & {"call", "at"} for node in statement.walk())
+    return status in SHOWN or (status in HOLDING and not has_a_point_event(statement) and not has_a_limit)
 
 
 def _may_move(statement: Term, edit: Edit) -> bool:

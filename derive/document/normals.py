@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from derive.document.definitions import Pattern
-from derive.document.steps import Assumption
+from derive.document.steps import Assumption, Part, Step
 from derive.notation import plain, read
 from derive.notation.forms import node
 from derive.terms import Term
@@ -17,7 +17,20 @@ _PHI = read(PHI_OF_X, "latex")
 _BELOW, _ABOVE = ("lt", "le"), ("gt", "ge")
 
 
-def usual_law(terms: Sequence[Term], known: Sequence[Assumption]) -> Assumption | None:
+def law_meant(
+    terms: Sequence[Term], known: Sequence[Assumption], chain: Sequence[Step], part: Part, *, in_the_file: bool
+) -> Assumption | None:
+    """Where the problem speaks of the normal law, or the file does and the chain standardises.
+
+    None if Z is described in words.
+    """
+    standardises = any(link.right.term and {"P", "div"} <= link.right.term.ops for link in chain)
+    law = _usual_law(terms, known) if "normal" in part.topics or (standardises and in_the_file) else None
+    in_words = (each.names for each in part.remarks if not each.step and not each.formula)
+    return None if law and any(names & law.formula.free for names in in_words) else law
+
+
+def _usual_law(terms: Sequence[Term], known: Sequence[Assumption]) -> Assumption | None:
     """The law of a Z that is alone in its events, and is at most defined as something standardised."""
     events = [arg for term in terms for part in term.walk() if part.op == "P" for arg in part.args]
     names = {name for event in events for name in exposed(event) if not name.islower() or name in STANDARD_NORMALS}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, lru_cache, partial
 
 from derive.document.definitions import NAMES
 from derive.document.members import is_atom
@@ -37,7 +37,7 @@ class _Rule:
         point = shifted(use.args[0], -offset) if offset else use.args[0]
         return substitute(self.formula.args[1], {letter: point}, tidy=False)
 
-    @property
+    @cached_property
     def order(self) -> int:
         """How many entries before it determine one. 0 unless they all lie at fixed distances."""
         offsets = _offsets(self.formula, self.head)
@@ -128,6 +128,7 @@ def _offsets(term: Term, head: Term) -> dict[Term, int]:
     return {each: offset for each, (_, offset) in places.items()} if is_regular else {}
 
 
+@lru_cache(maxsize=1024)
 def _letter_and_offset(argument: Term) -> tuple[Term, int]:
     """What varies in an argument such as 2n + 1, and the whole number that is added to it."""
     core = lower(argument)

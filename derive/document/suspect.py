@@ -7,15 +7,14 @@ from functools import cached_property
 
 from derive.document.cues import Cue
 from derive.document.evidence import is_near_miss, with_sides_swapped
-from derive.document.laws import has_a_point_event
-from derive.document.mending import mending_of
+from derive.document.mending import is_a_law, mending_of
 from derive.document.questions import Question
 from derive.document.remarks import remarks_near
 from derive.document.results import HOLDING
 from derive.document.rounding import within_carried_error
 from derive.document.scope import bounded_letter
 from derive.document.shorthand import UNKNOWN_RANGE
-from derive.judge import Allowance, Judge, Status, Task, Verdict
+from derive.judge import Allowance, Judge, Task, Verdict
 from derive.notation import plain
 from derive.refute.edits import SIGN, Edit
 from derive.terms import Term
@@ -70,7 +69,8 @@ class Suspect:
     @property
     def is_near_miss(self) -> bool:
         """Whether one small edit makes the step true."""
-        return any(is_near_miss(self.statement, repair) and self._holds_as(repair) for repair in self.verdict.repairs)
+        near = (repair for repair in self.verdict.repairs if is_near_miss(self.statement, repair))
+        return any(is_a_law(self.judge, self.question.about(repair)) for repair in near)
 
     @cached_property
     def mending(self) -> Edit | None:
@@ -89,11 +89,6 @@ class Suspect:
         """Raise the reason, unless the step is one edit from a law."""
         if self.mending is None:
             raise ExplainedError(reason)
-
-    def _holds_as(self, statement: Term) -> bool:
-        """Samples seldom fall on an event such as X = 2c, so a claim about one needs a proof."""
-        status = self.question.about(statement).ask(self.judge, effort=0.2).status
-        return status in HOLDING and not (status is Status.TESTED and has_a_point_event(statement))
 
     def holds_reversed(self) -> bool:
         reverse = self.question.about(with_sides_swapped(self.statement))

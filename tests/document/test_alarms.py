@@ -255,6 +255,13 @@ RIGHT_IN_CONTEXT = {
         r"contradictory."
     ),
     "a mean that is put in as 0": r"Since $E[e_t] = 0$, \[ E[Y_t] = \phi E[Y_{t-1}] + E[e_t] = \phi \cdot 0 + 0 \]",
+    "limits of unknown functions that are rearranged": (
+        r"\[ F(k) - F(k-1) = P(X = k) = \lim_{n \to \infty} F_n(k) - \lim_{n \to \infty} F_n(k-1). \] This gives "
+        r"us $F(k) - \lim_{n \to \infty} F_n(k) = F(k-1) - \lim_{n \to \infty} F_n(k-1)$."
+    ),
+    "a range that grows with the limit": (
+        r"\[ \lim_{n\to\infty} (1-x/n)^n = \begin{cases} e^{-x} & 0<x<n \\ 0 & x \ge n \end{cases} \]"
+    ),
 }
 
 SLIPS = {
