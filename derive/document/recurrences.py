@@ -11,14 +11,15 @@ from derive.document.orders import is_order
 from derive.document.steps import Rewriting, Role, Step, remarks_before
 from derive.document.variants import plain_slips, rewritten
 from derive.notation import plain
+from derive.notation.fingerprint import fingerprint_at
 from derive.refute.edits import shifted
 from derive.terms import Term
-from derive.terms.build import eq, sub, summands
+from derive.terms.build import eq, sub, summands, sym
 from derive.terms.lowering import lower
 from derive.terms.operators import REVERSED
 from derive.terms.substitution import substitute, with_parts
 
-_LATEST = 2
+_LATEST, _LARGE = 2, 1_000
 _MOST_ROUNDS = 5
 
 
@@ -90,7 +91,11 @@ def by_induction(step: Step, statement: Term) -> Iterator[Rewriting]:
         if bound is None or bound.op[0] != statement.op[0] or bound.op not in REVERSED or not _is_a_bound(bound):
             continue
         rule, uses = _Rule(bound), _uses(left, bound.args[0])
-        if uses and not _uses(right, rule.head) and all(_is_smaller(each.args[0]) for each in uses):
+        if (
+            uses
+            and not _uses(right, rule.head)
+            and all(each.free <= left.free and _is_smaller(each.args[0]) for each in uses)
+        ):
             instances = tuple(Term(bound.op, (each, rule.at(each))) for each in uses)
             words = f"{plain(bound)} holds at smaller arguments"
             yield Rewriting(statement, instances, words)
@@ -110,7 +115,12 @@ def _is_a_bound(formula: Term) -> bool:
 
 
 def _is_smaller(argument: Term) -> bool:
-    return bool(argument.free) and (argument.op == "sym" or bool(argument.ops & {"div", "neg", "sqrt"}))
+    """Than its one letter, when that is large."""
+    return len(argument.free) == 1 and fingerprint_at(_unrounded(argument), sym(*argument.free), _LARGE) < _LARGE
+
+
+def _unrounded(term: Term) -> Term:
+    return with_parts(term, {each: each.args[0] for each in term.walk() if each.op in ("floor", "ceiling")})
 
 
 def _with_its_left_unrolled(rule: _Rule, statement: Term) -> Iterator[Term]:

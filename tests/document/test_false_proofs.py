@@ -53,3 +53,9 @@ def test_a_moment_of_two_indices_does_not_prove_everything(check):
 
 def test_arithmetic_before_an_arrow_is_no_equation_to_be_solved(check):
     assert check(r"\[ 2 + 3 + 4 + 5 = 15 \implies x = 1 \]")[0].status is Status.REFUTED
+
+
+@pytest.mark.parametrize("argument", ["n", "2n - 1", "3n/2"])
+def test_an_induction_supposes_its_bound_only_at_smaller_arguments(check, argument):
+    text = rf"We guess $T(n) \le n^2$. Then \[ s = T({argument}) + 1 \le ({argument})^2 + 1 \]"
+    assert check(text)[-1].status is Status.UNKNOWN
