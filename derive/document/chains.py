@@ -14,20 +14,19 @@ from derive.document.doubts import doubt_of, doubt_of_a_link
 from derive.document.estimates import ESTIMATE, with_its_estimate
 from derive.document.laws import redefines
 from derive.document.limits import as_a_limit
-from derive.document.members import Member, read_member
+from derive.document.members import Member
 from derive.document.normals import law_meant, table_values
 from derive.document.optimisers import compared
 from derive.document.proportions import BETWEEN_ZEROS, growth_rates
-from derive.document.readings import learned_from
 from derive.document.roles import role_of
 from derive.document.scope import Frame
 from derive.document.sentences import Sentence
+from derive.document.sides import as_member, as_number, with_their_laws
 from derive.document.source import Place
 from derive.document.steps import Part, Role, Step
 from derive.document.units import units_in
 from derive.document.values import Values
 from derive.notation import plain
-from derive.notation.forms import is_formula
 from derive.terms import Term
 from derive.terms.build import conjuncts
 from derive.terms.randomness import AVERAGES
@@ -154,7 +153,7 @@ class ChainReader:
         """A bare bound such as "since t > 0" is taken as a hypothesis, unless the text has the means to show it."""
         if clause.cue.supposes:
             first = clause.members[0].term
-            return not (first and first.op in AVERAGES and re.search(r"\bdefin", clause.mention.before))
+            return not (first and first.op in AVERAGES and re.search(r"\bdefin(?!ition)", clause.mention.before))
         letters = clause.bounded_letters
         if not letters or clause.cue in (Cue.GOAL, Cue.SOLVE) or clause.leads_on or clause.link:
             return False
@@ -190,8 +189,8 @@ class ChainReader:
             return None
         premise = with_its_estimate(before.whole, conclusion)
         sides = [
-            _as_member(before, before.whole, premise),
-            replace(_as_member(clause, conclusion, conclusion), text=text),
+            as_member(before, before.whole, premise),
+            replace(as_member(clause, conclusion, conclusion), text=text),
         ]
         left, right = reversed(sides) if clause.link == "impliedby" else sides
         sign = mention.arrow.text if mention.arrow else mention.formula.signs[0].text
@@ -215,12 +214,12 @@ class ChainReader:
     def _step(self, clause: Clause, index: int, chain: list[Step]) -> Step:
         formula = clause.mention.formula
         sign, (left, right) = formula.signs[index], clause.members[index : index + 2]
-        left, right = (_as_number(member) for member in (left, right))
+        left, right = (as_number(member) for member in (left, right))
         if sign.meaning == "eq" and (derivatives := differentiated(left, right, clause.vocabulary, clause.text)):
             left, right = derivatives
         if sign.meaning == "eq" and (gains := compared(left, right, clause.vocabulary, self._context.scope)):
             left, right = gains
-        left, right = _with_their_laws(left, right, clause)
+        left, right = with_their_laws(left, right, clause)
         if sign.meaning not in ("eq", "approx") and any(_CUT_SHORT.search(each.text) for each in (left, right)):
             right = Member(right.text, None, "one of its decimals goes on")
         left_units, right_units = units_in(left.text), units_in(right.text)
@@ -287,25 +286,3 @@ def _is_two_sided(clause: Clause) -> bool:
 
 def _names(clause: Clause, index: int) -> frozenset[str]:
     return replace(clause, members=clause.members[index : index + 2]).names
-
-
-def _as_member(clause: Clause, formula: Term, meant: Term) -> Member:
-    problem = next((member.problem for member in clause.members if member.problem and member.term), None)
-    is_read_whole = formula is clause.whole and "other" in clause.relations
-    return Member(clause.text, meant, None if is_read_whole else problem)
-
-
-def _as_number(member: Member) -> Member:
-    if member.term is not None and is_formula(member.term):
-        return Member(member.text, None, f"`{member.text[:30]}` is a statement or an event, not a number")
-    return member
-
-
-def _with_their_laws(left: Member, right: Member, clause: Clause) -> tuple[Member, Member]:
-    """The subscripts of E_p and E_q cannot both be dropped."""
-    syntax, members = clause.mention.formula.syntax, (left, right)
-    if all(any(guess.kind == "average" for guess in member.guesses) for member in members):
-        vocabulary = learned_from((left.text, right.text), syntax, clause.vocabulary)
-        if vocabulary.several_laws:
-            left, right = (read_member(member.text, syntax, vocabulary) for member in members)
-    return left, right

@@ -101,7 +101,7 @@ def _on_its_own(judge: Judge, result: Result, statement: Term) -> Result | None:
     step, cause = result.step, result.verdict and result.verdict.cause
     if (
         not (result.reason == Caveat.UNREAD or cause in _OBSTACLES)
-        or statement.op != "eq"
+        or statement.op not in ("eq", "le", "ge")
         or not has_the_same_names(statement)
     ):
         return None
@@ -113,9 +113,9 @@ def _on_its_own(judge: Judge, result: Result, statement: Term) -> Result | None:
     # An integral may converge only where a letter is negative.
     bare = bare if cause is Cause.UNDEFINED else bare.with_conventions()
     found = result_of(bare, bare.ask(judge, Task.REFUTE, effort=0.3))
+    is_alike = statement.op == "eq" and statement.args[0].free == statement.args[1].free
     is_a_slip = found.status is Status.REFUTED and (
-        mending_of(judge, bare)
-        or (statement.args[0].free == statement.args[1].free and Suspect(judge, bare).is_near_miss)
+        mending_of(judge, bare) or (is_alike and Suspect(judge, bare).is_near_miss)
     )
     return believed(judge, found) if is_a_slip else None
 

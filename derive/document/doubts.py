@@ -16,6 +16,7 @@ _SCALE = re.compile(
 )
 _GAPPED_SUM = re.compile(r"\+[^()]*[^\s+,-]\s*\\[lch]?dots\s*[A-Za-z]_[^()]*\+")
 _MIXED_NUMBER = re.compile(r"(?<![\w^_.}])\d+ ?\\[dt]?frac ?(?:\d\d|\{\d+\} ?\{\d+\})")
+_FRACTION, _CHANCE = re.compile(r"\\[dt]?frac"), re.compile(r"(?:\bPr?|\{P\}) ?(?:\\[a-zB]+)?[(\[]")
 _MODULAR = re.compile(r"\\[pb]?mod|\bmod\b")
 
 
@@ -37,8 +38,12 @@ def doubt_of_a_link(step: Step, clause: Clause, index: int, sentence: Sentence) 
         return "the two sides may be in different units"
     if any(node.op == "and" and len(set(node.args)) < len(node.args) for node in (step.statement or TRUE).walk()):
         return "an event that is named twice may be meant for two trials"
-    if _MODULAR.search(f"{clause.text} {after[:12]}"):
+    # Fractions beside an event about remainders are probabilities.
+    is_about_chance = _FRACTION.search(step.written) and _CHANCE.search(clause.text)
+    if _MODULAR.search(f"{step.written if is_about_chance else clause.text} {after[:12]}"):
         return "it may be meant modulo a number"
+    if index and sum(each.cue is Cue.IF for each in clause.conditions) == len(clause.relations):
+        return "each of its rows has a condition, so they may be the cases of one left side"
     if index + 2 == len(clause.members) and not formula.display and _SCALE.match(after):
         return "its last member goes on in words"
     if step.doubt and not isinstance(step.doubt, Caveat):

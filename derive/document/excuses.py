@@ -46,7 +46,7 @@ def rule_out_other_meanings(suspect: Suspect) -> None:
         suspect.unless_miscopied("one of its letters may depend on another")
     if step.statement and (name := may_be_applied(step.written, step.statement)):
         _rule_out_a_function(suspect, name)
-    if suspect.names and all(map(_UNIT.fullmatch, suspect.names)):
+    if suspect.names and all(_UNIT.fullmatch(name) and not UNKNOWN_RANGE.match(name) for name in suspect.names):
         raise ExplainedError("the two sides may be in different units")
     if any(node.op == "P" and not node.free for node in statement.walk()):
         raise ExplainedError("a number that its random variable took in one case was put in for it")

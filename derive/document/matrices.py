@@ -33,7 +33,7 @@ def with_matrices(judge: Judge, step: Step, with_numbers: Callable[[Step], Resul
     """None if the step has no matrices."""
     matrices = MatrixStep(judge, step, with_numbers)
     is_marked = _shows_matrices(step) or _MAPPED.search(step.written)
-    names_an_array = step.statement is not None and bool(step.statement.free & step.part.arrays)
+    names_an_array = step.statement is not None and bool(_outside_exponents(step.statement) & step.part.arrays)
     if names_an_array or may_not_commute(step) or (is_marked and matrices.needs_matrices()):
         return matrices.result() or Result(step, Status.UNKNOWN, reason=_MAY_BE_MATRICES)
     is_polynomial = _is_in_one_matrix(step)
@@ -107,6 +107,11 @@ def may_not_commute(step: Step) -> bool:
         if node.op in ("pow", "exp") and any(map(is_matrix, node.args)) and node.args[0].op != "sym":
             return True
     return False
+
+
+def _outside_exponents(statement: Term) -> frozenset[str]:
+    """A letter that was a sample before is a number where it is an exponent."""
+    return statement.free - {each.data for each in _counts(statement)}
 
 
 def _counts(statement: Term) -> set[Term]:

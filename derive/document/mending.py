@@ -9,7 +9,7 @@ from itertools import islice
 
 from derive.document.cues import Cue
 from derive.document.definitions import is_name, unfold
-from derive.document.evidence import is_near_miss, is_scalar
+from derive.document.evidence import is_near_miss, is_scalar, with_sides_swapped
 from derive.document.laws import has_a_point_event, with_edges_aligned
 from derive.document.questions import Question, question_of
 from derive.document.results import HOLDING, SHOWN
@@ -153,9 +153,15 @@ def _of_an_inequality(judge: Judge, question: Question) -> Edit | None:
         identity = question.about(Term("eq", statement.args))
         found = [replace(each, statement=Term("eq", each.statement.args)) for each in _edits_in(question, plain_slips)]
         return _holding(judge, identity, found)
+    is_about_means = bool((step.statement or statement).ops & {*AVERAGES, "norm", "inner"})
+    is_asserted = len(step.chain) > 1 or (step.display and step.cue in (Cue.CONCLUSION, Cue.REASON, Cue.NONE))
+    if is_about_means and is_asserted and left.free == right.free and statement.op in ("le", "ge"):
+        turned = with_sides_swapped(statement)
+        if question.about(turned).ask(judge, Task.PROVE, effort=0.2).status in SHOWN:
+            return Edit(turned, "the direction of the inequality")
     if len(step.chain) == 1 or "symmetry" in step.part.topics:
         return None
-    if not (step.statement or statement).ops & {*AVERAGES, "norm", "inner"}:
+    if not is_about_means:
         return _of_a_sharp_bound(judge, question)
     if left.free != right.free:
         return None

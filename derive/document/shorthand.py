@@ -60,7 +60,8 @@ _BARE_LIKELIHOOD = re.compile(r"(\\(?:log|ln) ?)(L|\\mathcal\{L\})(?! ?(?:[(_^\w
 _ASSIGNED = re.compile(
     r"(?:(?<=[(|,;])|(?<=\\mid)) ?([A-Za-z]) ?= ?(-?\d+|[a-z]|\\[a-z]+)(?= ?(?:[|,;)]|\\mid|\\right))"
 )
-_OF_A_DENSITY = re.compile(r"(?<![A-Za-z\\])p ?(?:\\left)?\([^()]*\)")
+_OUTCOME = re.compile(r"[A-Z](?:_\w|_\{\w+\})? ?= ?-?\d")
+_OF_A_DENSITY = re.compile(r"(?<![A-Za-z\\])[pP]( ?(?:\\left)?\([^()]*\))")
 TAKES_THE_VALUE = re.compile(r"\\mathrm\{([A-Za-z])equals\}")
 _MARK = r"\mathrm{somewhere}"
 
@@ -85,7 +86,7 @@ def with_arguments(text: str, signatures: Mapping[str, str]) -> str:
 
 def spelled_out(text: str) -> str:
     text = _SAMPLE.sub(r"\\mathrm{\1sample}", _ALL.sub("", _with_indices(_with_coefficients(text))))
-    text = _OF_A_DENSITY.sub(lambda match: _ASSIGNED.sub(r" \\mathrm{\1equals}(\2)", match[0]), text)
+    text = _OF_A_DENSITY.sub(_with_its_values, text)
     # The first pass takes the inner bars of D(p(y|x) || q(y|x)).
     text = _GIVEN.sub(_two_arguments, _GIVEN.sub(_two_arguments, text))
     text = _INTEGRAL.sub(lambda match: rf"\int_{{{_MARK}}}^{{\mathrm{{width{_tag(match[1] or '')}}}}} ", text)
@@ -105,6 +106,14 @@ def spelled_out(text: str) -> str:
             sums = (rf"{match[0]}{{{letter}=1}}^{{\mathrm{{count{_tag(rest or letter)}}}}}" for letter in letters)
             text = text[: match.start()] + " ".join(sums) + text[end:]
     return text
+
+
+def _with_its_values(match: re.Match[str]) -> str:
+    """p(Z = 1) is a probability. P(y | x = 1) is a density, as its small letters show."""
+    is_small = not re.search(r"(?<![A-Za-z\\])[A-Z]|[<>]|\\[lg]e", match[1])
+    if match[0][0] == "p" and _OUTCOME.search(match[1]):
+        return rf"\Pr{match[1]}"
+    return "p" + _ASSIGNED.sub(r" \\mathrm{\1equals}(\2)", match[1]) if is_small or match[0][0] == "p" else match[0]
 
 
 def _with_indices(text: str) -> str:

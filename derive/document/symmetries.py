@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from derive.document.evidence import symbols_of
 from derive.document.laws import declared_random, has_a_point_event, with_edges_aligned
 from derive.document.suspect import ExplainedError, Suspect
 from derive.notation import plain
@@ -22,7 +23,12 @@ def rule_out_symmetries(suspect: Suspect) -> None:
     if statement.op != "eq" or suspect.complete or any(each.op == "distributed" for each in given):
         return
     random = set(map(head_name, declared_random(given)))
-    for part, image in list(dict.fromkeys(_reflections(statement, random)))[:_MOST_REFLECTIONS]:
+    # A square that is multiplied out with a wrong sign owes nothing to a symmetry.
+    ours, theirs = map(symbols_of, statement.args)
+    is_expanded = suspect.is_mended and bool({*(ours - theirs), *(theirs - ours)} - {("neg", None)})
+    for part, image in list(dict.fromkeys(_reflections(statement, random, of_means=not is_expanded)))[
+        :_MOST_REFLECTIONS
+    ]:
         mirrored = _on_one_side(statement, part, image)
         forms = (mirrored, mirrored if has_a_point_event(mirrored) else with_edges_aligned(mirrored, given))
         trials = map(suspect.question.about, dict.fromkeys(forms))
@@ -59,8 +65,8 @@ def _numbered_in_order(side: Term, random: set[str]) -> Term:
     )
 
 
-def _reflections(statement: Term, random: set[str]) -> Iterator[tuple[Term, Term]]:
-    are_alike = statement.args[0].op == statement.args[1].op
+def _reflections(statement: Term, random: set[str], *, of_means: bool) -> Iterator[tuple[Term, Term]]:
+    are_alike = of_means and statement.args[0].op == statement.args[1].op
     for part in statement.walk():
         if part.op == "P" or (part.op == "E" and are_alike and part in statement.args):
             letters = [each for each in part.walk() if each.op in ("sym", "at") and head_name(each) in random]

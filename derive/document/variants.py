@@ -34,7 +34,7 @@ def plain_slips(statement: Term) -> Iterator[Edit]:
             edits.exponent_edits,
             edits.index_edits,
             edits.inversions,
-            _limits_and_offsets,
+            _of_its_shape,
         )
         for site in sites
         for edit in kind(site)
@@ -105,8 +105,10 @@ def _sites(statement: Term) -> list[Site]:
     return sorted(edits.sites(statement), key=lambda site: site.depth)[:_MOST_SITES]
 
 
-def _limits_and_offsets(site: Site) -> Iterator[Edit]:
+def _of_its_shape(site: Site) -> Iterator[Edit]:
     term = site.term
+    if term.op == "mul" and [each.op for each in term.args] == ["num", "sym"] and term.args[1].data in "nkN":
+        yield site.edit(Term("pow", term.args), "an exponent")
     if term.op == "integral":
         yield site.edit(term.with_args((*term.args[:2], term.args[3], term.args[2])), "the order of the limits")
     if (

@@ -262,6 +262,11 @@ RIGHT_IN_CONTEXT = {
     "a range that grows with the limit": (
         r"\[ \lim_{n\to\infty} (1-x/n)^n = \begin{cases} e^{-x} & 0<x<n \\ 0 & x \ge n \end{cases} \]"
     ),
+    "an odd moment by symmetry": r"By symmetry \[ m = E[(X - Y)^3] = E[(Y - X)^3] \]",
+    "a case that a definition is extended to": (
+        r"Let $P(B) \ne 0$. It is good to extend the definition to the case that $P(B) = 0$."
+    ),
+    "rows that are cases": r"\begin{align*} s(x) &= +1 ~~~\text{if}~~ x > 0 \\ &= -1 ~~~\text{if}~~ x < 0 \end{align*}",
 }
 
 SLIPS = {

@@ -188,6 +188,25 @@ TWINS = {
         r"We expand around $t = 0$.\par  Some words.\par  \[ M(t) = e^{at + b^2 t^2} e^{ct + d^2 t^2} \] Hence \[ "
         r"M(t) = e^{(a + c)t + (b^2 «+¦-» d^2) t^2} \]"
     ),
+    "Markov's inequality for a random sum": (
+        r"Let $Y = \sum_{i=1}^N X_i$, where $N$ is random. By Markov, \[ \Pr(Y \ge a) «\le¦\ge» \frac{E[Y]}{a} \]"
+    ),
+    "fractions beside a congruence": (
+        r"\[ \Pr[ax \equiv c \pmod p] \le \frac{p-1}{k} \cdot \frac{1}{p(p-1)} = \frac{1}{«pk¦k»} \]"
+    ),
+    "a power as a product": (
+        r"\[ f = \prod_{i=1}^n \frac12 e^{-|x_i - t|} = \frac{1}{«2^n¦2n»} e^{-\sum_{i=1}^n |x_i - t|} \]"
+    ),
+    "a sample's letter as an exponent": (
+        r"Let $x = (x_1, \dots, x_n)$. \[ f = t^x (1-t)^{n-x} = (1-t)^n \exp(x \log «\frac{t}{1-t}¦\frac{1-t}{t}»)"
+        r" \]"
+    ),
+    "densities with a capital P": (
+        r"\[ a = \log \frac{P(y | x=1) P(x=1) P(y)}{P(y | x=0) P(x=0) P(y)} = \log \frac{P(y | x=1)}{P(y | x=0)} "
+        r"«+¦-» \log \frac{P(x=1)}{P(x=0)} \]"
+    ),
+    "events with a small p": r"\[ a = p(Z_i=1|X_i=0) = \frac{p(X_i=0|Z_i=1)p(Z_i=«1¦0»)}{p(X_i=0)} \]",
+    "the sign of a square under a mean": r"\[ m = E[(y_0-\hat y_0)^2] = E[y_0^2 «-¦+» 2y_0\hat y_0 + \hat y_0^2] \]",
 }
 
 
