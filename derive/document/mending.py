@@ -24,6 +24,7 @@ _INEQUALITIES = ("le", "ge", "lt", "gt")
 _OF_A_FACTOR = ("a factor", "a number")
 _MOST_BOUNDS, _MOST_EDITS = 6, 300
 _FEWEST_VALUES = 3
+_SAMPLED = 4
 _MOST_SYMBOLS = 8_000
 """Of all the variants of one step."""
 
@@ -129,10 +130,16 @@ def _holding(judge: Judge, question: Question, candidates: list[Edit], *, is_pla
 
 
 def is_a_law(judge: Judge, question: Question) -> bool:
-    """Samples seldom fall on an event such as X = 2c, or give an unknown function a limit, so those need a proof."""
-    statement, status = question.statement, question.ask(judge, effort=0.2).status
+    status = question.ask(judge, effort=0.2).status
+    return status in SHOWN or (status in HOLDING and not _is_hard_to_sample(question.statement))
+
+
+def _is_hard_to_sample(statement: Term) -> bool:
+    """Samples seldom fall on an event such as X = 2c, reach X > 10, or give an unknown function a limit."""
+    in_events = (part for node in statement.walk() if node.op == "P" for part in node.walk())
+    is_remote = any(part.op == "num" and part.data > _SAMPLED for part in in_events)
     has_a_limit = any(node.op == "limit" and node.ops & {"call", "at"} for node in statement.walk())
-    return status in SHOWN or (status in HOLDING and not has_a_point_event(statement) and not has_a_limit)
+    return is_remote or has_a_limit or has_a_point_event(statement)
 
 
 def _may_move(statement: Term, edit: Edit) -> bool:

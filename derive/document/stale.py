@@ -49,7 +49,11 @@ def _rule_out_a_special_case(suspect: Suspect) -> None:
     at_its_value = suspect.step.unfold(suspect.statement)
     is_special = at_its_value.free < suspect.names and suspect.statement.op not in ARROWS
     if is_special and not Suspect(suspect.judge, suspect.question.about(at_its_value)).fails_beyond_rounding():
-        suspect.unless_miscopied("it holds for the number that its letter was given")
+        reason, end = "it holds for the number that its letter was given", suspect.step.chain[-1].right.term
+        if end and not end.free:
+            # A chain that arrives at a number was never general.
+            raise ExplainedError(reason)
+        suspect.unless_miscopied(reason)
 
 
 def _takes_several_numbers(value: Assumption, suspect: Suspect) -> bool:

@@ -267,6 +267,10 @@ RIGHT_IN_CONTEXT = {
         r"Let $P(B) \ne 0$. It is good to extend the definition to the case that $P(B) = 0$."
     ),
     "rows that are cases": r"\begin{align*} s(x) &= +1 ~~~\text{if}~~ x > 0 \\ &= -1 ~~~\text{if}~~ x < 0 \end{align*}",
+    "a mean put into a far event": r"\[ q = P(S_n - E[S_n] \ge 11 - E[S_n]) = P(S_n - E[S_n] \ge 10) \]",
+    "a chain that arrives at a number": (
+        r"The mean is $\mu = \frac34$. We find that $m = |\mu - \frac12| = |\mu - 1| = \frac14$."
+    ),
 }
 
 SLIPS = {
